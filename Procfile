@@ -1,0 +1,9 @@
+prana: antahkarana prana
+sense: antahkarana worker sense
+attend: antahkarana worker attend
+align: antahkarana worker align
+decide: antahkarana worker decide
+guard: antahkarana worker guard
+learn: antahkarana worker learn
+reflect: antahkarana worker reflect
+flower: antahkarana flower

@@ -1,0 +1,64 @@
+"""Memory, an action gate and a receipt for LLM agents. `__all__` is the public surface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from antahkarana.contracts.errors import (
+    ActionHeld,
+    AntahkaranaError,
+    Conflict,
+    InvalidInput,
+    NotFound,
+    QueueFull,
+    ResultTimeout,
+    Unavailable,
+)
+from antahkarana.contracts.names import LayerID, Status, Strategy
+
+if TYPE_CHECKING:
+    from antahkarana.client.aio import AsyncAntahkarana
+    from antahkarana.client.mind import Antahkarana
+    from antahkarana.client.runs import Job
+    from antahkarana.contracts.memory import Memory, Recalled
+    from antahkarana.contracts.result import CognitiveResult
+    from antahkarana.contracts.signals import Impression, Impulse
+
+__all__ = [
+    "ActionHeld",
+    "Antahkarana",
+    "AntahkaranaError",
+    "AsyncAntahkarana",
+    "CognitiveResult",
+    "Conflict",
+    "Impression",
+    "Impulse",
+    "InvalidInput",
+    "Job",
+    "LayerID",
+    "Memory",
+    "NotFound",
+    "QueueFull",
+    "Recalled",
+    "ResultTimeout",
+    "Status",
+    "Strategy",
+    "Unavailable",
+]
+
+# Loaded on first use, so that `import antahkarana` and `--help` stay quick.
+_HOMES = {
+    "Antahkarana": "client.mind",
+    "AsyncAntahkarana": "client.aio",
+    "CognitiveResult": "contracts.result",
+    "Impression": "contracts.signals",
+    "Impulse": "contracts.signals",
+    "Job": "client.runs",
+    "Memory": "contracts.memory",
+    "Recalled": "contracts.memory",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

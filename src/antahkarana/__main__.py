@@ -1,0 +1,3 @@
+from antahkarana.cli import main
+
+main()
