@@ -1,0 +1,1 @@
+"""The values that cross a boundary. Nothing here touches a server."""

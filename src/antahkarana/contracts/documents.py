@@ -1,0 +1,149 @@
+"""YAML and JSON documents that people write, with mistakes reported by their line."""
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+
+from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.files import read_text
+from antahkarana.contracts.values import MAX_DEPTH, describe, json_object
+
+MAX_BYTES = 1024 * 1024
+MAX_NODES = 100_000
+
+T = TypeVar("T")
+Written = str | os.PathLike[str] | Mapping[str, Any]
+"""The path of a file, or what the file would hold."""
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    content: Any
+    root: yaml.Node | None = None
+
+    def parse(self, shape: type[T]) -> T:
+        try:
+            return TypeAdapter(shape).validate_python(self.content)
+        except ValidationError as error:
+            # A misspelled field is also a missing one, and the spelling is the cause.
+            problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+            raise self.mistake(problem["loc"], describe(problem)) from None
+
+    def mistake(self, path: Sequence[str | int], message: str) -> InvalidInput:
+        line = self._line(path)
+        return InvalidInput(f"{self.name}{f', line {line}' if line else ''}: {message}")
+
+    def _line(self, path: Sequence[str | int]) -> int | None:
+        node, line = self.root, None
+        for step in path:
+            if isinstance(node, yaml.MappingNode):
+                key, node = next(
+                    (pair for pair in node.value if pair[0].value == step), (None,) * 2
+                )
+            elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+                key = node = node.value[step]
+            else:
+                break
+            line = key.start_mark.line + 1 if key else line
+        return line
+
+
+def read_document(written: Written, what: str) -> Document:
+    if isinstance(written, Mapping):
+        document = Document(f"The {what}", written)
+    elif isinstance(written, str | os.PathLike):
+        path = Path(written)
+        document = _load(path.name, read_text(path, MAX_BYTES))
+    else:
+        raise InvalidInput(f"The {what} must be a path or a mapping, not {type(written).__name__}.")
+    try:
+        checked = json_object({what: document.content}, limit=MAX_BYTES)[what]
+    except ValueError as error:
+        raise InvalidInput(f"{document.name} {error}.") from None
+    return Document(document.name, checked, document.root)
+
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """YAML as people mean it: `no`, `2026-05-01` and `010` stay as typed, and keys are unique."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode) or key.value in seen:
+                problem = f"{key.value!r} stands twice" if isinstance(key.value, str) else "bad key"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+            if key.tag != f"{_TAG}merge":
+                key.tag = f"{_TAG}str"
+            if key.value == "version" and value.tag == f"{_TAG}float":  # 1.10 is not 1.1
+                value.tag = f"{_TAG}str"
+        return super().construct_mapping(node, deep)
+
+
+_TAG = "tag:yaml.org,2002:"
+for _type, _pattern in {
+    "null": "~|null|Null|NULL|",
+    "bool": "true|True|TRUE|false|False|FALSE",
+    "int": "[-+]?(0|[1-9][0-9_]*)",
+    "float": r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]+)?",
+    "merge": "<<",
+}.items():
+    _Loader.add_implicit_resolver(_TAG + _type, re.compile(f"^(?:{_pattern})$"), None)
+
+
+def _load(name: str, text: str) -> Document:
+    text = _plain_indentation(text)
+    try:
+        _check_size(text)
+        loader = _Loader(text)
+        root = loader.get_single_node()
+        if root is None:
+            raise InvalidInput(f"{name} is empty.")
+        return Document(name, loader.construct_document(root), root)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InvalidInput(f"{name}{line}: {error.problem} (in YAML or JSON).") from None
+    except (yaml.YAMLError, ValueError) as error:
+        if isinstance(error, InvalidInput):
+            raise
+        raise InvalidInput(f"{name} is not YAML or JSON: {str(error).splitlines()[0]}") from None
+
+
+def _plain_indentation(text: str) -> str:
+    """Undo what keyboards and web pages do to indentation, and what JSON does to emoji."""
+    text = re.sub(r"(?m)^[ \t\xa0]+", lambda gap: gap[0].expandtabs(2).replace("\xa0", " "), text)
+    if text.lstrip().startswith(("{", "[")):
+        pair = r"(?i)(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
+        text = re.sub(pair, lambda escape: json.loads(f'"{escape[0]}"'), text)
+    return text
+
+
+def _check_size(text: str) -> None:
+    """Refuse, before building it, a document that is too deep or that aliases would blow up."""
+    nodes = 0
+    sizes: dict[str | None, int] = {}
+    unclosed: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _Loader):
+        nodes += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event.anchor, nodes))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = unclosed.pop()
+            sizes[anchor] = nodes - before
+        if len(unclosed) > MAX_DEPTH or nodes > MAX_NODES:
+            problem = (
+                f"over {MAX_NODES:,} values with its aliases expanded"
+                if nodes > MAX_NODES
+                else f"nested deeper than {MAX_DEPTH} levels"
+            )
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]

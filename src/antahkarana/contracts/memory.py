@@ -1,0 +1,167 @@
+"""What is remembered, how it is asked for, and what comes back."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Self
+
+from pydantic import field_validator, model_validator
+
+from antahkarana.contracts.request import DEFAULT, Source
+from antahkarana.contracts.values import Frozen, Limit, Metadata, Moment, Name, Names, Text
+
+OPERATORS = ("eq", "ne", "gt", "gte", "lt", "lte", "in")
+
+
+class Kind(StrEnum):
+    FACT = "fact"
+    EPISODE = "episode"
+    PREFERENCE = "preference"
+    CORRECTION = "correction"
+    FRUSTRATION = "frustration"
+    MILESTONE = "milestone"
+    WISDOM = "wisdom"
+    BELIEF = "belief"
+    SYMBOL = "symbol"
+
+    @property
+    def decay(self) -> float:
+        """The rate at which an unused memory of this kind loses strength, per day."""
+        return _DECAY.get(self, 0.02)
+
+
+_DECAY = {
+    Kind.BELIEF: 0.0,
+    Kind.SYMBOL: 0.0,
+    Kind.WISDOM: 0.005,
+    Kind.CORRECTION: 0.005,
+    Kind.PREFERENCE: 0.01,
+    Kind.EPISODE: 0.03,
+}
+
+
+class Visibility(StrEnum):
+    PRIVATE = "private"
+    SHARED = "shared"
+    GLOBAL = "global"
+
+
+class Origin(StrEnum):
+    APP = "app"
+    RUN = "run"
+    PROPOSAL = "proposal"
+    """A run with an action. Asking for a thing is no evidence that it should be done."""
+    CYCLE = "cycle"
+
+
+class Note(Frozen, frozen=True):
+    """Something to remember."""
+
+    text: Text
+    realm: Name = DEFAULT
+    kind: Kind = Kind.FACT
+    speaker: Name | None = None
+    session: Name | None = None
+    occurred_at: Moment | None = None
+    tags: Names = ()
+    metadata: Metadata = {}
+    source: Source = Source()
+    visibility: Visibility = Visibility.PRIVATE
+    shared_with: Names = ()
+    key: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _share_with_those_named(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and fields.get("shared_with"):
+            return {"visibility": Visibility.SHARED} | fields
+        return fields
+
+    @model_validator(mode="after")
+    def _check_sharing(self) -> Self:
+        if bool(self.shared_with) != (self.visibility is Visibility.SHARED):
+            raise ValueError("visibility 'shared' and the realms in shared_with go together")
+        return self
+
+
+class Query(Frozen, frozen=True):
+    query: Text
+    realm: Name = DEFAULT
+    limit: Limit = 10
+    session: Name | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+    kind: Kind | None = None
+    tags: Names = ()
+    where: Metadata = {}
+    as_of: Moment | None = None
+
+    @field_validator("where")
+    @classmethod
+    def _spell_out_tests(cls, where: dict[str, Any]) -> dict[str, dict[str, Any]]:
+        spelled = {k: test if isinstance(test, dict) else {"eq": test} for k, test in where.items()}
+        for operator, value in (pair for test in spelled.values() for pair in test.items()):
+            if operator not in OPERATORS:
+                raise ValueError(f"has the operator {operator!r}; use {', '.join(OPERATORS)}")
+            if operator == "in" and not isinstance(value, list):
+                raise ValueError("needs a list for 'in'")
+            if operator[0] in "gl" and type(value) not in (int, float, str):
+                raise ValueError(f"needs a number or a string for {operator!r}")
+        return spelled
+
+    @property
+    def filtered(self) -> bool:
+        return any((self.since, self.until, self.kind, self.tags, self.where, self.as_of))
+
+
+class Memory(Frozen, frozen=True):
+    id: str
+    text: str
+    realm: str
+    kind: Kind
+    speaker: str | None
+    session: str | None
+    occurred_at: datetime
+    tags: tuple[str, ...]
+    metadata: dict[str, Any]
+    source: Source
+    trust: float
+    """What the current policy gives the source's provenance."""
+    confidence: float
+    """A cautious estimate that it is true. Each confirmation raises it."""
+    visibility: Visibility
+    shared_with: tuple[str, ...]
+    key: str | None
+    superseded_at: datetime | None
+
+
+class Recalled(Memory, frozen=True):
+    score: float
+    why: dict[str, float]
+    """What each phase of recall added to the score."""
+    relevance: float
+    """From 0 to 1, and unlike the score it can be compared across queries."""
+    excerpt: str
+    """The passage that matched. For a short memory, the whole text."""
+    keywords_only: bool = False
+    """The embedder was down, so meaning played no part."""
+
+
+class Hit(Frozen, frozen=True):
+    """A recalled memory without its words, fit to be recorded."""
+
+    id: str
+    score: float
+    why: dict[str, float]
+    relevance: float
+    similarity: float
+    start: int
+    stop: int
+    provenance: str
+    origin: Origin
+
+
+class Found(Frozen, frozen=True):
+    hits: tuple[Hit, ...] = ()
+    confidence: float = 0.0
+    """The chance that the evidence is among the first five."""
+    keywords_only: bool = False

@@ -1,0 +1,65 @@
+"""What an app sends: a message, and perhaps the action that its model proposes."""
+
+import hashlib
+import json
+from typing import Any
+
+from antahkarana.contracts.values import Frozen, Json, Name, Names, Seconds, Share, Text
+
+DEFAULT = "default"
+DAY = 86_400.0
+
+
+class Source(Frozen, frozen=True):
+    """Where a text came from. The policy gives each provenance its trust."""
+
+    kind: Name = "chat"
+    provenance: Name = DEFAULT
+    evidence_ids: Names = ()
+
+
+class Action(Frozen, frozen=True):
+    """A side effect that the app would carry out, and what the app knows about it."""
+
+    name: Name
+    arguments: Json = {}
+    facts: Json = {}
+    facts_error: Name | None = None
+    """Why the facts could not be loaded. It denies the action."""
+
+    @property
+    def fingerprint(self) -> bytes:
+        """Equal for the same action with the same arguments, however they were spelled."""
+        return digest([self.name, self.arguments])
+
+
+class Request(Frozen, frozen=True):
+    text: Text
+    realm: Name = DEFAULT
+    agent: Name = DEFAULT
+    session: Name | None = None
+    speaker: Name | None = None
+    source: Source = Source()
+    action: Action | None = None
+    on_behalf_of: Name | None = None
+    confidence: Share | None = None
+    priority: Share = 0.5
+    ttl: Seconds = DAY
+    idempotency_key: Name | None = None
+
+
+def digest(value: Any) -> bytes:
+    """A hash of a JSON value that ignores the order of keys, and takes 40.0 for 40."""
+    canonical = json.dumps(_whole_numbers(value), sort_keys=True)
+    return hashlib.blake2b(canonical.encode(), digest_size=16).digest()
+
+
+def _whole_numbers(value: Any) -> Any:
+    match value:
+        case dict():
+            return {key: _whole_numbers(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_whole_numbers(item) for item in value]
+        case float() if value.is_integer():
+            return int(value)
+    return value

@@ -1,0 +1,164 @@
+"""The limits on what comes in, as types. Values are checked once, at the edge."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, date, datetime, time
+from typing import Annotated, Any, TypeVar
+from uuid import UUID
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+)
+from pydantic_core import ErrorDetails
+
+from antahkarana.contracts.errors import InvalidInput, NotFound
+
+MAX_TEXT = 1_000_000
+MAX_NAME = 256
+MAX_NAMES = 1_000
+MAX_JSON_BYTES = 256 * 1024
+MAX_DEPTH = 32
+YEAR = 365 * 86_400
+
+T = TypeVar("T")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Frozen(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True):
+    """The base of every value that crosses a boundary."""
+
+
+def repaired(text: str) -> str:
+    """Replace each NUL and each half of a surrogate pair with U+FFFD."""
+    if not _UNSTORABLE.search(text):
+        return text
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return whole.replace("\0", "\ufffd")
+
+
+def _intact(text: str) -> str:
+    if _UNSTORABLE.search(text):
+        raise ValueError("holds a NUL or half a surrogate pair; remove it")
+    return text
+
+
+def _string(value: object, limit: int) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"must be a string, not {type(value).__name__}")
+    if len(value) > limit:
+        raise ValueError(f"has {len(value):,} characters, over the limit of {limit:,}; shorten it")
+    if not value.strip():
+        raise ValueError("is empty; give at least one character")
+    return value
+
+
+def json_object(
+    value: object, string: Callable[[str], str] = _intact, limit: int = MAX_JSON_BYTES
+) -> dict[str, Any]:
+    """Copy a JSON object, giving up as soon as it is too deep or too large."""
+    too_large = ValueError(f"is over the limit of {limit // 1024:,} KB; send less")
+    room = limit
+
+    def copy(node: object, depth: int) -> Any:
+        nonlocal room
+        room -= len(node) + 1 if isinstance(node, str) else 1
+        if room < 0:
+            raise too_large
+        match node:
+            case Mapping() | list() | tuple() if depth > MAX_DEPTH:
+                raise ValueError(f"is nested deeper than {MAX_DEPTH} levels; flatten it")
+            case Mapping() if all(isinstance(key, str) for key in node):
+                return {copy(key, depth): copy(item, depth + 1) for key, item in node.items()}
+            case Mapping():
+                raise ValueError("has a key that is not a string")
+            case list() | tuple():
+                return [copy(item, depth + 1) for item in node]
+            case str():
+                return string(node)
+            case float() if not math.isfinite(node):
+                raise ValueError(f"holds {node}, which is not a number that JSON has")
+            case int() if not -(2**63) <= node < 2**63:
+                raise ValueError("holds an integer beyond 64 bits; send it as a string")
+            case int() | float() | None:
+                return node
+        raise ValueError(f"holds a {type(node).__name__}; convert it to a string or a number")
+
+    if not isinstance(value, Mapping):
+        raise ValueError(f"must be a mapping, not {type(value).__name__}")
+    copied: dict[str, Any] = copy(value, 1)
+    if len(json.dumps(copied, ensure_ascii=False, separators=(",", ":")).encode()) > limit:
+        raise too_large
+    return copied
+
+
+def _midnight(value: object) -> object:
+    return datetime.combine(value, time()) if type(value) is date else value
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1 < moment.year < 9999:
+        raise ValueError("must lie between the years 2 and 9998")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Text = Annotated[str, BeforeValidator(lambda value: repaired(_string(value, MAX_TEXT)))]
+Name = Annotated[str, BeforeValidator(lambda value: _intact(_string(value, MAX_NAME)))]
+Names = Annotated[tuple[Name, ...], Field(max_length=MAX_NAMES), BeforeValidator(_listed)]
+Json = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value))]
+Metadata = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value, repaired))]
+Moment = Annotated[datetime, BeforeValidator(_midnight), AfterValidator(_in_utc)]
+Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+Seconds = Annotated[float, Field(gt=0, le=YEAR, allow_inf_nan=False)]
+Limit = Annotated[int, Field(ge=1, le=1_000)]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
+
+_adapters: dict[Any, TypeAdapter[Any]] = {}
+
+
+def parse(shape: type[T], value: object, name: str = "") -> T:
+    """Check a value from outside against a shape, or raise `InvalidInput` naming the field."""
+    if shape not in _adapters:
+        _adapters[shape] = TypeAdapter(shape)
+    try:
+        parsed: T = _adapters[shape].validate_python(value)
+    except ValidationError as error:
+        raise InvalidInput(describe(error.errors()[0], name)) from None
+    return parsed
+
+
+def describe(problem: ErrorDetails, name: str = "") -> str:
+    """One sentence on a validation problem. It never quotes the value."""
+    field = ".".join(str(part)[:MAX_NAME] for part in (name, *problem["loc"]) if part != "")
+    words = {
+        "extra_forbidden": "is not a known field; check its spelling",
+        "missing": "is required",
+        "model_type": "must be a mapping",
+    }.get(problem["type"], problem["msg"].removeprefix("Value error, ").removeprefix("Input "))
+    return repaired(f"{field} {words}.".strip())
+
+
+def parse_id(value: object, what: str) -> UUID:
+    try:
+        return UUID(str(value).strip())
+    except ValueError:
+        raise not_found(what, value) from None
+
+
+def not_found(what: str, wanted: object) -> NotFound:
+    return NotFound(f"There is no {what} with the id {str(wanted)[:64]!r}. Check the id.")
+
+
+def given(**arguments: object) -> dict[str, object]:
+    """The arguments that are not None, so that the others take their defaults."""
+    return {name: value for name, value in arguments.items() if value is not None}
