@@ -1,0 +1,1 @@
+"""The policy as code: read, compile and evaluate it, with no server."""

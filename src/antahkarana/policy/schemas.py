@@ -1,0 +1,68 @@
+"""An action's argument schema."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError
+from jsonschema.exceptions import best_match
+from jsonschema.validators import validator_for
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+# JSON Schema ignores a keyword that it doesn't know, so `requierd` would check nothing.
+_KEYWORDS = set(Draft202012Validator.VALIDATORS) | {
+    *("$anchor", "$comment", "$defs", "$dynamicAnchor", "$id", "$schema", "additionalItems"),
+    *("contentEncoding", "contentMediaType", "default", "definitions", "dependencies"),
+    *("deprecated", "description", "discriminator", "else", "example", "examples", "maxContains"),
+    *("minContains", "nullable", "readOnly", "then", "title", "writeOnly"),
+}
+
+
+class ArgumentSchema:
+    def __init__(self, schema: dict[str, Any]) -> None:
+        dialect = validator_for(schema, default=Draft202012Validator)
+        try:
+            dialect.check_schema(schema)
+        except SchemaError as error:
+            raise ValueError(error.message) from None
+        for part in _parts(schema):
+            if unknown := [word for word in part if word not in _KEYWORDS and word[:2] != "x-"]:
+                raise ValueError(f"{unknown[0]!r} is not a JSON Schema keyword")
+            if not part.get("$ref", "#").startswith("#"):
+                raise ValueError("a $ref must point inside the schema")
+        self._fields = {name for part in _parts(schema) for name in part.get("properties", ())}
+        self._validator = dialect(
+            schema, registry=Registry(), format_checker=dialect.FORMAT_CHECKER
+        )
+
+    def problem(self, arguments: dict[str, Any]) -> str | None:
+        """What is wrong with the arguments, in the schema's words and none of the user's."""
+        try:
+            error = best_match(self._validator.iter_errors(arguments))
+        except (Unresolvable, RecursionError):
+            return "a $ref in its schema leads nowhere"
+        if error is None:
+            return None
+        steps = (s if isinstance(s, int) or s in self._fields else "*" for s in error.absolute_path)
+        where = ".".join(map(str, ("args", *steps)))
+        if error.validator == "required":
+            return f"in {where}, {error.message}"
+        return f"{where} fails `{error.validator}: {str(error.validator_value)[:200]}`"
+
+
+def _parts(schema: Any) -> Iterator[dict[str, Any]]:
+    """A schema and its subschemas."""
+    if not isinstance(schema, dict):
+        return
+    yield schema
+    for word, value in schema.items():
+        if word in ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions"):
+            children = list(value.values()) if isinstance(value, dict) else []
+        elif word in ("allOf", "anyOf", "oneOf", "prefixItems"):
+            children = value if isinstance(value, list) else []
+        elif word in ("items", "additionalProperties", "contains", "not", "if", "then", "else"):
+            children = [value]
+        else:
+            continue
+        for child in children:
+            yield from _parts(child)
