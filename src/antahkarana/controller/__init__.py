@@ -1,0 +1,41 @@
+"""Buddhi's controller: seven decisions that spend model effort and human attention.
+
+It is pure and needs no server. No disposition allows an action: only a person's yes does.
+"""
+
+from antahkarana.controller.budget import Budget
+from antahkarana.controller.closure import (
+    evaluate_item,
+    supervise_stream,
+    supervise_stream_of_streams,
+)
+from antahkarana.controller.items import (
+    Change,
+    Decision,
+    Disposition,
+    Effort,
+    Item,
+    Question,
+    Route,
+    Stream,
+)
+from antahkarana.controller.naive import naive_seams
+from antahkarana.controller.seams import PolicyPack, Seams
+
+__all__ = [
+    "Budget",
+    "Change",
+    "Decision",
+    "Disposition",
+    "Effort",
+    "Item",
+    "PolicyPack",
+    "Question",
+    "Route",
+    "Seams",
+    "Stream",
+    "evaluate_item",
+    "naive_seams",
+    "supervise_stream",
+    "supervise_stream_of_streams",
+]
