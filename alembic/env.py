@@ -1,0 +1,41 @@
+"""Alembic's entry point. Our tables and their version table live in a schema of their own."""
+
+import pkgutil
+from importlib import import_module
+
+from alembic import context
+from sqlalchemy import Connection
+
+from antahkarana import models
+from antahkarana.contracts.settings import Servers
+from antahkarana.models.base import SCHEMA, metadata
+from antahkarana.models.database import Database
+from antahkarana.models.embedder import GRAPH
+
+for module in pkgutil.iter_modules(models.__path__):
+    import_module(f"{models.__name__}.{module.name}")
+
+
+def is_ours(name: str | None, kind: str, _: object) -> bool:
+    return name == SCHEMA if kind == "schema" else name != GRAPH
+
+
+def migrate(db: Connection) -> None:
+    context.configure(
+        connection=db,
+        target_metadata=metadata,
+        version_table_schema=SCHEMA,
+        include_schemas=True,
+        include_name=is_ours,
+    )
+    with context.begin_transaction():
+        context.run_migrations()
+
+
+if connection := context.config.attributes.get("connection"):
+    migrate(connection)
+elif servers := Servers.from_env():
+    with Database(servers.database_url).unchecked() as connection:
+        migrate(connection)
+else:
+    raise SystemExit("Set ANTAHKARANA_DATABASE_URL and ANTAHKARANA_REDIS_URL.")

@@ -1,0 +1,44 @@
+"""What the tables share."""
+
+import os
+import time
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import Column, Connection, DateTime, MetaData, Row, func, select
+
+SCHEMA = "antahkarana"
+REVISION = "0001"
+"""The migration that this version of the code needs."""
+
+Record = Row[*tuple[Any, ...]]
+
+metadata = MetaData(
+    schema=SCHEMA,
+    naming_convention={
+        "pk": "%(table_name)s_pkey",
+        "fk": "%(table_name)s_%(column_0_name)s_fkey",
+        "uq": "%(table_name)s_%(column_0_N_name)s_key",
+        "ix": "%(table_name)s_%(column_0_N_name)s_idx",
+    },
+)
+
+
+def moment(name: str, *, nullable: bool = True) -> Column[Any]:
+    return Column(name, DateTime(timezone=True), nullable=nullable)
+
+
+def stamp(name: str) -> Column[Any]:
+    """A time that starts as the row's creation."""
+    return Column(name, DateTime(timezone=True), nullable=False, server_default=func.now())
+
+
+def new_id() -> UUID:
+    """A UUID of version 7. These sort by time, which keeps their indexes compact."""
+    random = int.from_bytes(os.urandom(10)) & ~(0xF << 76 | 0b11 << 62)
+    return UUID(int=time.time_ns() // 1_000_000 << 80 | 7 << 76 | 0b10 << 62 | random)
+
+
+def lock(db: Connection, name: str) -> None:
+    """Hold a named lock until the transaction ends."""
+    db.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(f"{SCHEMA}:{name}", 0))))

@@ -1,0 +1,124 @@
+"""The connection pool, and the one place where Postgres's failures become our errors."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from psycopg.pq import ExecStatus
+from pydantic_core import from_json, to_json
+from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
+
+from antahkarana.contracts.errors import InvalidInput, SchemaOutdated, Unavailable
+from antahkarana.models.base import REVISION, SCHEMA
+
+# A frozen process loses its locks after this long, and another can take over its runs.
+_SESSION = "SET idle_in_transaction_session_timeout = '10s'; SET jit = off"
+_CONNECTION = {
+    "application_name": "antahkarana",
+    "connect_timeout": 3,
+    "keepalives_idle": 10,
+    "tcp_user_timeout": 15_000,
+}
+_FORGIVEN = (psycopg.errors.DeadlockDetected, psycopg.errors.ProgramLimitExceeded)
+
+
+class Database:
+    """Opens no connection until it is used, and none that a forked child would share."""
+
+    def __init__(self, url: str) -> None:
+        self.url = _parse(url)
+        self._engine = create_engine(
+            self.url,
+            pool_size=4,
+            max_overflow=6,
+            isolation_level="AUTOCOMMIT",  # `_open` begins each transaction itself
+            pool_use_lifo=True,
+            hide_parameters=True,
+            json_serializer=to_json,
+            json_deserializer=from_json,
+            connect_args={k: v for k, v in _CONNECTION.items() if k not in self.url.query},
+        )
+        event.listen(self._engine, "connect", _configure)
+        self._pid = os.getpid()
+        self._schema_checked = False
+
+    @contextmanager
+    def begin(self, *, durable: bool = True) -> Iterator[Connection]:
+        """A transaction. One that is not `durable` is whole or absent after a crash."""
+        with self.unchecked(durable=durable) as db:
+            if not self._schema_checked:
+                _check_schema(db)
+                self._schema_checked = True
+            yield db
+
+    @contextmanager
+    def unchecked(self, *, durable: bool = True) -> Iterator[Connection]:
+        """A transaction on a database that may not have our tables yet."""
+        if self._pid != os.getpid():
+            self._engine.dispose(close=False)
+            self._pid = os.getpid()
+        try:
+            with self._open(
+                b"BEGIN" if durable else b"BEGIN; SET LOCAL synchronous_commit = off"
+            ) as db:
+                yield db
+                db.commit()
+        except exc.TimeoutError:
+            raise Unavailable("Every Postgres connection is busy. Try again shortly.") from None
+        except exc.DBAPIError as error:
+            cause = str(error.orig).strip().splitlines()[0].rpartition("failed: ")[2]
+            if isinstance(error.orig, psycopg.errors.InsufficientPrivilege):
+                raise Unavailable(f"Postgres refused: {cause}. Grant the role more.") from None
+            lost = error.connection_invalidated or isinstance(error, exc.OperationalError)
+            if not lost or isinstance(error.orig, _FORGIVEN):
+                raise
+            raise Unavailable(
+                f"Postgres at {self.url.host or 'its socket'}:{self.url.port or 5432} can't be "
+                f"used ({cause}). Run `antahkarana up`, or check ANTAHKARANA_DATABASE_URL."
+            ) from None
+
+    def _open(self, begin: bytes) -> Connection:
+        """One round trip both begins the transaction and finds a connection that died idle."""
+        while True:
+            db = self._engine.connect()
+            driver: Any = db.connection.driver_connection
+            with suppress(psycopg.OperationalError):
+                if driver.pgconn.exec_(begin).status == ExecStatus.COMMAND_OK:
+                    db.begin()
+                    return db
+            db.invalidate()
+            db.close()
+
+    def close(self) -> None:
+        self._engine.dispose(close=self._pid == os.getpid())
+
+
+def _parse(url: str) -> URL:
+    try:
+        parsed = make_url(url)
+    except (exc.ArgumentError, ValueError):
+        parsed = None
+    if parsed is None or not parsed.drivername.startswith("postgres"):
+        raise InvalidInput("The database URL must look like postgresql://user:password@host/name.")
+    return parsed.set(drivername="postgresql+psycopg")
+
+
+def _configure(connection: psycopg.Connection[Any], _: object) -> None:
+    connection.execute(_SESSION)
+    connection.commit()
+
+
+def _check_schema(db: Connection) -> None:
+    versions = f"{SCHEMA}.alembic_version"
+    found = None
+    if db.exec_driver_sql(f"SELECT to_regclass('{versions}')").scalar():
+        found = db.exec_driver_sql(f"SELECT version_num FROM {versions}").scalar()
+    if found is None:
+        raise SchemaOutdated("The database has none of our tables. Run `antahkarana db upgrade`.")
+    if found != REVISION:
+        raise SchemaOutdated(
+            f"The database is at revision {found}, and this version needs {REVISION}. "
+            "Run `antahkarana db upgrade`, or upgrade this package if the database is ahead."
+        )

@@ -1,0 +1,214 @@
+"""The memories themselves. `shelves` and `search` hold what finds them."""
+
+import operator
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Boolean,
+    Column,
+    ColumnElement,
+    Connection,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    Uuid,
+    any_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    text,
+    update,
+)
+from sqlalchemy import Sequence as DatabaseSequence
+from sqlalchemy.dialects import postgresql
+from sqlalchemy.dialects.postgresql import JSONB
+
+from antahkarana.contracts.memory import Query
+from antahkarana.models.base import Record, metadata, moment, stamp
+
+THREAD = 4096
+"""A session's memories take consecutive turns, in blocks of this many. So the neighbours of a
+turn are the numbers beside it, and `turn // THREAD` names its stretch of the session."""
+
+threads = DatabaseSequence("threads", metadata=metadata)
+
+table = Table(
+    "memories",
+    metadata,
+    Column("id", Uuid, primary_key=True),
+    Column("turn", BigInteger, nullable=False, unique=True),
+    Column("realm", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("speaker", Text),
+    Column("session", Text),
+    moment("occurred_at", nullable=False),
+    stamp("created_at"),
+    moment("stated_at", nullable=False),
+    moment("superseded_at"),
+    stamp("used_at"),
+    Column("traits", LargeBinary, nullable=False),
+    Column("provenance", Text, nullable=False),
+    Column("tags", postgresql.ARRAY(Text), nullable=False),
+    Column("belief_mean", Float, nullable=False),
+    Column("belief_variance", Float, nullable=False),
+    Column("observations", Integer, nullable=False),
+    Column("key", Text),
+    Column("visibility", Text, nullable=False),
+    Column("shared_with", ARRAY(Text), nullable=False),
+    Column("wording", LargeBinary, nullable=False, comment="A hash of the text alone."),
+    Column("digest", LargeBinary, nullable=False, comment="A hash of all that was given."),
+    Column("source", JSONB, nullable=False),
+    Column("metadata", JSONB, nullable=False),
+    Column("text", Text, nullable=False),
+    Index(
+        "memories_once",
+        "realm",
+        "digest",
+        unique=True,
+        postgresql_where=text("superseded_at IS NULL"),
+    ),
+    Index(None, "realm", "wording"),
+    Index(None, "realm", "occurred_at"),
+    Index(
+        "memories_sessions",
+        "realm",
+        "session",
+        "turn",
+        postgresql_where=text("session IS NOT NULL"),
+    ),
+    Index("memories_keys", "realm", "key", "occurred_at", postgresql_where=text("key IS NOT NULL")),
+)
+c = table.c
+
+_ADD = insert(table).returning(table)
+_BY_ID = select(table).where(c.id == any_(bindparam("ids", type_=ARRAY(Uuid))))
+_WORDED = (
+    select(table)
+    .filter_by(realm=bindparam("realm"), wording=bindparam("wording"))
+    .order_by(c.superseded_at.desc().nulls_first())
+    .limit(1)
+)
+_TWIN = _WORDED.filter_by(digest=bindparam("digest")).where(
+    c.superseded_at.is_(None) | bindparam("dated", type_=Boolean)
+)
+_NEXT_TURN = text(f"""
+    SELECT CASE WHEN (last + 1) % {THREAD} < {THREAD - 8} THEN last + 1
+           ELSE nextval('antahkarana.threads') * {THREAD} END
+    FROM (SELECT max(turn) AS last FROM antahkarana.memories
+          WHERE realm = :realm AND session = :session) before
+""")
+_CHANGE = update(table).where(c.id == bindparam("memory")).returning(table)
+
+
+def add(db: Connection, **memory: object) -> Record:
+    return db.execute(_ADD, memory).one()
+
+
+def next_turn(db: Connection, realm: str, session: str | None) -> int:
+    return int(db.execute(_NEXT_TURN, {"realm": realm, "session": session}).scalar_one())
+
+
+def by_id(db: Connection, ids: Sequence[UUID | str]) -> dict[str, Record]:
+    wanted = [UUID(str(one)) for one in ids]
+    return {str(row.id): row for row in db.execute(_BY_ID, {"ids": wanted})} if wanted else {}
+
+
+def worded(db: Connection, realm: str, wording: bytes) -> Record | None:
+    """A memory of the realm with the same words, a current one if there is any."""
+    return db.execute(_WORDED, {"realm": realm, "wording": wording}).first()
+
+
+def twin(
+    db: Connection, realm: str, wording: bytes, digest: bytes, *, dated: bool
+) -> Record | None:
+    """The memory that the same write made before. Undated, a superseded one may be said anew."""
+    given = {"realm": realm, "wording": wording, "digest": digest, "dated": dated}
+    return db.execute(_TWIN, given).first()
+
+
+def change(db: Connection, memory_id: UUID, **values: object) -> Record:
+    return db.execute(_CHANGE, {"memory": memory_id, **values}).one()
+
+
+def successor_time(db: Connection, realm: str, key: str, after: datetime) -> datetime | None:
+    later = select(func.min(c.occurred_at)).filter_by(realm=realm, key=key)
+    found: datetime | None = db.scalar(later.where(c.occurred_at > after))
+    return found
+
+
+def supersede(db: Connection, realm: str, key: str, at: datetime) -> list[Record]:
+    """End, at a moment, the key's memory that was current then."""
+    ended = update(table).filter_by(realm=realm, key=key).where(*current_at(at))
+    return list(db.execute(ended.values(superseded_at=at).returning(table)))
+
+
+def history(db: Connection, realm: str, key: str, limit: int = 100) -> list[Record]:
+    versions = select(table).filter_by(realm=realm, key=key)
+    return list(db.execute(versions.order_by(c.occurred_at.desc(), c.id.desc()).limit(limit)))
+
+
+def newest(db: Connection, query: Query, offset: int = 0) -> list[Record]:
+    found = select(table).where(c.realm == query.realm, *matching(query))
+    page = found.order_by(c.occurred_at.desc(), c.turn.desc()).offset(offset).limit(query.limit)
+    return list(db.execute(page))
+
+
+def ids_of_realm(db: Connection, realm: str, limit: int) -> list[UUID]:
+    return list(db.scalars(select(c.id).filter_by(realm=realm).limit(limit)))
+
+
+def count_by_kind(db: Connection, realm: str | None) -> dict[str, int]:
+    counts = select(c.kind, func.count()).group_by(c.kind).order_by(c.kind)
+    found = db.execute(counts.where(c.realm == realm) if realm else counts)
+    return {row[0]: row[1] for row in found}
+
+
+def remove(db: Connection, ids: Sequence[UUID]) -> list[Record]:
+    gone = delete(table).where(c.id.in_(ids))
+    return list(db.execute(gone.returning(c.id, c.turn, c.realm, c.speaker)))
+
+
+def current_at(when: datetime) -> list[ColumnElement[bool]]:
+    return [c.occurred_at <= when, c.superseded_at.is_(None) | (c.superseded_at > when)]
+
+
+def matching(query: Query) -> list[ColumnElement[bool]]:
+    """A query's filters, as conditions on a memory."""
+    tests: list[ColumnElement[bool]] = []
+    tests += current_at(query.as_of) if query.as_of else [c.superseded_at.is_(None)]
+    if query.since:
+        tests.append(c.occurred_at >= query.since)
+    if query.until:
+        tests.append(c.occurred_at <= query.until)
+    if query.kind:
+        tests.append(c.kind == query.kind)
+    if query.tags:
+        tests.append(c.tags.contains(list(query.tags)))
+    for name, test in query.where.items():
+        tests += [_compare(c.metadata[name], how, value) for how, value in test.items()]
+    return tests
+
+
+def _compare(field: ColumnElement[Any], how: str, value: Any) -> ColumnElement[bool]:
+    if how == "in":
+        return field.is_not(None) & literal(value, JSONB).contains(func.jsonb_build_array(field))
+    wanted = literal(JSONB.NULL if value is None else value, JSONB)
+    if how == "eq":
+        return field == wanted
+    if how == "ne":
+        return field.is_distinct_from(wanted)
+    order = getattr(operator, {"gte": "ge", "lte": "le"}.get(how, how))
+    # JSONB orders across types, so that any number would be greater than any string.
+    return (func.jsonb_typeof(field) == func.jsonb_typeof(wanted)) & order(field, wanted)  # type: ignore[no-any-return]

@@ -1,0 +1,49 @@
+"""Runs the Alembic migrations that ship with the package."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Connection, exc
+
+from antahkarana.contracts.errors import SchemaOutdated, Unavailable
+from antahkarana.models.base import SCHEMA, lock
+from antahkarana.models.database import Database
+
+MIN_PGVECTOR = (0, 8)
+
+
+def configuration(db: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": db})
+    scripts = Path(__file__).parent.with_name("alembic")
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    return config
+
+
+def upgrade(database: Database, revision: str = "head") -> None:
+    """Safe to run twice, and from several machines at once."""
+    with database.unchecked() as db:
+        lock(db, "migrations")
+        db.exec_driver_sql("SET LOCAL lock_timeout = '30s'")
+        _ensure_pgvector(db)
+        if not db.exec_driver_sql(f"SELECT to_regnamespace('{SCHEMA}')").scalar():
+            db.exec_driver_sql(f"CREATE SCHEMA {SCHEMA}")
+        try:
+            command.upgrade(configuration(db), revision)
+        except CommandError as error:
+            raise SchemaOutdated(f"{error}. The database is ahead: upgrade this package.") from None
+
+
+def _ensure_pgvector(db: Connection) -> None:
+    try:
+        db.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
+    except exc.DBAPIError as error:
+        raise Unavailable(
+            f"pgvector can't be enabled ({str(error.orig).splitlines()[0]}). Install it, and have "
+            "an administrator run `CREATE EXTENSION vector` in this database."
+        ) from None
+    found = db.exec_driver_sql("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
+    version = found.scalar_one()
+    if tuple(map(int, version.split(".")[:2])) < MIN_PGVECTOR:
+        raise Unavailable(f"pgvector is at {version}, and we need 0.8. Update the extension.")

@@ -1,0 +1,188 @@
+"""How a run moves: queued, running step by step, at rest, and perhaps queued again."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from sqlalchemy import Connection, text
+
+from antahkarana.models.base import Record
+
+# In a session, a run waits for the one that is running and for those queued before it.
+_ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
+        SELECT FROM antahkarana.runs o
+        WHERE (o.realm, o.session) = (r.realm, r.session) AND o.status = 'running'
+    ) AND NOT EXISTS (
+        SELECT FROM antahkarana.runs o
+        WHERE (o.realm, o.session) = (r.realm, r.session) AND o.status = 'queued' AND o.seq < r.seq
+    ))"""
+_TICKET = "r.id, r.seq, r.realm, r.priority, r.queued_at, r.inline"
+_STEP_IS_DUE = "status = 'running' AND done & :bit = 0 AND done & :after = :after"
+_WHOLE_RUN = """r.*, now() AS now, c.text, c.request, c.fresh_facts, c.embedding, c.memory_id,
+    (SELECT json_agg(i.impression ORDER BY i.place) FROM antahkarana.impressions i
+     WHERE (i.run_id, i.pass_no) = (r.id, r.pass_no)) AS impressions"""
+
+_ADMIT = text(f"""
+    UPDATE antahkarana.runs r
+    SET status = 'running', touched_at = now(), inline = :inline,
+        policy_id = (SELECT max(id) FROM antahkarana.policies),
+        tuning_id = (SELECT max(id) FROM antahkarana.tunings)
+    WHERE r.id = ANY(:ids) AND r.status = 'queued' AND {_ITS_TURN}
+    RETURNING r.id, r.alone
+""")
+_TAKE_STEP = text(f"""
+    WITH due AS (
+        SELECT id FROM antahkarana.runs WHERE id = ANY(:ids) AND {_STEP_IS_DUE}
+        ORDER BY id FOR NO KEY UPDATE
+    )
+    UPDATE antahkarana.runs r SET done = done | :bit, touched_at = now(), resends = 0, attempts = 0
+    FROM due, antahkarana.contents c WHERE r.id = due.id AND c.run_id = r.id
+    RETURNING {_WHOLE_RUN}
+""")
+_PEEK = text(f"""
+    SELECT {_WHOLE_RUN} FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
+    WHERE r.id = ANY(:ids) AND {_STEP_IS_DUE}
+""")
+_LOAD = text(f"""
+    SELECT {_WHOLE_RUN}, (SELECT id FROM antahkarana.ledger WHERE run_id = r.id) AS karma_id
+    FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id WHERE r.id = :id
+""")
+# The span of sequence numbers bounds the count and costs two index probes, so counting is rare.
+_OVERFLOW = text("""
+    SELECT extract(epoch FROM now() - oldest.queued_at)
+    FROM (SELECT seq, queued_at FROM antahkarana.runs
+          WHERE status = 'queued' ORDER BY seq LIMIT 1) oldest
+    WHERE CASE WHEN (SELECT max(seq) FROM antahkarana.runs) - oldest.seq >= :room
+          THEN EXISTS (SELECT FROM antahkarana.runs WHERE status = 'queued' OFFSET :room) END
+""")
+_IN_FLIGHT = text("SELECT count(*) FROM antahkarana.runs WHERE status = 'running' AND NOT inline")
+_NEXT_IN_SESSION = text(f"""
+    SELECT {_TICKET} FROM antahkarana.runs r
+    WHERE realm = :realm AND session = :session AND status = 'queued' ORDER BY seq LIMIT 1
+""")
+
+
+def overflow(db: Connection, room: int) -> float | None:
+    """The seconds that the oldest run has waited, if more than `room` are queued."""
+    waited = db.scalar(_OVERFLOW, {"room": room})
+    return None if waited is None else float(waited)
+
+
+def in_flight(db: Connection) -> int:
+    return int(db.execute(_IN_FLIGHT).scalar_one())
+
+
+def admit(db: Connection, ids: Sequence[UUID], *, inline: bool) -> list[Record]:
+    """Start those whose turn it is, under the policy and tuning that are current."""
+    return list(db.execute(_ADMIT, {"ids": list(ids), "inline": inline}))
+
+
+def peek(db: Connection, ids: Sequence[UUID], bit: int, after: int) -> list[Record]:
+    """The runs that are due for a step, without taking it."""
+    return list(db.execute(_PEEK, {"ids": list(ids), "bit": bit, "after": after}))
+
+
+def take_step(db: Connection, ids: Sequence[UUID], bit: int, after: int) -> list[Record]:
+    """Lock the runs that are due for a step, and mark it done. A second delivery finds none."""
+    return list(db.execute(_TAKE_STEP, {"ids": list(ids), "bit": bit, "after": after}))
+
+
+def load(db: Connection, run_id: UUID) -> Record | None:
+    return db.execute(_LOAD, {"id": run_id}).first()
+
+
+def count_attempt(db: Connection, run_id: UUID, bit: int, after: int) -> Record | None:
+    count = text(f"""
+        UPDATE antahkarana.runs SET attempts = attempts + 1, touched_at = now(), resends = 0
+        WHERE id = :id AND {_STEP_IS_DUE} RETURNING *
+    """)
+    return db.execute(count, {"id": run_id, "bit": bit, "after": after}).first()
+
+
+def note_error(db: Connection, run_id: UUID, error: str) -> None:
+    """Keep the error for the day that the run fails, and have the next sweep resend it."""
+    note = text("""
+        UPDATE antahkarana.runs SET reason = :error, touched_at = 'epoch'
+        WHERE id = :id AND status = 'running'
+    """)
+    db.execute(note, {"id": run_id, "error": error})
+
+
+def stalled(db: Connection, lease: float) -> list[Record]:
+    """Renew the lease of runs that stood still past it. It grows while no worker answers."""
+    renew = text("""
+        UPDATE antahkarana.runs SET touched_at = now(), resends = least(resends + 1, 8)
+        WHERE id IN (
+            SELECT id FROM antahkarana.runs WHERE status = 'running'
+            AND touched_at <= now() - make_interval(secs => :lease * greatest(1, resends))
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) RETURNING id, done
+    """)
+    return list(db.execute(renew, {"lease": lease}))
+
+
+def waiting(db: Connection, after_seq: int, older_than: float, limit: int) -> list[Record]:
+    """A page of the queued runs whose turn it is."""
+    page = text(f"""
+        SELECT {_TICKET} FROM antahkarana.runs r
+        WHERE status = 'queued' AND seq > :seq AND queued_at <= now() - make_interval(secs => :age)
+        AND {_ITS_TURN} ORDER BY seq LIMIT :limit
+    """)
+    return list(db.execute(page, {"seq": after_seq, "age": older_than, "limit": limit}))
+
+
+def next_in_session(db: Connection, realm: str, session: str) -> list[Record]:
+    return list(db.execute(_NEXT_IN_SESSION, {"realm": realm, "session": session}))
+
+
+def due_to_wake(db: Connection, limit: int) -> list[UUID]:
+    due = text("""
+        SELECT id FROM antahkarana.runs WHERE wake_at <= now()
+        ORDER BY wake_at LIMIT :limit FOR NO KEY UPDATE SKIP LOCKED
+    """)
+    return list(db.scalars(due, {"limit": limit}))
+
+
+def waiting_on(db: Connection, realm: str, layer: str) -> list[UUID]:
+    """The realm's runs that a layer has put to sleep."""
+    held = text("""
+        SELECT id FROM antahkarana.runs
+        WHERE wake_at IS NOT NULL AND realm = :realm AND held_by = :layer
+        ORDER BY id FOR NO KEY UPDATE
+    """)
+    return list(db.scalars(held, {"realm": realm, "layer": layer}))
+
+
+def wake_soon(db: Connection, realm: str, agent: str, layer: str) -> None:
+    """Have the next sweep wake an agent's runs that a layer has put to sleep."""
+    wake = text("""
+        UPDATE antahkarana.runs SET wake_at = now() WHERE wake_at > now()
+        AND (realm, agent, held_by) = (:realm, :agent, :layer)
+    """)
+    db.execute(wake, {"realm": realm, "agent": agent, "layer": layer})
+
+
+def resume(db: Connection, ids: Sequence[UUID], *, grace: float = 0) -> list[Record]:
+    """Queue held runs for a new pass. None expires within `grace` seconds."""
+    again = text(f"""
+        UPDATE antahkarana.runs r
+        SET status = 'queued', pass_no = pass_no + 1, done = 0, queued_at = now(), wake_at = NULL,
+            held_by = NULL, reason = NULL,
+            expires_at = greatest(expires_at, now() + make_interval(secs => :grace))
+        WHERE id = ANY(:ids) AND wake_at IS NOT NULL RETURNING {_TICKET}
+    """)
+    return list(db.execute(again, {"ids": list(ids), "grace": grace}))
+
+
+def load_now(db: Connection, realm: str | None = None) -> Record:
+    """How many runs are queued, running and held, and how long the oldest has been queued."""
+    counts = text("""
+        SELECT count(*) FILTER (WHERE status = 'queued') AS queued,
+               count(*) FILTER (WHERE status = 'running') AS running,
+               count(wake_at) AS held,
+               coalesce(extract(epoch FROM now() - min(queued_at) FILTER (WHERE status = 'queued')),
+                        0)::float AS queue_age_seconds
+        FROM antahkarana.runs
+        WHERE (status = 'queued' OR status = 'running' OR wake_at IS NOT NULL)
+        AND (CAST(:realm AS text) IS NULL OR realm = :realm)
+    """)
+    return db.execute(counts, {"realm": realm}).one()
