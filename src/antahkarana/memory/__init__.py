@@ -1,0 +1,1 @@
+"""Chitta's engine: writing, recall and forgetting."""

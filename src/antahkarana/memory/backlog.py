@@ -1,0 +1,33 @@
+"""Embedding what was stored without a vector: a long text's later passages, or an outage's."""
+
+from antahkarana.memory.encoder import Encoder
+from antahkarana.memory.words import opening
+from antahkarana.models import aims, embedder
+from antahkarana.models.database import Database
+
+BATCH = 64
+
+
+def embed_waiting(database: Database, encoder: Encoder) -> int:
+    """Embed one batch, and say how large it was. Any batch can be the last before a crash."""
+    with database.begin() as db:
+        encoder.current_model(db)
+        passages = embedder.waiting_passages(db, BATCH)
+        others = [
+            (t, aim)
+            for t in (aims.goals, aims.focuses)
+            for aim in embedder.waiting_aims(db, t, BATCH)
+        ]
+    texts = [passage.text for passage in passages] + [opening(aim.text) for _, aim in others]
+    if not texts:
+        return 0
+    embeddings = encoder.embed(texts)
+    with database.begin(durable=False) as db:
+        if encoder.current_model(db, pin=True) == embeddings[0].model:
+            for passage, embedding in zip(passages, embeddings, strict=False):
+                embedder.fill_passage(
+                    db, passage.turn, passage.part, embedding.literal, embedding.tokens
+                )
+            for (table, aim), embedding in zip(others, embeddings[len(passages) :], strict=True):
+                embedder.fill_aim(db, table, aim, embedding.to_bytes())
+    return len(texts)

@@ -1,0 +1,75 @@
+"""A query, read for what recall can use."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from antahkarana.contracts.memory import Query
+from antahkarana.memory.dates import Period, periods
+from antahkarana.memory.embedding import Embedding
+from antahkarana.memory.words import PASSAGE, terms
+from antahkarana.models.base import Record
+
+ASSISTANTS = frozenset({"assistant", "agent", "ai", "bot", "model"})
+ROLES = ASSISTANTS | {"user", "human", "system", "tool"}
+"""Speakers that chat formats define. They are not people's names."""
+MAX_TERMS = 48
+
+_ASKS_WHEN = re.compile(r"^when\b|\b(how long|(what|which) (year|month|day|date|time))\b", re.I)
+_ASKS_NAME = re.compile(r"^(where|who|which)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Cue:
+    query: Query
+    embedding: Embedding | None
+    terms: tuple[str, ...]
+    speakers: tuple[str, ...]
+    periods: tuple[Period, ...]
+    asks_when: bool
+    asks_name: bool
+
+
+def read_cue(
+    query: Query, embedding: Embedding | None, shelves: Sequence[Record], now: datetime
+) -> Cue:
+    text = _ends(query.query).strip()
+    speakers = _named(text, shelves)
+    every = terms(text)
+    names = set(terms(" ".join(speakers)))
+    # A name tells who spoke. As a keyword it finds the other person, who says "Hi Mel".
+    wanted = [term for term in every if term not in names] or every
+    return Cue(
+        query=query,
+        embedding=embedding,
+        terms=tuple(dict.fromkeys(wanted))[:MAX_TERMS],
+        speakers=speakers,
+        periods=tuple(periods(text, now)),
+        asks_when=bool(_ASKS_WHEN.search(text)),
+        asks_name=bool(_ASKS_NAME.search(text)),
+    )
+
+
+def as_spoken(text: str, shelves: Sequence[Record]) -> str:
+    """A query as the speakers that it names would put it, since memories are in their words."""
+    for name in _named(text, shelves):
+        text = _mention(name).sub(lambda found: "my" if found[1] else "I", text)
+    return text
+
+
+def _named(text: str, shelves: Iterable[Record]) -> tuple[str, ...]:
+    lowered = text.lower()
+    people = (name for shelf in shelves for name in shelf.speakers if name.lower() not in ROLES)
+    return tuple(
+        {name: None for name in people if name.lower() in lowered and _mention(name).search(text)}
+    )
+
+
+def _mention(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){re.escape(name)}(['’]s)?(?!\w)", re.IGNORECASE)
+
+
+def _ends(text: str) -> str:
+    """A long message has its question at the end or at the start."""
+    return text if len(text) <= 2 * PASSAGE else f"{text[-PASSAGE // 2 :]}\n{text[:PASSAGE]}"

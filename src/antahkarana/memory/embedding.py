@@ -1,0 +1,69 @@
+"""A text's meaning as numbers."""
+
+import struct
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+_HEADER = struct.Struct("<ii")
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    vector: Floats
+    """Of unit length."""
+    tokens: bytes = b""
+    """For each word, the signs of its own vector, a bit each. Only local models give these."""
+    model: int = 0
+    """The id under which the database knows the model."""
+
+    def to_bytes(self) -> bytes:
+        vector = self.vector.astype("<f2").tobytes()
+        return _HEADER.pack(self.model, len(self.vector)) + vector + self.tokens
+
+    @classmethod
+    def from_bytes(cls, data: bytes | None) -> Self | None:
+        if data is None:
+            return None
+        model, width = _HEADER.unpack_from(data)
+        vector = np.frombuffer(data, "<f2", width, _HEADER.size).astype(np.float32)
+        return cls(vector, data[_HEADER.size + 2 * width :], model)
+
+    @cached_property
+    def literal(self) -> str:
+        """As pgvector reads it."""
+        return "[" + ("%.5f," * len(self.vector))[:-1] % tuple(self.vector.tolist()) + "]"
+
+    def similarity(self, stored: bytes | None) -> float | None:
+        """The cosine with a stored embedding, if the same model made both."""
+        other = self.from_bytes(stored)
+        if other is None or other.model != self.model:
+            return None
+        return round(float(self.vector @ other.vector), 3)
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)
+
+
+def signs(vectors: Floats) -> bytes:
+    bits = np.packbits(vectors > 0, axis=1)
+    return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).tobytes()
+
+
+def word_matches(query: Embedding, passages: list[bytes]) -> Floats:
+    """For each word of a query and each passage, the likeness of the passage's closest word."""
+    width = -(-len(query.vector) // 64)
+    asked = np.frombuffer(query.tokens, np.uint64).reshape(-1, width)[:32]
+    said = np.frombuffer(b"".join(passages), np.uint64).reshape(-1, width).T.copy()
+    differing = np.zeros((len(asked), said.shape[1]), np.uint16)
+    for column in range(width):
+        differing += np.bitwise_count(asked[:, column, None] ^ said[column])
+    starts = np.cumsum([0, *(len(tokens) // (8 * width) for tokens in passages[:-1])])
+    fewest = np.minimum.reduceat(differing, starts, axis=1)
+    return np.cos(fewest * (np.pi / len(query.vector)))

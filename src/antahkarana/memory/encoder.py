@@ -1,0 +1,155 @@
+"""The one way to an embedder: loaded on first use, cached, and checked against the database."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.circuit import Circuit
+from antahkarana.contracts.errors import EmbedderDown, InvalidInput, ModelChanged
+from antahkarana.contracts.settings import DEFAULT_MODEL, EMBEDDINGS_URL, MODEL, EmbedderSettings
+from antahkarana.memory.embedding import Embedding
+from antahkarana.models import embedder
+from antahkarana.models.base import Record, lock
+from antahkarana.models.database import Database
+
+CACHE_SIZE = 1_024
+CANARY = "A name can hide a new model, but this sentence's vector can't."
+SAME_MODEL = 0.98
+"""The canary's cosine between a model and its quantised form is above this."""
+
+
+class Embedder(Protocol):
+    def embed(self, texts: Sequence[str]) -> list[Embedding]: ...
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    embedder: Embedder
+    id: int
+    dimensions: int
+
+
+class Encoder:
+    def __init__(self, database: Database, settings: EmbedderSettings) -> None:
+        self.circuit = Circuit()
+        self._database = database
+        self._settings = settings
+        self._loaded: _Loaded | None = None
+        self._cache: OrderedDict[bytes, Embedding] = OrderedDict()  # by a hash: it holds no text
+        self._lock = threading.RLock()
+
+    def embed(self, texts: Sequence[str]) -> list[Embedding]:
+        """Call it outside any transaction. Raises `Unavailable`, or its kind `EmbedderDown`."""
+        keys = [hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts]
+        with self._lock:
+            known = {key: self._cache[key] for key in keys if key in self._cache}
+        if missing := {k: text for k, text in zip(keys, texts, strict=True) if k not in known}:
+            known |= zip(missing, self._call(list(missing.values())), strict=True)
+        with self._lock:
+            for key in keys:
+                self._cache[key] = known[key]
+                self._cache.move_to_end(key)
+            while len(self._cache) > CACHE_SIZE:
+                self._cache.popitem(last=False)
+        return [known[key] for key in keys]
+
+    def embed_or_wait(self, texts: Sequence[str]) -> Sequence[Embedding | None]:
+        """As `embed`, with None for each text while the embedder is down."""
+        try:
+            return self.embed(texts)
+        except EmbedderDown:
+            return [None] * len(texts)
+
+    def current_model(self, db: Connection, *, pin: bool = False) -> int | None:
+        """The id that a usable embedding has. With `pin`, it holds until the transaction ends."""
+        model = embedder.current_id(db, pin=pin)
+        if self._loaded and self._loaded.id != model:  # another process has changed the model
+            self._loaded = None
+            self.clear_cache()
+        return model
+
+    def load(self, *, adopt: bool = False) -> _Loaded:
+        """With `adopt`, a model that differs from the recorded one replaces it."""
+        with self._lock:
+            if self._loaded is None or adopt:
+                self._loaded = self._load(adopt)
+                self._cache.clear()
+            return self._loaded
+
+    def check(self) -> None:
+        """Raise now if the model can't be had or has changed. An outage is no such error."""
+        if self._loaded is None:
+            self.embed_or_wait([CANARY])
+
+    def clear_cache(self) -> None:
+        with self._lock:
+            self._cache.clear()
+
+    def _call(self, texts: list[str]) -> list[Embedding]:
+        if self.circuit.is_open:
+            raise EmbedderDown("The embedder has failed several times, and is resting.")
+        try:
+            loaded = self.load()
+            embeddings = loaded.embedder.embed(texts)
+        except EmbedderDown:
+            self.circuit.failed()
+            raise
+        self.circuit.succeeded()
+        if len(embeddings[0].vector) != loaded.dimensions:
+            self._loaded = None
+            raise _changed("the endpoint's new model", "its old one")
+        return [replace(embedding, model=loaded.id) for embedding in embeddings]
+
+    def _load(self, adopt: bool) -> _Loaded:
+        with self._database.begin() as db:
+            model, url = self._choice(embedder.current(db))
+        opened = _open(model, url, self._settings.key)
+        [canary] = opened.embed([CANARY])
+        with self._database.begin() as db:
+            lock(db, "embedder")
+            recorded = embedder.current(db)
+            if recorded and not _same(canary, recorded) and not adopt:
+                raise _changed(repr(model), repr(recorded.model))
+            if not (recorded and _same(canary, recorded)):
+                width, vector = len(canary.vector), canary.to_bytes()
+                recorded = embedder.replace(db, width, model=model, url=url, canary=vector)
+        return _Loaded(opened, recorded.id, recorded.dimensions)
+
+    def _choice(self, recorded: Record | None) -> tuple[str, str | None]:
+        model, url = self._settings.model, self._settings.url
+        if model:
+            folder = Path(model).expanduser()
+            return str(folder.resolve()) if not url and folder.is_dir() else model, url
+        if recorded:
+            return recorded.model, url or recorded.url
+        if url:
+            raise InvalidInput(f"{EMBEDDINGS_URL} is set, so {MODEL} must name its model.")
+        return DEFAULT_MODEL, None
+
+
+def _open(model: str, url: str | None, key: str | None) -> Embedder:
+    if url:
+        from antahkarana.memory.embedders.endpoint import EndpointEmbedder
+
+        return EndpointEmbedder(model, url, key)
+    from antahkarana.memory.embedders.onnx import OnnxEmbedder
+
+    return OnnxEmbedder(model)
+
+
+def _same(canary: Embedding, recorded: Record) -> bool:
+    same_width = len(canary.vector) == recorded.dimensions
+    return same_width and (canary.similarity(recorded.canary) or 0) >= SAME_MODEL
+
+
+def _changed(now: str, before: str) -> ModelChanged:
+    return ModelChanged(
+        f"The embedding model has changed: {now} gives other vectors than {before}, which made "
+        f"the stored ones. Run `antahkarana reembed`, or set {MODEL} back."
+    )

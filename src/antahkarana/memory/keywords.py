@@ -1,0 +1,91 @@
+"""BM25 over a query's postings: for a turn, the turns around it, and its session."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antahkarana.memory.embedding import Floats
+from antahkarana.memory.words import term_id
+from antahkarana.models.base import Record
+from antahkarana.models.memories import THREAD
+from antahkarana.models.search import POSTING
+
+Turns = NDArray[np.int64]
+
+K1, B = 1.2, 0.75
+PRIOR_PASSAGES, PRIOR_LENGTH = 20, 12
+"""Every realm is read as if it also held these, so that a tiny one has sensible statistics."""
+WINDOW = (-2, -1, 0, 1, 2)
+_PARTS = 4096
+
+
+class Keywords:
+    def __init__(
+        self, terms: Sequence[str], packed: Mapping[int, bytes], shelves: Sequence[Record]
+    ) -> None:
+        lists = [packed.get(term_id(term), b"") for term in terms]
+        postings = np.frombuffer(b"".join(lists), POSTING)
+        spread = np.array([len(one) // postings.itemsize for one in lists], int)
+        term = np.repeat(np.arange(len(terms)), spread)
+        passages = PRIOR_PASSAGES + sum(shelf.passages for shelf in shelves)
+        usual = (PRIOR_PASSAGES * PRIOR_LENGTH + sum(shelf.length for shelf in shelves)) / passages
+
+        self._rarity = np.log1p((passages - spread + 0.5) / (spread + 0.5))
+        self.turns, column = np.unique(postings["turn"].astype(np.int64), return_inverse=True)
+        # One more column stands for every turn that has none of the terms.
+        self._counts = np.zeros((len(terms), len(self.turns) + 1))
+        np.maximum.at(self._counts, (term, column), postings["count"].astype(float))
+
+        damping = 1 - B + B * postings["length"] / usual
+        gains = self._rarity[term] * _saturated(postings["count"].astype(float), damping)
+        places, place = np.unique(column * _PARTS + postings["part"], return_inverse=True)
+        scores = np.bincount(place, gains, len(places))
+        rising = np.argsort(scores, kind="stable")  # so that a turn's best passage is written last
+        self._best, self._best_part = np.zeros((2, len(self.turns) + 1))
+        self._best[places[rising] // _PARTS] = scores[rising]
+        self._best_part[places[rising] // _PARTS] = places[rising] % _PARTS
+
+    def own(self, turns: Turns) -> Floats:
+        return self._best[self._columns(turns)]
+
+    def best_part(self, turn: int) -> int:
+        return int(self._best_part[self._columns(np.array([turn]))[0]])
+
+    def coverage(self, turns: Turns, offsets: Sequence[int] = (0,)) -> Floats:
+        """The share of the query, weighted by rarity, that stands in or around each turn."""
+        covered: Floats = self._rarity @ (self._around(turns, offsets) > 0)
+        return covered / max(float(self._rarity.sum()), 1e-9)
+
+    def window(self, turns: Turns) -> Floats:
+        return self._rarity @ _saturated(self._around(turns, WINDOW))
+
+    def session(self, turns: Turns) -> Floats:
+        threads, starts = np.unique(self.turns // THREAD, return_index=True)
+        if not len(threads):
+            return np.zeros(len(turns))
+        counts = np.add.reduceat(self._counts[:, :-1], starts, axis=1)
+        scores = np.append(self._rarity @ _saturated(counts), 0)
+        return scores[positions(threads, turns // THREAD)]
+
+    def leaders(self, limit: int) -> list[int]:
+        """The best turns by their own words and by their window's. The newer wins a tie."""
+        score = self.own(self.turns) + 0.5 * self.window(self.turns)
+        best: list[int] = self.turns[np.argsort(score, kind="stable")[::-1][:limit]].tolist()
+        return best
+
+    def _around(self, turns: Turns, offsets: Sequence[int]) -> Floats:
+        return np.sum([self._counts[:, self._columns(turns + step)] for step in offsets], axis=0)
+
+    def _columns(self, turns: Turns) -> Turns:
+        return positions(self.turns, turns)
+
+
+def positions(ordered: Turns, wanted: Turns) -> Turns:
+    """Where each wanted value stands in a sorted array, or the array's length if it is absent."""
+    places = np.searchsorted(ordered, wanted)
+    return np.where(np.append(ordered, -1)[places] == wanted, places, len(ordered))
+
+
+def _saturated(counts: Floats, damping: Floats | float = 1.0) -> Floats:
+    return counts * (K1 + 1) / (counts + K1 * damping)

@@ -1,0 +1,70 @@
+"""Tells kinds of sentence apart by meaning, having learned from labelled examples."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+
+import numpy as np
+import yaml
+
+from antahkarana.memory.embedding import Embedding, Floats
+from antahkarana.memory.encoder import Encoder
+from antahkarana.memory.words import words
+
+_RIDGE = 0.3
+_SHARPNESS = 5.0
+
+
+class Probe:
+    """Kernel ridge regression, fitted in this process with whichever embedder is in use."""
+
+    def __init__(self, encoder: Encoder, package: str, examples: str, grammar: float) -> None:
+        """A vector says little about a sentence's form, so each mark of form that two sentences
+        share adds `grammar` to their cosine."""
+        self._encoder = encoder
+        self._grammar = grammar
+        self._file = files(package).joinpath(examples)
+        self._fit: _Fit | None = None
+
+    def judge(self, text: str, embedding: Embedding) -> dict[str, float]:
+        """Each label's probability. The first call embeds the examples, outside any transaction."""
+        if self._fit is None or self._fit.model != embedding.model:
+            examples = yaml.safe_load(self._file.read_text("utf-8"))
+            self._fit = _Fit(self._encoder, examples, self._grammar)
+        return self._fit.predict(text, embedding)
+
+
+class _Fit:
+    def __init__(
+        self, encoder: Encoder, examples: Mapping[str, Sequence[str]], grammar: float
+    ) -> None:
+        self._labels, self._grammar = list(examples), grammar
+        texts = [text for label in examples for text in examples[label]]
+        embeddings = encoder.embed(texts)
+        self.model = embeddings[0].model
+        self._vectors = np.stack([embedding.vector for embedding in embeddings])
+        self._usual = Counter(_openings(text)[0] for text in texts)
+        self._forms = np.array([self._form(text) for text in texts])
+        truth = np.repeat(np.eye(len(examples)), [len(some) for some in examples.values()], axis=0)
+        kernel = np.stack([self._likeness(*pair) for pair in zip(texts, embeddings, strict=True)])
+        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(texts)), truth)
+
+    def predict(self, text: str, embedding: Embedding) -> dict[str, float]:
+        odds = np.exp(_SHARPNESS * (self._likeness(text, embedding) @ self._weights))
+        return dict(zip(self._labels, (odds / odds.sum()).round(3).tolist(), strict=True))
+
+    def _form(self, text: str) -> list[str]:
+        """All rare first words count as one, since that a word is rare is itself a sign."""
+        one, two = _openings(text)
+        return [one if self._usual[one] > 1 else "", two]
+
+    def _likeness(self, text: str, embedding: Embedding) -> Floats:
+        shared = (self._forms == self._form(text)).sum(axis=1)
+        likeness: Floats = 1 + self._vectors @ embedding.vector + self._grammar * shared
+        return likeness
+
+
+def _openings(text: str) -> list[str]:
+    """The first word, and the first two."""
+    first = words(text[:80])
+    return [" ".join(first[:1]), " ".join(first[:2])]

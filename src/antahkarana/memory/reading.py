@@ -1,0 +1,44 @@
+"""Rows into the memories that callers see."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.memory import Hit, Memory, Recalled
+from antahkarana.contracts.policy import Policy
+from antahkarana.memory.writing import belief_of
+from antahkarana.models import memories
+from antahkarana.models.base import Record
+
+
+def as_memory(row: Record, policy: Policy) -> Memory:
+    return Memory(**_fields(row, policy))
+
+
+def as_recalled(
+    db: Connection, hits: Sequence[Hit], realm: str, policy: Policy, *, keywords_only: bool
+) -> list[Recalled]:
+    """The hits with their words, less any that have been forgotten since."""
+    rows = memories.by_id(db, [hit.id for hit in hits])
+    return [
+        Recalled(
+            **_fields(row, policy) | ({} if row.realm == realm else {"shared_with": ()}),
+            score=hit.score,
+            why=hit.why,
+            relevance=hit.relevance,
+            excerpt=row.text[hit.start : hit.stop].strip(),
+            keywords_only=keywords_only,
+        )
+        for hit in hits
+        if (row := rows.get(hit.id))
+    ]
+
+
+def _fields(row: Record, policy: Policy) -> dict[str, Any]:
+    stored = row._mapping
+    return {name: stored[name] for name in Memory.model_fields if name in stored} | {
+        "id": str(row.id),
+        "trust": policy.trust(row.provenance),
+        "confidence": belief_of(row).cautious,
+    }

@@ -1,0 +1,35 @@
+"""What a memory's text is like, measured once when it is written so that recall reads no text."""
+
+import math
+import re
+
+import numpy as np
+
+from antahkarana.memory.dates import MENTION
+from antahkarana.memory.words import PASSAGE
+
+LAYOUT = np.dtype(
+    [
+        (name, "<f2")
+        for name in ("about_self", "about_other", "asks", "dated", "names", "long", "brief")
+    ]
+)
+
+NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+_SELF = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
+_OTHER = re.compile(r"\b(?:you|your)\b", re.IGNORECASE)
+
+
+def traits(text: str) -> bytes:
+    sample = text[: 4 * PASSAGE]
+    length = len(sample.split())
+    measured = (
+        len(_SELF.findall(sample)) / (length + 10),
+        len(_OTHER.findall(sample)) / (length + 10),
+        "?" in text[-200:],
+        bool(MENTION.search(sample)),
+        bool(NAME.search(sample)),
+        math.log(min(8, max(1, len(text) / PASSAGE))),
+        1 / (1 + length / 5),
+    )
+    return np.array(measured, LAYOUT).tobytes()

@@ -1,0 +1,82 @@
+"""Text into keywords and passages."""
+
+import hashlib
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+PASSAGE = 700
+"""About how many characters of a long text get one vector."""
+
+# Too common in English to tell one text from another.
+COMMON = frozenset(
+    """a about after all also am an and any are as at be been before being both but by can could d
+    did do does doing for from had has have having he her hers him his how i if in into is it its
+    ll m me more most my of on or our re s she so some such t than that the their them then there
+    these they this those to up us ve was we were what when where which while who whom why will
+    with would you your""".split()  # noqa: SIM905
+)
+
+# Scripts that don't set words apart: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0003134f"
+)
+_INDIC = "\u0900-\u0963\u0966-\u0dff"  # whose vowel signs `\w` doesn't take for letters
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
+_TOKEN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC}])+|[{_EMOJI}])")
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_local = threading.local()
+
+
+def fold(text: str) -> str:
+    """Without case, accents or typographic variants."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_STROKED)
+
+
+def words(text: str) -> list[str]:
+    """Every word, folded. Unspaced scripts give their characters, singly and in pairs."""
+    found = []
+    for run, word in _TOKEN.findall(fold(text)):
+        found += [word] if word else [*run, *(run[n : n + 2] for n in range(len(run) - 1))]
+    return found
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that can tell texts apart."""
+    if not hasattr(_local, "stemmer"):
+        _local.stemmer = Stemmer.Stemmer("english", 0)  # not thread-safe; 0 caches no word
+    stems: list[str] = _local.stemmer.stemWords([w for w in words(text) if w not in COMMON])
+    return stems
+
+
+def term_id(term: str) -> int:
+    return int.from_bytes(hashlib.blake2b(term.encode(), digest_size=8).digest(), signed=True)
+
+
+def wording(text: str) -> bytes:
+    """Equal for texts that differ only in case, spacing or a final stop."""
+    plain = " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".!")
+    return hashlib.blake2b(plain.encode(), digest_size=16).digest()
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    """Cut a text into passages, at a line's or a sentence's end where there is one."""
+    cuts = [0]
+    while len(text) - cuts[-1] > PASSAGE * 1.3:
+        low, high = cuts[-1] + PASSAGE // 2, cuts[-1] + PASSAGE
+        end = max(text.rfind(mark, low, high) for mark in ("\n", ". ", "。"))
+        end = end if end >= 0 else text.rfind(" ", low, high)
+        cuts.append(end + 1 if end >= 0 else high)
+    return list(zip(cuts, [*cuts[1:], len(text)], strict=True))
+
+
+def opening(text: str) -> str:
+    """A text's first passage."""
+    return text[: spans(text[: 2 * PASSAGE])[0][1]]
