@@ -1,0 +1,1 @@
+"""Whose role and which goals frame the run."""

@@ -1,0 +1,99 @@
+"""Sankalpa holds a run against the realm's goals."""
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.signals import Objection
+from antahkarana.contracts.values import Frozen
+from antahkarana.models import aims, ledger
+from antahkarana.workers.layer import Layer
+from antahkarana.workers.run import Run, Verdict
+
+
+class NearGoal(Frozen, frozen=True):
+    id: str
+    similarity: float | None
+
+
+class Precedents(Frozen, frozen=True):
+    """What Karma knows of the same action in this realm. The ids are runs."""
+
+    went_well: tuple[bool, ...] = ()
+    """Newest first."""
+    pending: tuple[str, ...] = ()
+    lessons: tuple[str, ...] = ()
+
+
+class Bearings(Frozen, frozen=True):
+    goals: tuple[NearGoal, ...] = ()
+    precedents: Precedents = Precedents()
+
+
+class Alignment(Verdict, frozen=True):
+    artifact = "goal_alignment"
+
+    goal_alignment_score: float | None
+    goal_ids: tuple[str, ...]
+    precedents: Precedents
+
+
+class Sankalpa(Layer[Bearings, Alignment]):
+    """Intent: how near a run is to the active goals, and what happens to an action that drifts."""
+
+    id = LayerID.SANKALPA
+
+    def gather(self, db: Connection, run: Run) -> Bearings:
+        action, known = run.request.action, {}
+        if action and run.has(LayerID.KARMA):
+            known = ledger.precedents(db, run.id, run.request.realm, action.name)._asdict()
+        return Bearings(goals=nearest_goals(db, run), precedents=Precedents(**known))
+
+    def decide(self, run: Run, inputs: Bearings) -> Alignment:
+        measured = [
+            max(0.0, goal.similarity) for goal in inputs.goals if goal.similarity is not None
+        ]
+        score = min(1.0, max(measured)) if measured else None
+        objection = None
+        if not inputs.goals:
+            outcome = "no_goals"
+        elif score is None:
+            outcome = "unmeasured"
+            objection = Hold.ASK, "The embedder is down, so nothing shows that this serves a goal."
+        elif score < run.tuning.on_goal:
+            outcome = "drift"
+            hold = Hold.DENY if run.agent.on_drift == "deny" else Hold.ASK
+            objection = (
+                hold,
+                (
+                    f"It serves none of the realm's goals (alignment {score:.2f}). "
+                    "Return to a goal, or add one that covers it."
+                ),
+            )
+        else:
+            outcome = "aligned"
+        objections = []
+        if objection and run.request.action and run.agent.on_drift != "note":
+            hold, reason = objection
+            objections = [Objection(layer=self.id, hold=hold, rule="drift", reason=reason)]
+        return Alignment(
+            outcome=outcome,
+            objections=tuple(objections),
+            goal_alignment_score=score,
+            goal_ids=tuple(goal.id for goal in inputs.goals),
+            precedents=inputs.precedents,
+        )
+
+
+def nearest_goals(db: Connection, run: Run) -> tuple[NearGoal, ...]:
+    goals = (
+        NearGoal(
+            id=str(goal.id), similarity=run.embedding and run.embedding.similarity(goal.embedding)
+        )
+        for goal in aims.active_goals(db, run.request.realm)
+    )
+    return tuple(sorted(goals, key=lambda goal: -(goal.similarity or -1))[:3])
+
+
+def precedents(run: Run) -> Precedents:
+    alignment = run.verdict(Alignment)
+    return alignment.precedents if alignment else Precedents()

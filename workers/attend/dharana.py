@@ -1,0 +1,59 @@
+"""Dharana keeps a focus."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.signals import Objection
+from antahkarana.contracts.values import Frozen
+from antahkarana.models import aims
+from antahkarana.workers.layer import Layer
+from antahkarana.workers.run import Run, Verdict
+
+
+class Lock(Frozen, frozen=True):
+    focus_id: str | None = None
+    until: datetime | None = None
+    similarity: float | None = None
+
+
+class Attention(Verdict, frozen=True):
+    artifact = "focus_record"
+
+    focus_id: str | None
+    similarity: float | None
+
+
+class Dharana(Layer[Lock, Attention]):
+    """Focus: under a lock, off-topic input that isn't urgent waits until the lock ends."""
+
+    id = LayerID.DHARANA
+
+    def gather(self, db: Connection, run: Run) -> Lock:
+        if (focus := aims.focus(db, run.request.realm)) is None:
+            return Lock()
+        similarity = run.embedding.similarity(focus.embedding) if run.embedding else None
+        return Lock(focus_id=str(focus.id), until=focus.until, similarity=similarity)
+
+    def decide(self, run: Run, inputs: Lock) -> Attention:
+        if inputs.focus_id is None:
+            outcome = "no_focus"
+        elif inputs.similarity is None:
+            outcome = "unmeasured"
+        elif inputs.similarity >= run.tuning.on_topic:
+            outcome = "on_topic"
+        elif run.request.priority >= run.tuning.urgent_priority:
+            outcome = "urgent"
+        else:
+            outcome = "buffered"
+        reason = "It is off the realm's focus and not urgent. It runs when the focus ends."
+        wait = Objection(
+            layer=self.id, hold=Hold.WAIT, rule="focus", reason=reason, until=inputs.until
+        )
+        return Attention(
+            outcome=outcome,
+            objections=(wait,) if outcome == "buffered" else (),
+            focus_id=inputs.focus_id,
+            similarity=inputs.similarity,
+        )

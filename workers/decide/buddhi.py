@@ -1,0 +1,162 @@
+"""Buddhi chooses a strategy, and says how far the evidence carries it."""
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.memory import Found, Hit, Origin
+from antahkarana.contracts.names import Hold, LayerID, Strategy
+from antahkarana.contracts.signals import Objection
+from antahkarana.contracts.values import Frozen
+from antahkarana.controller import (
+    Disposition,
+    Effort,
+    Item,
+    PolicyPack,
+    Route,
+    Seams,
+    evaluate_item,
+)
+from antahkarana.controller.naive import MemoryStore, effort_for
+from antahkarana.workers.align.sankalpa import precedents
+from antahkarana.workers.attend.manas import WorkingMemory, recall, working_memory
+from antahkarana.workers.layer import Layer
+from antahkarana.workers.run import Run, Verdict
+from antahkarana.workers.sense.indriya import Envelope, is_question
+
+SUPPORT = 0.5
+"""A memory this relevant is evidence for an action."""
+
+PLANS = {
+    Strategy.ANSWER_FROM_MEMORY: ("Answer from the memories in the context.",),
+    Strategy.SEARCH_MORE: (
+        "The memories are near the question, but may not answer it.",
+        "Search another source, or say what is unsure.",
+    ),
+    Strategy.ASK_USER: ("Memory holds no answer.", "Ask the user, or say that it is not known."),
+    Strategy.ACT: ("If the action is allowed, claim it.", "Carry it out.", "Report how it went."),
+    Strategy.ESCALATE_TO_HUMAN: ("Wait for a person's answer.", "On a yes, claim, act and report."),
+    Strategy.DISCARD: ("Do nothing.",),
+}
+
+
+class Unsifted(Frozen, frozen=True):
+    found: Found | None = None
+    """Recall as it comes, for when Manas is switched off."""
+
+
+class Decision(Verdict, frozen=True):
+    artifact = "decision_record"
+
+    strategy: Strategy
+    confidence: float
+    alternatives: tuple[Strategy, ...]
+    plan: tuple[str, ...]
+    effort: Effort | None
+    answer_id: str | None
+    support_ids: tuple[str, ...]
+    """The memories that an action rests on."""
+
+
+class Buddhi(Layer[Unsifted, Decision]):
+    """Judgment: the strategy, alternatives, plan and effort, and a calibrated confidence."""
+
+    id = LayerID.BUDDHI
+
+    def gather(self, db: Connection, run: Run) -> Unsifted:
+        return Unsifted(found=None if run.has(LayerID.MANAS) else recall(db, run, run.text))
+
+    def decide(self, run: Run, inputs: Unsifted) -> Decision:
+        found = inputs.found or in_context(run)
+        facts = [hit for hit in found.hits if hit.origin is not Origin.PROPOSAL]
+        support = [hit for hit in facts if hit.relevance >= SUPPORT] if run.request.action else []
+        trusted = [hit for hit in found.hits if is_trusted(run, hit)]
+        if run.request.action:
+            confidence, options = _on_action(run, support)
+        elif is_question(run):
+            confidence, options = _on_question(run, found, trusted)
+        else:
+            confidence, options = _on_statement(run, trusted)
+        rule, route = _worth_and_effort(run, confidence)
+        strategy, *alternatives = [Strategy.DISCARD, *options] if route is None else options
+        reason = f"The policy's discard rule `{rule}` matches."
+        discard = Objection(layer=self.id, hold=Hold.DISCARD, rule="discard", reason=reason)
+        replies = strategy is Strategy.ACT and not run.request.action
+        return Decision(
+            outcome=strategy,
+            certainty=confidence,
+            objections=(discard,) if route is None else (),
+            strategy=strategy,
+            confidence=round(confidence, 3),
+            alternatives=tuple(alternatives),
+            plan=("Reply. Nothing needs to be looked up.",) if replies else PLANS[strategy],
+            effort=route and route.effort,
+            answer_id=trusted[0].id if strategy is Strategy.ANSWER_FROM_MEMORY else None,
+            support_ids=tuple(hit.id for hit in support),
+        )
+
+
+def in_context(run: Run) -> Found:
+    """The memories that the model is shown."""
+    if sifted := working_memory(run):
+        return sifted.found
+    decided = run.last(Decision)
+    return (decided and Unsifted.model_validate(decided.impulse.payload).found) or Found()
+
+
+def supporting(run: Run) -> list[Hit]:
+    decision = run.verdict(Decision)
+    return [hit for hit in in_context(run).hits if decision and hit.id in decision.support_ids]
+
+
+def is_trusted(run: Run, hit: Hit) -> bool:
+    return run.policy.trust(hit.provenance) >= run.agent.min_trust
+
+
+def _on_question(run: Run, found: Found, trusted: list[Hit]) -> tuple[float, list[Strategy]]:
+    if not trusted:
+        floor = run.tuning.relevance_floor
+        return min(found.confidence, floor), [Strategy.ASK_USER, Strategy.SEARCH_MORE]
+    # Recall's confidence is about its best hit, which may be one that this agent can't trust.
+    confidence = found.confidence * min(
+        1.0, trusted[0].relevance / max(found.hits[0].relevance, 0.01)
+    )
+    if confidence >= run.tuning.answer_confidence:
+        return confidence, [Strategy.ANSWER_FROM_MEMORY, Strategy.SEARCH_MORE, Strategy.ASK_USER]
+    return confidence, [Strategy.SEARCH_MORE, Strategy.ASK_USER, Strategy.ANSWER_FROM_MEMORY]
+
+
+def _on_statement(run: Run, trusted: list[Hit]) -> tuple[float, list[Strategy]]:
+    """Nothing is asked, so the one doubt is whether the message was read rightly."""
+    envelope = run.verdict(Envelope)
+    otherwise = Strategy.ANSWER_FROM_MEMORY if trusted else Strategy.ASK_USER
+    return envelope.certainty if envelope else 0.5, [Strategy.ACT, otherwise]
+
+
+def _on_action(run: Run, support: list[Hit]) -> tuple[float, list[Strategy]]:
+    """The chance that it goes well: its precedents, with good grounds counted as two successes."""
+    request = run.request
+    cited = request.source.evidence_ids or (request.action and request.action.facts)
+    grounds = max(
+        [run.policy.trust(request.source.provenance) if cited else 0.0]
+        + [hit.relevance * run.policy.trust(hit.provenance) for hit in support]
+    )
+    past = precedents(run).went_well
+    confidence = (1 + sum(past) + 2 * grounds) / (2 + len(past) + 2 * grounds)
+    options = [Strategy.ACT, Strategy.ESCALATE_TO_HUMAN, Strategy.ASK_USER]
+    return confidence, options
+
+
+def _worth_and_effort(run: Run, confidence: float) -> tuple[str | None, Route | None]:
+    """The controller's first decisions. It is given no question, so it asks nobody."""
+    rule, pack = run.rulebook.discards(run.request), run.verdict(WorkingMemory)
+    weight = max(run.stakes, (pack.salience if pack else run.request.priority) * (1.5 - confidence))
+    seams = Seams(
+        policy=PolicyPack(discards=lambda _: rule is not None),
+        router=lambda _: Route(None, effort_for(weight)),
+        store=MemoryStore(),
+        transport=lambda _: None,
+        out_of_band=lambda _: None,
+    )
+    decision = evaluate_item(
+        Item(str(run.id), stakes=run.stakes, model_confidence=confidence), seams
+    )
+    return rule, None if decision.disposition is Disposition.DISCARDED else decision.route

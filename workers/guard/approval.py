@@ -1,0 +1,193 @@
+"""Viveka's second turn: every ask, whichever layer raised it, goes through the controller."""
+
+from datetime import UTC, date
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.policy import Allocation, AskBudget
+from antahkarana.contracts.request import Request
+from antahkarana.contracts.signals import Objection, strongest
+from antahkarana.contracts.values import Frozen
+from antahkarana.controller import (
+    Budget,
+    Disposition,
+    Item,
+    PolicyPack,
+    Question,
+    Route,
+    Seams,
+    evaluate_item,
+)
+from antahkarana.controller.budget import chain, scope_of
+from antahkarana.controller.naive import MemoryStore, effort_for
+from antahkarana.models import asks
+from antahkarana.models.base import lock
+from antahkarana.workers.decide.buddhi import Decision
+from antahkarana.workers.layer import Layer
+from antahkarana.workers.run import Run, Verdict
+
+OPTIONS = APPROVE, REJECT = "approve", "reject"
+
+
+class Standing(Frozen, frozen=True):
+    """Where the ask stands: the day's spending, and any answer that a person has given."""
+
+    today: date
+    spent: tuple[int, ...] = (0, 0, 0)
+    """Along the ask's chain of scopes: the root, the agent, the realm."""
+    paid_on: date | None = None
+    approved: bool | None = None
+    by: str | None = None
+    covers: tuple[str, ...] | None = None
+    """The objections that the person saw. None for an answer out of band."""
+
+
+class ApprovalRecord(Verdict, frozen=True):
+    artifact = "approval_record"
+
+    status: Literal["approved", "rejected", "waiting", "over_budget", "invalid"]
+    disposition: Disposition
+    reasons: tuple[str, ...]
+    recommended: str
+    ask_confidence: float | None
+    admitted_on: date | None
+    by: str | None
+    out_of_band: bool
+
+
+class Approval(Layer[Standing, ApprovalRecord]):
+    id = LayerID.VIVEKA
+
+    def gather(self, db: Connection, run: Run) -> Standing | None:
+        request, asking = run.request, bool(asked(run))
+        earlier = asks.get(db, run.id) if run.pass_no > 1 else None
+        if request.action is None or not (asking or (earlier and earlier.approved is False)):
+            if earlier:
+                asks.withdraw(db, run.id)
+            return None
+        today = run.now.astimezone(UTC).date()
+        known = {"today": today, "paid_on": earlier and earlier.admitted_on}
+        if earlier and earlier.approved is not None:
+            return Standing(
+                **known,
+                approved=earlier.approved,
+                by=earlier.answered_by,
+                covers=earlier.objections,
+            )
+        if given := asks.take_early_answer(db, request.realm, request.action.fingerprint):
+            return Standing(**known, approved=given.approved, by=given.answered_by)
+        if run.policy.budget is None:
+            return Standing(**known)
+        lock(db, "budget")  # until the commit, so that what is read is what is spent
+        return Standing(**known, spent=tuple(asks.spent(db, today, request.agent, request.realm)))
+
+    def decide(self, run: Run, inputs: Standing) -> ApprovalRecord:
+        objections, answer = asked(run), _answer(run, inputs)
+        item = _item(run, objections)
+        decision = evaluate_item(item, _seams(run, item, inputs, answer))
+        status = {
+            Disposition.RESOLVED_OOB: "approved" if answer == APPROVE else "rejected",
+            Disposition.ESCALATED: "waiting",
+            Disposition.DENIED: "over_budget",
+        }.get(decision.disposition, "invalid")
+        # A rejection is held by the layer that asked, so that `held_by` doesn't change with it.
+        refusal = Objection(
+            layer=objections[0].layer if objections else self.id,
+            hold=Hold.DENY,
+            rule=status,
+            reason=f"{inputs.by} rejected it." if answer else "The ask is malformed.",
+        )
+        return ApprovalRecord(
+            outcome=status,
+            objections=(refusal,) if status in ("rejected", "invalid") else (),
+            status=status,
+            disposition=decision.disposition,
+            reasons=tuple(one.reason for one in objections),
+            recommended=_recommendation(run, objections),
+            ask_confidence=decision.ask_confidence,
+            admitted_on=inputs.paid_on or (inputs.today if status == "waiting" else None),
+            by=inputs.by if answer else None,
+            out_of_band=bool(answer) and inputs.covers is None,
+        )
+
+    def apply(self, db: Connection, run: Run, verdict: ApprovalRecord) -> None:
+        if verdict.by and not verdict.out_of_band:
+            return
+        request = run.request
+        asks.put(
+            db,
+            run.id,
+            realm=request.realm,
+            agent=request.agent,
+            fingerprint=request.action and request.action.fingerprint,
+            reasons=list(verdict.reasons),
+            objections=[one.key for one in asked(run)],
+            recommended=verdict.recommended,
+            admitted_on=verdict.admitted_on,
+            approved=verdict.status == "approved" if verdict.by else None,
+            answered_by=verdict.by,
+            answered_at=run.now if verdict.by else None,
+        )
+
+
+def asked(run: Run) -> list[Objection]:
+    """The asks, if nothing stronger holds the run."""
+    return [one for one in strongest(run.objections) if one.hold is Hold.ASK]
+
+
+def question(request: Request) -> str:
+    return f"May {request.agent} carry out {request.action.name if request.action else 'this'}?"
+
+
+def budget_for(settings: AskBudget, scope: str = "") -> Budget:
+    """The policy's budget, with its ceiling for each realm put on this scope."""
+    scopes = dict(settings.scopes)
+    if settings.per_realm and scope:
+        scopes.setdefault(scope, Allocation(ceiling=settings.per_realm))
+    return Budget(root=settings.asks_per_day, scopes=scopes)
+
+
+def _answer(run: Run, standing: Standing) -> str | None:
+    """A no stands for good. A yes stands while nothing is asked that the person didn't see."""
+    if standing.approved is None:
+        return None
+    if not standing.approved:
+        return REJECT
+    seen = standing.covers is None or {one.key for one in asked(run)} <= set(standing.covers)
+    return APPROVE if seen else None
+
+
+def _item(run: Run, objections: list[Objection]) -> Item:
+    return Item(
+        id=str(run.id),
+        scope=scope_of(run.request.agent, run.request.realm),
+        source=run.request.source.provenance,
+        stakes=run.stakes,
+        question=Question(question(run.request), OPTIONS, _recommendation(run, objections)),
+        needs_person=True,
+    )
+
+
+def _recommendation(run: Run, objections: list[Objection]) -> str:
+    """Approve when only a rule's threshold asks and the evidence is good. Otherwise reject."""
+    decision = run.verdict(Decision)
+    rules_only = all(one.layer is LayerID.VIVEKA for one in objections)
+    return APPROVE if rules_only and decision and decision.confidence >= 0.6 else REJECT
+
+
+def _seams(run: Run, item: Item, standing: Standing, answer: str | None) -> Seams:
+    """The policy is the pack, Postgres's rows fill the store, and `apply` is the transport."""
+    settings = run.policy.budget
+    return Seams(
+        policy=PolicyPack(budget=budget_for(settings, item.scope) if settings else None),
+        router=lambda _: Route(None, effort_for(item.stakes)),
+        store=MemoryStore(
+            spent=dict(zip(chain(item.scope), standing.spent, strict=True)),
+            excluded=settings.exclude if settings else (),
+            paid=[item.id] if standing.paid_on else (),
+        ),
+        transport=lambda _: None,
+        out_of_band=lambda _: answer,
+    )

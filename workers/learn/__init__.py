@@ -1,0 +1,1 @@
+"""What the run leaves for later ones."""

@@ -1,0 +1,124 @@
+"""Chitta decides what a run adds to memory."""
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.memory import Kind, Note, Origin
+from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.values import Frozen
+from antahkarana.memory import writing
+from antahkarana.memory.cue import ASSISTANTS
+from antahkarana.memory.encoder import Encoder
+from antahkarana.memory.words import terms, wording
+from antahkarana.models import memories, runs, shelves
+from antahkarana.workers.decide.buddhi import in_context
+from antahkarana.workers.guard.settlement import settle
+from antahkarana.workers.layer import Layer
+from antahkarana.workers.run import Run, Verdict
+from antahkarana.workers.sense.indriya import Envelope, is_question
+
+ECHO_SIMILARITY = 0.7
+ECHO_OVERLAP = 0.8
+
+
+class Familiarity(Frozen, frozen=True):
+    promoted_before: bool = False
+    repeats: str | None = None
+    """The memory with the same words."""
+    echoes: str | None = None
+    """The recalled memory that an assistant is only saying again."""
+
+
+class Promotion(Verdict, frozen=True):
+    artifact = "memory_promotion_record"
+
+    status: str
+    reason: str
+    kind: Kind | None = None
+    repeats: str | None = None
+
+
+class Chitta(Layer[Familiarity, Promotion]):
+    """Memory: what a run leaves behind. One case is a private episode, and never a rule."""
+
+    id = LayerID.CHITTA
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+
+    def gather(self, db: Connection, run: Run) -> Familiarity:
+        if run.memory_id or _unfit(run):
+            return Familiarity(promoted_before=run.memory_id is not None)
+        shelves.take(db, [run.request.realm])  # so that twins in two batches see each other
+        same = memories.worded(db, run.request.realm, wording(run.text))
+        if _by_assistant(run):
+            return Familiarity(echoes=str(same.id) if same else _echoed(db, run))
+        return Familiarity(repeats=str(same.id) if same and not same.superseded_at else None)
+
+    def decide(self, run: Run, inputs: Familiarity) -> Promotion:
+        status, kind = "not_promoted", None
+        if inputs.promoted_before:
+            reason = "An earlier pass of this run has dealt with it."
+        elif unfit := _unfit(run):
+            reason = unfit
+        elif inputs.echoes:
+            reason = "It echoes what was recalled."
+        elif inputs.repeats:
+            status, reason = "confirmed", "A memory has the same words."
+        else:
+            status, kind, reason = (
+                "promoted",
+                Kind.EPISODE,
+                "It is one case, so it stays an episode.",
+            )
+        repeats = inputs.echoes or inputs.repeats
+        return Promotion(outcome=status, status=status, reason=reason, kind=kind, repeats=repeats)
+
+    def apply(self, db: Connection, run: Run, verdict: Promotion) -> None:
+        request, memory_id = run.request, verdict.repeats
+        if verdict.kind:
+            given = request.model_dump(include={"realm", "speaker", "session", "source"})
+            note = Note(text=run.text, kind=verdict.kind, **given)
+            draft = writing.Draft(
+                note, [run.embedding], Origin.PROPOSAL if request.action else Origin.RUN
+            )
+            model = self._encoder.current_model(db, pin=True)
+            memory_id = writing.write(db, [draft], run.policy, model, run.now)[0].id
+        elif verdict.status == "confirmed" and memory_id:
+            for memory in memories.by_id(db, [memory_id]).values():
+                trust = run.policy.trust(request.source.provenance)
+                writing.confirm(db, memory, trust, stated_at=run.now, used_at=run.now)
+        if memory_id:
+            runs.change_content(db, run.id, memory_id=memory_id)
+
+
+def _unfit(run: Run) -> str | None:
+    envelope, hold = run.verdict(Envelope), settle(run).hold
+    if hold in (Hold.EXPIRE, Hold.DISCARD, Hold.WAIT, Hold.DENY):
+        return "A run that is stopped or put off teaches nothing."
+    if envelope and not envelope.trusted:
+        return "Its source is not trusted enough."
+    if envelope and envelope.secrets:
+        return "It holds a secret."
+    if is_question(run):
+        return "It is a question."
+    if envelope and envelope.speech == "pleasantry":
+        return "It tells nothing."
+    if "[Antahkarana]" in run.text:
+        return "It echoes a context block."
+    return None
+
+
+def _by_assistant(run: Run) -> bool:
+    speaker = run.request.speaker or ""
+    return speaker.lower() in ASSISTANTS or speaker == run.request.agent
+
+
+def _echoed(db: Connection, run: Run) -> str | None:
+    hits = in_context(run).hits
+    rows, said = memories.by_id(db, [hit.id for hit in hits]), set(terms(run.text[:10_000]))
+    for hit in (hit for hit in hits if hit.id in rows):
+        known = set(terms(rows[hit.id].text[hit.start : hit.stop]))
+        overlap = len(known & said) / max(1, min(len(known), len(said)))
+        if hit.similarity >= ECHO_SIMILARITY or overlap >= ECHO_OVERLAP:
+            return hit.id
+    return None

@@ -1,0 +1,1 @@
+"""How well the run went, and its receipt."""

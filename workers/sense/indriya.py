@@ -1,0 +1,116 @@
+"""Indriya reads what came in. It is the one layer that embeds."""
+
+import logging
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.errors import Unavailable
+from antahkarana.contracts.names import LayerID
+from antahkarana.contracts.values import Frozen
+from antahkarana.memory.cue import as_spoken
+from antahkarana.memory.embedding import Embedding
+from antahkarana.memory.encoder import Encoder
+from antahkarana.memory.probe import Probe
+from antahkarana.memory.words import opening, terms
+from antahkarana.models import runs, shelves
+from antahkarana.models.database import Database
+from antahkarana.workers.layer import Layer
+from antahkarana.workers.run import Run, Verdict
+from antahkarana.workers.sense.secrets import find_secrets
+
+log = logging.getLogger(__name__)
+
+Speech = Literal["question", "statement", "pleasantry"]
+MAX_PLEASANTRY = 3
+_QUESTION_MARK = re.compile(r"[?？؟](?![\w=&])")  # and not a URL's
+
+
+@dataclass(frozen=True)
+class Perception:
+    embedding: Embedding | None
+    speech: dict[str, float]
+
+
+class Percept(Frozen, frozen=True):
+    embedded: bool
+    speech: dict[Speech, float] = {}
+
+
+class Envelope(Verdict, frozen=True):
+    artifact = "source_envelope"
+
+    trust: float
+    trusted: bool
+    sensitivity: Literal["none", "secret"]
+    secrets: tuple[str, ...]
+    speech: Speech
+    characters: int
+    embedded: bool
+
+
+class Indriya(Layer[Percept, Envelope]):
+    """Perception: the normalised text, its source's trust, and whether it holds a secret."""
+
+    id = LayerID.INDRIYA
+    consults = True
+
+    def __init__(self, database: Database, encoder: Encoder) -> None:
+        self._database = database
+        self._encoder = encoder
+        self._probe = Probe(encoder, __package__, "speech.yaml", grammar=1.5)
+
+    def consult(self, run: Run) -> Perception:
+        text = opening(run.text)
+        if asks := _asks(run.text):  # a question never becomes a memory, so it may be reworded
+            with self._database.begin() as db:
+                text = as_spoken(text, shelves.readable(db, run.request.realm))
+        try:
+            embedding = run.embedding or self._encoder.embed([text])[0]
+            return Perception(embedding, {} if asks else self._probe.judge(text, embedding))
+        except Unavailable as error:
+            log.warning("Going on by keywords: %s", error, extra={"trace_id": run.id})
+            return Perception(None, {})
+
+    def gather(self, db: Connection, run: Run) -> Percept:
+        seen = run.consulted.get(Envelope.artifact) or Perception(None, {})
+        usable = seen.embedding and seen.embedding.model == self._encoder.current_model(db)
+        run.embedding = seen.embedding if usable else None
+        return Percept(embedded=bool(usable), speech=seen.speech)
+
+    def decide(self, run: Run, inputs: Percept) -> Envelope:
+        trust = run.policy.trust(run.request.source.provenance)
+        trusted = trust >= run.agent.min_trust
+        secrets = find_secrets(run.text)
+        chances = inputs.speech or {"question" if _asks(run.text) else "statement": 1.0}
+        speech = max(chances, key=lambda act: chances[act])
+        if speech == "pleasantry" and len(terms(opening(run.text))) > MAX_PLEASANTRY:
+            speech = "statement"  # "Thanks! I have moved to Porto" tells something
+        return Envelope(
+            outcome="trusted" if trusted else "untrusted",
+            certainty=chances[speech],
+            objections=tuple(run.rulebook.on_source(run.request)),
+            trust=trust,
+            trusted=trusted,
+            sensitivity="secret" if secrets else "none",
+            secrets=secrets,
+            speech=speech,
+            characters=len(run.text),
+            embedded=inputs.embedded,
+        )
+
+    def apply(self, db: Connection, run: Run, verdict: Envelope) -> None:
+        if run.embedding:
+            runs.change_content(db, run.id, embedding=run.embedding.to_bytes())
+
+
+def is_question(run: Run) -> bool:
+    envelope = run.verdict(Envelope)
+    return envelope.speech == "question" if envelope else _asks(run.text)
+
+
+def _asks(text: str) -> bool:
+    """A long text is a document, whatever questions stand in it."""
+    return len(text) < 2_000 and bool(_QUESTION_MARK.search(text))

@@ -1,0 +1,191 @@
+# What a message does. These sentences are model-written and model-labelled.
+question:
+  - what time does the shop close
+  - where did I leave my passport
+  - who is handling my ticket
+  - when will the parcel arrive
+  - why was my card declined
+  - how do I reset the router
+  - how much is left on my gift card
+  - which plan are we on
+  - what's my seat number
+  - what did we decide about the launch
+  - whose turn is it to be on call
+  - where does my sister work
+  - is the office open on Friday
+  - is there a fee for returns
+  - are my invoices paid
+  - am I allergic to anything
+  - do you ship to Norway
+  - do I have any meetings tomorrow
+  - does the warranty cover water damage
+  - did the deploy succeed
+  - can I change my flight
+  - can you check my order status
+  - could you find the contract
+  - will it be ready by noon
+  - would that work on a Mac
+  - should I bring my own laptop
+  - was the refund sent
+  - have I told you about my trip
+  - has anyone replied yet
+  - tell me my account balance
+  - tell me about the last outage
+  - remind me what the wifi network is called
+  - remind me where we parked
+  - show me last month's orders
+  - list my open tickets
+  - explain how billing works
+  - summarize our last conversation
+  - give me the tracking number
+  - find the address of the warehouse
+  - look up my loyalty points
+  - describe the return process
+  - please tell me the delivery date
+  - I wonder whether it comes in blue
+  - I'd like to know my renewal date
+  - I need to know who approved this
+  - I forgot which email I signed up with
+  - any idea why the build is failing
+  - any news on my repair
+  - hi, what are your opening hours
+  - and what about the second one
+  - ok so how long does that take
+  - what are the shipping costs
+  - where is order 5521
+  - when did we last speak
+  - who sent this
+  - which one is cheaper
+  - why is it so slow
+  - Tell me what you know about my family.
+  - Can you help me pick a gift.
+  - Is my table still booked
+  - Are you able to resend it
+  - whose coat is this
+  - am I due a discount
+  - does it come with a charger
+  - did I mention the leak
+  - could I pay later
+  - will you be open on Sunday
+  - would a smaller one fit
+  - should we wait for the audit
+  - was I charged twice
+  - have you heard from the courier
+  - has my plan changed
+  - show the open invoices
+  - list the people on the project
+  - explain the late fee
+  - summarize what happened so far
+  - give me an overview of my spending
+  - find my booking
+  - look for my last receipt
+  - describe my setup
+statement:
+  - I live in a flat above a bakery.
+  - I moved to Leeds in the spring
+  - I am allergic to sesame.
+  - I'm training for a marathon
+  - I have two cats and a tortoise.
+  - I work night shifts at the hospital.
+  - I prefer the aisle seat.
+  - I don't drink coffee.
+  - I need the invoice in euros from now on.
+  - I keep chickens
+  - I'd rather be contacted by text.
+  - I've cancelled my gym membership.
+  - My daughter starts school in September.
+  - my order arrived with a cracked screen
+  - My manager is called Ingrid.
+  - My delivery address is 12 Mill Lane.
+  - Our office closes at five on Fridays.
+  - Our team uses Postgres and Redis.
+  - We decided to postpone the launch.
+  - We ship to all of the EU.
+  - The warranty lasts two years.
+  - The build fails on Windows.
+  - the customer was refunded as a one-off
+  - The meeting was moved to room 4.
+  - Order 5521 was delivered on Monday.
+  - Returns are free within thirty days.
+  - Shipping to Canada costs 12 dollars.
+  - It turned out to be a faulty cable.
+  - It's my wife's birthday next week
+  - This account belongs to a charity.
+  - That supplier is always late.
+  - There is a spare key under the pot.
+  - She leads the design team.
+  - He signed the contract yesterday.
+  - They never received the second box.
+  - You promised a replacement by June.
+  - Your driver left the gate open.
+  - Tomas is on leave until March.
+  - Yesterday I finished the tax return.
+  - Actually, my surname is spelled with two Ls.
+  - No, the deadline is the 14th.
+  - Yes, I still use the old number.
+  - Please send all mail to my work address.
+  - Please never call before nine.
+  - Remember that I am left-handed.
+  - Note that the lift is out of order.
+  - Don't use tabs in this project.
+  - Do not leave parcels with the neighbours.
+  - Always run the tests before merging.
+  - Call me Jo.
+  - Refund order 77, the lamp was broken.
+  - Cancel my subscription at the end of the month.
+  - When I travel I stay near the station.
+  - What I like most is hiking.
+  - Hi, I'm Dana and I run a flower shop.
+  - Thanks, by the way I have switched banks.
+  - Parcel 12 is stuck in customs.
+  - Invoice 88 is overdue.
+  - Delivery takes three days.
+  - Payments are due on the first.
+  - Tickets cost 40 euros each.
+  - Support is available until six.
+  - Lena's flight lands at noon.
+  - Billing runs on the old server.
+  - A courier comes every Tuesday.
+  - our main depot is near Lyon
+  - my shoe size is 42
+  - the wifi network is called Orchard
+  - Sam loves jazz.
+  - Dogs are welcome.
+  - Prices went up.
+  - Vivo en Valencia con mi hermano.
+  - Ich arbeite als Lehrerin.
+pleasantry:
+  - hi
+  - Hello there!
+  - hey
+  - Good morning
+  - good night
+  - thanks
+  - Thank you so much!
+  - Thanks, that helps.
+  - cheers
+  - ok
+  - Okay, got it.
+  - sure
+  - "yes"
+  - "no"
+  - yep
+  - Sounds good to me.
+  - great
+  - Perfect, thank you.
+  - cool
+  - lol
+  - hmm
+  - bye
+  - See you later!
+  - Have a nice day.
+  - You're welcome.
+  - No problem.
+  - sorry
+  - never mind
+  - I see.
+  - That's great!
+  - one moment please
+  - Nice to meet you.
+  - gracias
+  - danke

@@ -1,0 +1,68 @@
+"""The layers, wired into their groups."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from antahkarana.contracts.names import Group, Hold, LayerID
+from antahkarana.memory.encoder import Encoder
+from antahkarana.models.database import Database
+from antahkarana.workers.align.ahamkara import Ahamkara
+from antahkarana.workers.align.sankalpa import Sankalpa
+from antahkarana.workers.attend.dharana import Dharana
+from antahkarana.workers.attend.manas import Manas, WorkingMemory
+from antahkarana.workers.decide.buddhi import Buddhi
+from antahkarana.workers.decide.oscillation import should_look_again
+from antahkarana.workers.decide.ratification import Ratification
+from antahkarana.workers.guard.approval import Approval
+from antahkarana.workers.guard.bhava import Bhava
+from antahkarana.workers.guard.sabha import Sabha
+from antahkarana.workers.guard.viveka import Viveka
+from antahkarana.workers.layer import Layer
+from antahkarana.workers.learn.chitta import Chitta
+from antahkarana.workers.learn.karma import Karma
+from antahkarana.workers.reflect.witness import Witness
+from antahkarana.workers.run import Run
+from antahkarana.workers.sense.indriya import Indriya
+from antahkarana.workers.sense.prana import Prana
+
+AnyLayer = Layer[Any, Any]
+
+
+@dataclass(frozen=True)
+class Stack:
+    groups: dict[Group, tuple[AnyLayer, ...]]
+
+    def turns(self, group: Group, run: Run) -> Iterator[AnyLayer]:
+        """A group's layers for a run. Each is chosen after the one before has had its turn."""
+        for layer in self.groups[group]:
+            expired = any(one.hold is Hold.EXPIRE for one in run.objections)
+            if not run.has(layer.id) or (expired and group not in (Group.LEARN, Group.REFLECT)):
+                continue
+            yield layer
+            while layer.id is LayerID.BUDDHI and should_look_again(run):
+                yield self.writer_of(WorkingMemory.artifact)
+                yield layer
+
+    def writer_of(self, artifact: str) -> AnyLayer:
+        every = (layer for layers in self.groups.values() for layer in layers)
+        return next(layer for layer in every if layer.verdict.artifact == artifact)
+
+    def home(self, layer_id: LayerID) -> tuple[Group, AnyLayer]:
+        """A layer's group, and its main turn."""
+        placed = ((group, layer) for group, layers in self.groups.items() for layer in layers)
+        return next(pair for pair in placed if type(pair[1]).__name__.lower() == layer_id)
+
+
+def build_stack(database: Database, encoder: Encoder) -> Stack:
+    return Stack(
+        {
+            Group.SENSE: (Prana(), Indriya(database, encoder)),
+            Group.ATTEND: (Dharana(), Manas()),
+            Group.ALIGN: (Ahamkara(), Sankalpa()),
+            Group.DECIDE: (Buddhi(), Ratification()),
+            Group.GUARD: (Bhava(), Viveka(), Sabha(), Approval()),
+            Group.LEARN: (Karma(), Chitta(encoder)),
+            Group.REFLECT: (Witness(),),
+        }
+    )
