@@ -1,0 +1,1 @@
+"""The loop: its order, one step, the two runners, admission and recovery."""

@@ -1,0 +1,94 @@
+"""The Celery app: a task for each group, and the chord that joins attend and align."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+from uuid import UUID
+
+from celery import Celery, chord
+from kombu.transport import TRANSPORT_ALIASES
+
+from antahkarana.contracts.names import Group
+from antahkarana.tasks import order
+from antahkarana.tasks.runtime import Runtime
+from antahkarana.tasks.step import try_step
+
+_KEYS = {"global_keyprefix": "antahkarana:celery:"}  # so that a host's Celery can share the Redis
+_SOCKET = {"socket_connect_timeout": 2, "socket_timeout": 10, "socket_keepalive": True}
+
+
+def build_app(runtime: Runtime) -> Celery:
+    """Only our own processes call this, for it changes what Celery reads in the whole process."""
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]  # a host's CELERY_BROKER_URL would override our settings
+    TRANSPORT_ALIASES.update(
+        dict.fromkeys(("redis", "rediss"), "antahkarana.tasks.transport:Transport")
+    )
+    url = _celery_url(runtime.servers.redis_url)
+    backend = url.replace("redis+socket", "socket", 1)
+    app = Celery("antahkarana", fixups=[])
+    app.conf.update(
+        broker_url=url,
+        broker_transport_options=_KEYS | _SOCKET,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+        result_backend=f"antahkarana.tasks.transport:Backend+{backend}",
+        result_backend_transport_options=_KEYS | {"retry_policy": {"max_retries": 1}},
+        redis_socket_connect_timeout=2,
+        redis_socket_timeout=10,
+        result_expires=300,
+        # Messages are acknowledged early and never retried: Postgres knows what to resend.
+        task_ignore_result=True,
+        task_publish_retry_policy={"max_retries": 1},
+        worker_send_task_events=True,
+        worker_prefetch_multiplier=0,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+    )
+    for group in Group:
+        _register(app, runtime, group)
+    return app
+
+
+def dispatch(app: Celery, stage: int, ids: Sequence[UUID], *, resent: bool = False) -> None:
+    """Send runs to a stage. One with several groups is a chord, whose body is the stage after."""
+    if not ids or stage == len(order.STAGES):
+        return
+    header = [_call(app, group, ids, resent) for group in order.STAGES[stage]]
+    if len(header) == 1:
+        header[0].apply_async()
+    else:
+        [body] = order.STAGES[stage + 1]
+        chord(header, _call(app, body, ids, resent=False), app=app).apply_async()
+
+
+def _register(app: Celery, runtime: Runtime, group: Group) -> None:
+    stage = order.stage_of(group)
+
+    @app.task(name=f"antahkarana.{group}", shared=False)
+    def step(trace_ids: list[str], resent: bool = False) -> int:
+        done = try_step(runtime, group, [UUID(one) for one in trace_ids], resent=resent)
+        if len(order.STAGES[stage]) == 1:  # after a header, the chord sends the body
+            dispatch(app, stage + 1, done)
+        return len(done)
+
+
+def _call(app: Celery, group: Group, ids: Sequence[UUID], resent: bool) -> Any:
+    task = app.tasks[f"antahkarana.{group}"]
+    return task.si([str(one) for one in ids], **({"resent": True} if resent else {})).set(
+        queue=group.value
+    )
+
+
+def _celery_url(url: str) -> str:
+    """redis-py's spelling of a URL, in Celery's. Over TLS, certificates are checked by default."""
+    parts = urlsplit(url)
+    options = dict(parse_qsl(parts.query))
+    if parts.scheme == "unix":
+        return f"redis+socket://{parts.netloc}{parts.path}?virtual_host={options.get('db', 0)}"
+    if parts.scheme == "rediss":
+        return parts._replace(query=urlencode({"ssl_cert_reqs": "required"} | options)).geturl()
+    return url

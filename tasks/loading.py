@@ -1,0 +1,44 @@
+"""A run's rows into the `Run` that layers read."""
+
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.request import Request
+from antahkarana.contracts.signals import Impression
+from antahkarana.contracts.values import not_found
+from antahkarana.memory.embedding import Embedding
+from antahkarana.models import progress
+from antahkarana.models.base import Record
+from antahkarana.tasks.catalog import Catalog
+from antahkarana.tasks.order import OFF_THE_PIPELINE
+from antahkarana.workers.run import Run
+
+
+def as_run(db: Connection, catalog: Catalog, row: Record) -> Run:
+    rulebook, tuning = catalog.at(db, row.policy_id, row.tuning_id)
+    if row.compact:
+        tuning = tuning.model_copy(update={"disabled": tuning.disabled | OFF_THE_PIPELINE})
+    if row.erased_at:
+        request = Request.model_construct(text="", realm=row.realm, agent=row.agent)
+    else:
+        request = Request.model_validate(row.request | {"text": row.text})
+    return Run(
+        id=row.id,
+        pass_no=row.pass_no,
+        request=request,
+        rulebook=rulebook,
+        tuning=tuning,
+        now=row.now,
+        queued_at=row.queued_at,
+        expires_at=row.expires_at,
+        embedding=Embedding.from_bytes(row.embedding),
+        memory_id=row.memory_id,
+        impressions=[Impression.model_validate(one) for one in row.impressions or ()],
+    )
+
+
+def load_row(db: Connection, run_id: UUID) -> Record:
+    if (row := progress.load(db, run_id)) is None:
+        raise not_found("run", run_id)
+    return row

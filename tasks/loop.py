@@ -1,0 +1,97 @@
+"""Putting runs into the loop, and the inline runner."""
+
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.errors import Conflict, QueueFull
+from antahkarana.contracts.names import Status
+from antahkarana.contracts.request import Request, digest
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.models import progress, runs
+from antahkarana.models.base import Record, new_id
+from antahkarana.tasks import order
+from antahkarana.tasks.runtime import Runtime
+from antahkarana.tasks.step import take_step
+from antahkarana.workers.attend.manas import WorkingMemory
+from antahkarana.workers.run import Run
+from antahkarana.workers.sense.indriya import Envelope
+
+LONG_TEXT = 20_000
+"""A longer text travels alone, so that it holds up no batch."""
+
+
+class CognitiveLoop:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+
+    def submit(self, request: Request, *, inline: bool = False, compact: bool = False) -> UUID:
+        """Commit a run. From then on it can't be lost. Unless `inline`, offer it to Prana."""
+        with self._runtime.database.begin() as db:
+            tuning = self._runtime.catalog.current(db).tuning
+            row = _store(db, request, tuning, inline, compact)
+        if not inline and row.status == Status.QUEUED:
+            self._runtime.queue.offer([row], tuning)
+        return UUID(str(row.id))
+
+    def process(self, run_id: UUID, timeout: float) -> None:
+        """Take a queued run through every group in this process, once it is its session's turn."""
+        if self._admit(run_id, time.monotonic() + timeout):
+            for group in order.GROUPS:
+                take_step(self._runtime, group, [run_id])
+
+    def carry_on(self, tickets: Sequence[Record]) -> None:
+        """Send resumed runs on. One that began inline may have no workers, so it runs here."""
+        with self._runtime.database.begin() as db:
+            tuning = self._runtime.catalog.current(db).tuning
+        self._runtime.queue.offer([one for one in tickets if not one.inline], tuning)
+        for ticket in sorted((one for one in tickets if one.inline), key=lambda one: one.seq):
+            self.process(ticket.id, timeout=5)
+
+    def _admit(self, run_id: UUID, deadline: float) -> bool:
+        while True:
+            with self._runtime.database.begin(durable=False) as db:
+                if progress.admit(db, [run_id], inline=True):
+                    return True
+                row = runs.get(db, run_id)
+            if row is None or row.status != Status.QUEUED or time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+
+
+def _store(db: Connection, request: Request, tuning: Tuning, inline: bool, compact: bool) -> Record:
+    key = request.idempotency_key
+    mark = digest(request.model_dump(mode="json")) if key else None
+    alone = len(request.text) > LONG_TEXT
+    row = runs.add(db, request, digest=mark, inline=inline, alone=alone, compact=compact)
+    if row is None:
+        earlier = runs.by_key(db, request.realm, key or "")
+        if earlier is None or earlier.digest not in (mark, None):
+            raise Conflict(
+                "This realm used the idempotency key for another request. Use a new key."
+            )
+        return earlier
+    if not inline and (waited := progress.overflow(db, tuning.max_waiting)) is not None:
+        retry_after = round(min(60.0, max(1.0, waited / 10)))
+        raise QueueFull(
+            f"The queue is full, at {tuning.max_waiting:,} waiting runs. "
+            f"Try again in {retry_after} s, or add workers.",
+            retry_after=retry_after,
+        )
+    return row
+
+
+def rehearse(runtime: Runtime, request: Request) -> Run:
+    """What Manas would make of a request, with no run stored."""
+    runtime.encoder.check()
+    with runtime.database.begin() as db:
+        now = datetime.now(UTC)
+        run = Run(new_id(), 1, request, *runtime.catalog.current(db), now, now, now)
+    run.embedding = runtime.stack.writer_of(Envelope.artifact).consult(run).embedding
+    with runtime.database.begin() as db:
+        runtime.stack.writer_of(WorkingMemory.artifact).handle(db, run)
+        db.rollback()
+    return run

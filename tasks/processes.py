@@ -1,0 +1,79 @@
+"""The long-running processes of the Procfile."""
+
+import json
+import logging
+import signal
+import socket
+import sys
+import warnings
+from datetime import UTC, datetime
+from threading import Event
+
+from celery.signals import worker_ready
+from setproctitle import setproctitle
+
+from antahkarana.contracts.settings import Servers
+from antahkarana.tasks import admission
+from antahkarana.tasks.app import build_app
+from antahkarana.tasks.presence import announce
+from antahkarana.tasks.runtime import Runtime, build_runtime
+
+THREADS = 4
+
+
+def run_prana(servers: Servers) -> None:
+    runtime, stop = start("prana", servers), Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    announce(runtime.redis, "prana")
+    admission.serve(runtime, build_app(runtime), stop)
+
+
+def run_worker(
+    servers: Servers, queue: str, name: str | None = None, threads: int = THREADS
+) -> None:
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
+    runtime = start(queue, servers)
+    app = build_app(runtime)
+    worker_ready.connect(lambda **_: announce(runtime.redis, queue), weak=False)
+    app.worker_main(
+        [
+            *("--quiet", "worker", "--pool=threads", f"--concurrency={threads}"),
+            *(f"--queues={queue}", f"--hostname={queue}@{name or socket.gethostname()}"),
+            *("--without-gossip", "--without-mingle", "--loglevel=warning"),
+        ]
+    )
+
+
+def run_flower(servers: Servers, address: str, port: int, password: str) -> None:
+    app = build_app(start("flower", servers))
+    options = {"address": address, "port": port, "basic_auth": f"antahkarana:{password}"}
+    options |= {"max_tasks": 5_000, "logging": "warning"}
+    app.start(["flower", *(f"--{name}={value}" for name, value in options.items())])
+
+
+def start(name: str, servers: Servers) -> Runtime:
+    setproctitle(f"antahkarana {name}")
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_JsonLines(name))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("antahkarana").setLevel(logging.INFO)
+    return build_runtime(servers, redis_timeout=5)
+
+
+class _JsonLines(logging.Formatter):
+    def __init__(self, process: str) -> None:
+        super().__init__()
+        self._process = process
+
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "process": self._process,
+            "logger": record.name,
+            "message": record.getMessage(),
+            "trace_id": getattr(record, "trace_id", None),
+            "error": record.exc_info and record.exc_info[0] and record.exc_info[0].__name__,
+        }
+        return json.dumps({name: value for name, value in entry.items() if value}, default=str)

@@ -1,0 +1,62 @@
+"""Prana's queue in Redis. It holds ids only, and `queue.lua` makes each change atomic."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import cast
+from uuid import UUID
+
+from redis import Redis, RedisError
+
+from antahkarana.contracts.circuit import Circuit
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.models.base import Record
+
+log = logging.getLogger(__name__)
+
+PREFIX = "antahkarana:prana:"
+
+
+class AdmissionQueue:
+    def __init__(self, redis: Redis, prefix: str = PREFIX) -> None:
+        self._redis = redis
+        self._prefix = prefix
+        self._script = redis.register_script(
+            files(__package__).joinpath("queue.lua").read_text("utf-8")
+        )
+        self._circuit = Circuit(tolerance=2, rest_seconds=1)
+
+    def offer(self, tickets: Sequence[Record], tuning: Tuning) -> bool:
+        """Never raises: the runs are in Postgres, and the sweep offers again what is lost here."""
+        if not tickets or self._circuit.is_open:
+            return not tickets
+        arguments: list[str | float] = []
+        for run in tickets:
+            realm = hashlib.blake2b(run.realm.encode(), digest_size=8).hexdigest()
+            rank = run.queued_at.timestamp() - run.priority * tuning.ageing_seconds
+            arguments += [f"{realm}:{run.id}", rank, int(run.priority >= tuning.urgent_priority)]
+        try:
+            self._script(args=[self._prefix, "offer", *arguments])
+        except RedisError as error:
+            self._circuit.failed()
+            log.warning("Redis is down, so runs wait in Postgres: %s", type(error).__name__)
+            return False
+        self._circuit.succeeded()
+        return True
+
+    def take(self, free: int, tuning: Tuning) -> list[UUID]:
+        """The next batch, for `free` places. The last few of those are for urgent runs alone."""
+        kept = int(tuning.max_in_flight * tuning.urgent_share)
+        places, head_start = min(free, tuning.batch_size), 0.5 * tuning.ageing_seconds
+        arguments = [free - kept, places, head_start, tuning.realm_runs_per_minute]
+        taken = cast(list[bytes], self._script(args=[self._prefix, "take", *arguments]))
+        return [UUID(run.decode()) for run in taken]
+
+    def wait(self, seconds: float) -> bool:
+        """Sleep until something is offered."""
+        return self._redis.blpop([self._prefix + "wake"], seconds) is not None
+
+    def was_wiped(self) -> bool:
+        """True once after Redis has lost its keys: the marker is gone, and is put back."""
+        return bool(self._redis.set(self._prefix + "intact", 1, nx=True))

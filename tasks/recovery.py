@@ -1,0 +1,51 @@
+"""The sweep: from Postgres alone, put back in motion whatever has stopped."""
+
+import logging
+from collections.abc import Callable, Sequence
+from uuid import UUID
+
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.models import ledger, progress
+from antahkarana.tasks import order
+from antahkarana.tasks.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+PAGE = 500
+OFFER_AFTER = 1.0
+"""A run that has been queued for less time is still being offered, or run inline, by its sender."""
+
+
+class Sweep:
+    def __init__(self, runtime: Runtime, resend: Callable[[int, Sequence[UUID]], None]) -> None:
+        self._runtime = runtime
+        self._resend = resend
+        self._offered_up_to = 0
+        self._rebuilding = False
+
+    def run(self) -> None:
+        self._rebuilding |= self._runtime.queue.was_wiped()
+        with self._runtime.database.begin(durable=False) as db:
+            tuning = self._runtime.catalog.current(db).tuning
+            stalled = progress.stalled(db, 0 if self._rebuilding else tuning.lease_seconds)
+            woken = progress.resume(db, progress.due_to_wake(db, PAGE))
+            ledger.mark_unreported(db, tuning.report_seconds)
+        if stalled:
+            log.warning("Resending %d stalled runs.", len(stalled))
+        for run in stalled:  # each alone, since any of them may be what killed its worker
+            self._resend(order.next_stage(run.done), [run.id])
+        self._runtime.queue.offer(woken, tuning)
+        if self._rebuilding:
+            self._offered_up_to = 0
+        while self._offer_page(tuning) and self._rebuilding:
+            continue
+        self._rebuilding = False
+
+    def _offer_page(self, tuning: Tuning) -> bool:
+        """Offer the next page of queued runs again, going round and round. True if more follow."""
+        age = 0 if self._rebuilding else OFFER_AFTER
+        with self._runtime.database.begin() as db:
+            page = progress.waiting(db, self._offered_up_to, age, PAGE)
+        offered = self._runtime.queue.offer(page, tuning)
+        self._offered_up_to = page[-1].seq if len(page) == PAGE else 0
+        return offered and len(page) == PAGE

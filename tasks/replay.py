@@ -1,0 +1,67 @@
+"""Deciding a past run again, from the inputs that its layers recorded. Nothing is written."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.errors import Conflict
+from antahkarana.contracts.names import MOVING, Status
+from antahkarana.contracts.result import Difference, Replay
+from antahkarana.contracts.signals import Impression
+from antahkarana.policy.rulebook import Rulebook
+from antahkarana.tasks.loading import as_run, load_row
+from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.guard.approval import ApprovalRecord, asked
+from antahkarana.workers.guard.settlement import settle
+
+
+def replay(db: Connection, runtime: Runtime, run_id: UUID, rulebook: Rulebook | None) -> Replay:
+    """Replay the last pass, under its own policy or under another."""
+    row = load_row(db, run_id)
+    if row.erased_at:
+        reason = "The run was erased, so it can't be decided again."
+        return Replay(
+            trace_id=str(run_id), erased=True, before=row.status, after=None, reason=reason
+        )
+    if row.status in (*MOVING, Status.FAILED):
+        raise Conflict(f"The run is {row.status}, so it has no decision to replay.")
+    past = as_run(db, runtime.catalog, row)
+    again = replace(past, rulebook=rulebook or past.rulebook, impressions=[])
+    differences: list[Difference] = []
+    for recorded in past.impressions:
+        asking = recorded.impulse.kind == ApprovalRecord.artifact
+        if asking and not asked(again) and recorded.outcome != "rejected":
+            continue
+        layer = runtime.stack.writer_of(recorded.impulse.kind)
+        inputs = layer.inputs.model_validate(recorded.impulse.payload)
+        layer.impress(again, inputs, layer.decide(again, inputs), seconds=0)
+        differences += _compare(recorded, again.impressions[-1])
+    settled = settle(again)
+    if settled.status != row.status:
+        differences.append(
+            Difference(layer=None, field="status", before=row.status, after=settled.status)
+        )
+    return Replay(
+        trace_id=str(run_id),
+        before=row.status,
+        after=settled.status,
+        reason=settled.reason,
+        differences=tuple(differences),
+    )
+
+
+def _compare(before: Impression, after: Impression) -> Iterator[Difference]:
+    old, new = _fields(before), _fields(after)
+    for name in old | new:
+        if old.get(name) != new.get(name):
+            yield Difference(
+                layer=before.layer, field=name, before=old.get(name), after=new.get(name)
+            )
+
+
+def _fields(impression: Impression) -> dict[str, Any]:
+    objections = [f"{one.hold}: {one.rule}" for one in impression.objections]
+    return {"outcome": impression.outcome, "objections": objections} | impression.residue

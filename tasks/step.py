@@ -1,0 +1,139 @@
+"""One group's step for a batch of runs. Both runners take it the same way."""
+
+import logging
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from pydantic_core import to_json
+from sqlalchemy import Connection
+
+from antahkarana.contracts.errors import AntahkaranaError, Unavailable
+from antahkarana.contracts.names import Group, Status
+from antahkarana.models import impressions, ledger, progress, reservations, runs
+from antahkarana.tasks import order
+from antahkarana.tasks.loading import as_run
+from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.guard.settlement import settle
+from antahkarana.workers.reflect.witness import Reflection
+from antahkarana.workers.run import Run
+
+log = logging.getLogger(__name__)
+
+
+def take_step(runtime: Runtime, group: Group, ids: Sequence[UUID]) -> list[UUID]:
+    """Take the step in one transaction, for those that are due for it, and return them.
+
+    Only the last step waits for the disk. Its flush covers the others, and a step that a crash
+    loses before then is simply taken again.
+    """
+    is_last = group is order.GROUPS[-1]
+    consulted = _consult(runtime, group, ids)
+    with runtime.database.begin(durable=is_last) as db:
+        rows = progress.take_step(db, ids, order.bit(group), order.bits_before(group))
+        # By realm, so that two batches take their realms' locks in the same order.
+        rows.sort(key=lambda row: (row.realm, row.seq))
+        batch, left = [as_run(db, runtime.catalog, row) for row in rows], []
+        for run in batch:
+            run.consulted = consulted.get(run.id, {})
+            left += _take_turns(runtime, db, group, run)
+            if is_last:
+                _come_to_rest(db, run)
+        if left:
+            impressions.add(db, to_json(left).decode())
+    if is_last and batch:
+        _announce(runtime, batch)
+    return [run.id for run in batch]
+
+
+def try_step(runtime: Runtime, group: Group, ids: Sequence[UUID], *, resent: bool) -> list[UUID]:
+    """`take_step` for a worker. One bad run fails alone, and what fails is left to the sweep."""
+    try:
+        if resent and not _may_try_again(runtime, group, ids[0]):
+            return []
+        return take_step(runtime, group, ids)
+    except Unavailable as error:
+        log.warning("%s waits for the sweep: %s", group, error)
+        return []
+    except Exception as error:  # noqa: BLE001
+        if len(ids) > 1:
+            return [done for one in ids for done in try_step(runtime, group, [one], resent=False)]
+        # The error's type and place only: its message could quote the user.
+        log.error("%s failed: %s", group, _place(error), extra={"trace_id": ids[0]})
+        cause = str(error) if isinstance(error, AntahkaranaError) else type(error).__name__
+        with suppress(Unavailable), runtime.database.begin(durable=False) as db:
+            progress.note_error(db, ids[0], cause)
+        return []
+
+
+def _consult(runtime: Runtime, group: Group, ids: Sequence[UUID]) -> dict[UUID, dict[str, Any]]:
+    """The model calls of a step, made before its transaction begins."""
+    if not (layers := [layer for layer in runtime.stack.groups[group] if layer.consults]):
+        return {}
+    with runtime.database.begin() as db:
+        due = progress.peek(db, ids, order.bit(group), order.bits_before(group))
+        batch = [as_run(db, runtime.catalog, row) for row in due]
+    return {
+        run.id: {
+            layer.verdict.artifact: layer.consult(run) for layer in layers if run.has(layer.id)
+        }
+        for run in batch
+    }
+
+
+def _take_turns(runtime: Runtime, db: Connection, group: Group, run: Run) -> list[dict[str, Any]]:
+    """Returns the rows of the impressions that the group leaves."""
+    before = len(run.impressions)
+    for layer in runtime.stack.turns(group, run):
+        layer.handle(db, run)
+    return [
+        {"run_id": run.id, "pass_no": run.pass_no, "layer": left.layer, "round": left.round}
+        | {"place": 100 * order.GROUPS.index(group) + n, "impression": left}
+        for n, left in enumerate(run.impressions[before:])
+    ]
+
+
+def _come_to_rest(db: Connection, run: Run) -> None:
+    settled, reflection = settle(run), run.verdict(Reflection)
+    runs.change(
+        db,
+        run.id,
+        status=settled.status,
+        held_by=settled.held_by,
+        reason=settled.reason,
+        wake_at=settled.wake_at,
+        flagged=bool(reflection and reflection.review),
+    )
+
+
+def _announce(runtime: Runtime, batch: Sequence[Run]) -> None:
+    """Wake the callers, and let the next run of each session start."""
+    runtime.bell.ring([run.id for run in batch])
+    if sessions := {(r.request.realm, r.request.session) for r in batch if r.request.session}:
+        with runtime.database.begin() as db:
+            following = [one for pair in sessions for one in progress.next_in_session(db, *pair)]
+        runtime.queue.offer([one for one in following if not one.inline], batch[0].tuning)
+
+
+def _may_try_again(runtime: Runtime, group: Group, run_id: UUID) -> bool:
+    """Count the attempt before it is made, so that one that kills its worker counts too."""
+    with runtime.database.begin() as db:
+        row = progress.count_attempt(db, run_id, order.bit(group), order.bits_before(group))
+        if row is None:
+            return False
+        if row.attempts <= runtime.catalog.at(db, row.policy_id, row.tuning_id).tuning.max_attempts:
+            return True
+        cause = row.reason or "its worker died"
+        reason = f"The {group} step failed {row.attempts} times ({cause}). See that worker's log."
+        runs.change(db, run_id, status=Status.FAILED, reason=reason, flagged=True)
+        ledger.record(db, run_id, realm=row.realm, agent=row.agent, verdict=Status.FAILED)
+        reservations.release(db, run_id)
+    runtime.bell.ring([run_id])
+    return False
+
+
+def _place(error: BaseException) -> str:
+    frames = [f"{frame.name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
+    return f"{type(error).__name__} in {' > '.join(frames[-8:])}"

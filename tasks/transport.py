@@ -1,0 +1,40 @@
+"""Two repairs to Celery 5.7 on Redis."""
+
+from typing import Any
+
+import redis
+from celery.backends.redis import RedisBackend
+from kombu.transport import redis as kombu_redis
+
+
+class Channel(kombu_redis.Channel):
+    def _connparams(self, asynchronous: bool = False) -> Any:
+        """When Redis goes down under load, kombu asks a closed connection for its host name.
+
+        That `AttributeError` ends the worker. A connection error makes it reconnect.
+        """
+        if self.connection is None or self.connection.client is None:
+            raise redis.ConnectionError("The connection to Redis is closed.")
+        return super()._connparams(asynchronous)  # type: ignore[misc]
+
+
+class Transport(kombu_redis.Transport):
+    Channel = Channel
+
+
+class Backend(RedisBackend):
+    """Only counts a chord's header. Nobody waits on a result, so nobody subscribes to one.
+
+    Celery's own backend leaks two subscriptions in the sender for each chord.
+    """
+
+    def on_task_call(self, producer: Any, task_id: str) -> None:
+        return
+
+    def add_pending_result(
+        self, result: Any, weak: bool = False, start_drainer: bool = True
+    ) -> Any:
+        return result
+
+    def remove_pending_result(self, result: Any) -> Any:
+        return result
