@@ -1,0 +1,119 @@
+"""Commands on goals, the focus lock and an agent's identity."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+import typer
+
+from antahkarana.cli.common import Agent, AsJson, Realm, connect, fields, say, show, table
+
+commands = typer.Typer()
+PANEL = "Goals and focus"
+goals = typer.Typer()
+dhyana = typer.Typer()
+commands.add_typer(goals, name="goals", rich_help_panel=PANEL)
+commands.add_typer(dhyana, name="dhyana", rich_help_panel=PANEL)
+
+
+@goals.callback(invoke_without_command=True)
+def list_goals(
+    context: typer.Context,
+    realm: Realm = "default",
+    closed: Annotated[bool, typer.Option("--all", help="Completed and dropped ones too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List a realm's goals, or add, complete or drop one."""
+    if _stands_alone(context):
+        found = connect().goals(realm, closed=closed)
+        rows = ((goal.status, goal.text, goal.id) for goal in found)
+        empty = "The realm has no goals. Try `antahkarana goals add`."
+        show(found, as_json, lambda _: table(("status", "goal", "id"), rows, empty))
+
+
+@goals.command()
+def add(text: str, realm: Realm = "default", as_json: AsJson = False) -> None:
+    """Add a goal."""
+    show(connect().add_goal(text, realm), as_json, lambda goal: say(f"Added as {goal.id}"))
+
+
+@goals.command()
+def complete(goal_id: str, as_json: AsJson = False) -> None:
+    """Mark a goal as reached."""
+    show(connect().complete_goal(goal_id), as_json, lambda _: say("Completed."))
+
+
+@goals.command()
+def drop(goal_id: str, as_json: AsJson = False) -> None:
+    """Give a goal up."""
+    show(connect().drop_goal(goal_id), as_json, lambda _: say("Dropped."))
+
+
+@dhyana.callback(invoke_without_command=True)
+def list_locks(context: typer.Context, realm: Realm = "default", as_json: AsJson = False) -> None:
+    """List a realm's focus locks, or start or end one."""
+    if _stands_alone(context):
+        found = connect().focus_history(realm)
+        rows = ((lock.started_at, lock.until, lock.topic) for lock in found)
+        empty = "The realm has had no focus. Try `antahkarana dhyana start`."
+        show(found, as_json, lambda _: table(("from", "until", "topic"), rows, empty))
+
+
+@dhyana.command()
+def start(
+    topic: str, realm: Realm = "default", minutes: float = 25, as_json: AsJson = False
+) -> None:
+    """Lock a realm on a topic. Off-topic input that isn't urgent then waits."""
+    lock = connect().start_focus(topic, realm, minutes)
+    show(lock, as_json, lambda _: say(f"In focus until {lock.until:%H:%M %Z}."))
+
+
+@dhyana.command()
+def end(realm: Realm = "default", as_json: AsJson = False) -> None:
+    """Lift the lock, and run what it buffered."""
+    count = connect().end_focus(realm)
+    show({"resumed": count}, as_json, lambda _: say(f"The focus has ended. Runs resumed: {count}"))
+
+
+@commands.command(rich_help_panel=PANEL)
+def focus(realm: Realm = "default", as_json: AsJson = False) -> None:
+    """Show what has a realm's attention: its lock, what that buffers, and the salience log."""
+    mind = connect()
+    locks = [lock for lock in mind.focus_history(realm, limit=1) if lock.until > datetime.now(UTC)]
+    attention = {
+        "focus": locks[0] if locks else None,
+        "buffered": mind.runs(realm=realm, status="deferred", held_by="dharana"),
+        "salience_log": [
+            {"trace_id": one["trace_id"], "salience": one["residue"]["salience"]}
+            | one["residue"]["salience_map"]
+            for one in mind.cognitive_layer_state("manas", realm=realm)["recent"]
+        ],
+    }
+    show(attention, as_json, _draw_attention)
+
+
+@commands.command("self", rich_help_panel=PANEL)
+def identity(agent: Agent = "default", realm: Realm = "default", as_json: AsJson = False) -> None:
+    """Show an agent's role, actions and constraints, and who it knows."""
+    profile = connect().identity(agent, realm)
+    known = [f"{one['name']} ({one['relation']})" for one in profile["knows"]]
+    show(profile, as_json, lambda _: fields(profile | {"knows": known}))
+
+
+def _stands_alone(context: typer.Context) -> bool:
+    """Before a subcommand, `--realm` would be ignored, and the wrong realm would be changed."""
+    if context.invoked_subcommand and context.params["realm"] != "default":
+        raise typer.BadParameter(f"put --realm after `{context.invoked_subcommand}`.")
+    return context.invoked_subcommand is None
+
+
+def _draw_attention(attention: dict[str, Any]) -> None:
+    lock = attention["focus"]
+    fields(
+        {
+            "focus": lock and lock.topic,
+            "until": lock and lock.until,
+            "buffered": len(attention["buffered"]),
+        }
+    )
+    columns = ("trace id", "salience", "priority", "novelty", "relevance", "goal")
+    table(columns, (list(one.values()) for one in attention["salience_log"]), "No runs yet.")

@@ -1,0 +1,108 @@
+"""Options and output that the commands share."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from antahkarana.contracts.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+    from antahkarana.client.mind import Antahkarana
+
+T = TypeVar("T")
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Realm = Annotated[str, typer.Option(help="The tenant, user or project.")]
+AnyRealm = Annotated[str | None, typer.Option(help="Only this realm.")]
+Agent = Annotated[str, typer.Option(help="An agent of the policy.")]
+Limit = Annotated[int, typer.Option(help="At most this many.")]
+TraceId = Annotated[str, typer.Argument(help="A run's trace id.")]
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def connect() -> "Antahkarana":
+    from antahkarana.client.mind import Antahkarana
+
+    return Antahkarana.from_env()
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else 160
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def plain(value: object, style: str = "") -> "Text":
+    """Users' text stays text: no markup, and no escape sequence for the terminal."""
+    from rich.text import Text
+
+    if isinstance(value, datetime):
+        value = f"{value:%Y-%m-%d %H:%M}"
+    elif isinstance(value, list | tuple):
+        value = ", ".join(map(str, value))
+    return Text(_CONTROLS.sub("\ufffd", "" if value is None else str(value)), style)
+
+
+def say(line: object, style: str = "") -> None:
+    console().print(plain(line, style), soft_wrap=True)
+
+
+def show(value: T, as_json: bool, draw: Callable[[T], object]) -> None:
+    if as_json:
+        print_json(value)
+    else:
+        draw(value)
+
+
+def print_json(value: object) -> None:
+    from pydantic_core import to_jsonable_python
+
+    print(json.dumps(to_jsonable_python(value), indent=2))
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> None:
+    from rich.table import Table
+
+    drawn = Table(box=None, header_style="bold", pad_edge=False)
+    for column in columns:
+        drawn.add_column(
+            column, overflow="fold", min_width=36 if column in ("id", "trace id") else None
+        )
+    for row in rows:
+        drawn.add_row(*map(plain, row))
+    console().print(drawn if drawn.row_count else plain(empty))
+
+
+def fields(values: dict[str, Any]) -> None:
+    width = max(map(len, values), default=0)
+    for name, value in values.items():
+        if isinstance(value, dict):
+            value = [f"{key} {item}" for key, item in value.items()]
+        say(f"{name.replace('_', ' '):{width}}  {plain(value).plain or '-'}")
+
+
+def from_json(text: str | None, option: str) -> Any:
+    try:
+        return None if text is None else json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"{option} is not JSON ({error}).") from None
+
+
+def text_or_stdin(text: str) -> str:
+    """`-` stands for standard input."""
+    if text != "-":
+        return text
+    from antahkarana.contracts.files import decode
+    from antahkarana.contracts.values import MAX_TEXT
+
+    return decode(sys.stdin.buffer.read(4 * MAX_TEXT + 8), "Standard input")

@@ -1,0 +1,128 @@
+"""Commands on memory."""
+
+from typing import Annotated
+
+import typer
+
+from antahkarana.cli.common import (
+    AsJson,
+    Limit,
+    Realm,
+    connect,
+    from_json,
+    say,
+    show,
+    table,
+    text_or_stdin,
+)
+from antahkarana.contracts.errors import NotFound
+
+commands = typer.Typer()
+PANEL = "Memory"
+
+Tags = Annotated[list[str] | None, typer.Option("--tag", help="Repeat it for more.")]
+Time = Annotated[str | None, typer.Option(help="As 2026-03-01T09:00. With no zone, it is UTC.")]
+
+
+@commands.command(rich_help_panel=PANEL)
+def remember(
+    text: Annotated[str, typer.Argument(help="What to remember, or - for standard input.")],
+    realm: Realm = "default",
+    kind: str | None = None,
+    speaker: str | None = None,
+    session: str | None = None,
+    occurred_at: Time = None,
+    tags: Tags = None,
+    metadata: Annotated[str | None, typer.Option(help="As JSON.")] = None,
+    provenance: Annotated[str, typer.Option(help="A source of the policy.")] = "default",
+    visibility: Annotated[str | None, typer.Option(help="private, shared or global.")] = None,
+    shared_with: Annotated[list[str] | None, typer.Option(help="A realm. Repeat it.")] = None,
+    key: Annotated[str | None, typer.Option(help="It supersedes the memory with this key.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Store a memory."""
+    memory = connect().remember(
+        text_or_stdin(text),
+        realm=realm,
+        kind=kind,
+        speaker=speaker,
+        session=session,
+        occurred_at=occurred_at,
+        tags=tags,
+        metadata=from_json(metadata, "--metadata"),
+        source={"provenance": provenance},
+        visibility=visibility,
+        shared_with=shared_with,
+        key=key,
+    )
+    show(memory, as_json, lambda _: say(f"Remembered as {memory.id}"))
+
+
+@commands.command(rich_help_panel=PANEL)
+def recall(
+    query: str,
+    realm: Realm = "default",
+    limit: Limit = 10,
+    session: str | None = None,
+    since: Time = None,
+    until: Time = None,
+    as_of: Time = None,
+    kind: str | None = None,
+    tags: Tags = None,
+    where: Annotated[str | None, typer.Option(help="A filter on metadata, as JSON.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the memories that best match a query."""
+    found = connect().recall(
+        query,
+        realm=realm,
+        limit=limit,
+        session=session,
+        since=since,
+        until=until,
+        as_of=as_of,
+        kind=kind,
+        tags=tags,
+        where=from_json(where, "--where"),
+    )
+    rows = ((f"{one.relevance:.2f}", one.excerpt, one.id) for one in found)
+    show(
+        found,
+        as_json,
+        lambda _: table(("relevance", "memory", "id"), rows, "The realm has no such memory."),
+    )
+    if found and found[0].keywords_only and not as_json:
+        say("The embedder is down, so these were found by keywords alone.", "yellow")
+
+
+@commands.command(rich_help_panel=PANEL)
+def chitta(
+    realm: Realm = "default",
+    kind: str | None = None,
+    since: Time = None,
+    until: Time = None,
+    limit: Limit = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List a realm's latest memories."""
+    found = connect().memories(realm=realm, kind=kind, since=since, until=until, limit=limit)
+    rows = ((one.occurred_at, one.kind, one.text[:200], one.id) for one in found)
+    empty = "The realm has no such memory. Try `antahkarana remember`."
+    show(found, as_json, lambda _: table(("when", "kind", "memory", "id"), rows, empty))
+
+
+@commands.command(rich_help_panel=PANEL)
+def forget(memory_id: str, as_json: AsJson = False) -> None:
+    """Delete a memory, and blank the runs that it came from."""
+    if not (gone := connect().forget(memory_id)):
+        raise NotFound(
+            f"There is no memory with the id {memory_id[:64]!r}. See `antahkarana chitta`."
+        )
+    show({"forgotten": gone}, as_json, lambda _: say(f"Memories forgotten: {gone}"))
+
+
+@commands.command(rich_help_panel=PANEL)
+def erase(realm: str, as_json: AsJson = False) -> None:
+    """Cancel a realm's open runs, and delete all its words, for good."""
+    gone = connect().erase(realm)
+    show({"forgotten": gone}, as_json, lambda _: say(f"Memories forgotten: {gone}"))

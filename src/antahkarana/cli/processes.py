@@ -1,0 +1,70 @@
+"""The commands that the Procfile and the supervisor run."""
+
+import secrets
+from typing import Annotated
+
+import typer
+
+from antahkarana.cli.common import say
+from antahkarana.contracts.names import Group
+
+commands = typer.Typer()
+PANEL = "Processes of the Procfile"
+
+
+@commands.command(rich_help_panel=PANEL)
+def prana() -> None:
+    """Admit queued runs, and recover stalled ones."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.tasks.processes import run_prana
+
+    run_prana(find_servers())
+
+
+@commands.command(rich_help_panel=PANEL)
+def worker(
+    group: Group,
+    name: Annotated[
+        str | None, typer.Option(help="Tells it from others of its group on this host.")
+    ] = None,
+    threads: Annotated[int, typer.Option(min=1, max=64)] = 4,
+) -> None:
+    """Run one group's Celery worker."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.tasks.processes import run_worker
+
+    run_worker(find_servers(), group.value, name, threads)
+
+
+@commands.command(rich_help_panel=PANEL)
+def flower(
+    address: str = "127.0.0.1",
+    port: Annotated[int, typer.Option(envvar="ANTAHKARANA_FLOWER_PORT")] = 5555,
+    password: Annotated[str | None, typer.Option(envvar="ANTAHKARANA_FLOWER_PASSWORD")] = None,
+) -> None:
+    """Run Flower. Its user is `antahkarana`. With no password given, one is made and printed."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.tasks.processes import run_flower
+
+    if not password:
+        password = secrets.token_hex(16)
+        say(f"Flower is at http://antahkarana:{password}@{address}:{port}")
+    run_flower(find_servers(), address, port, password)
+
+
+@commands.command(hidden=True)
+def supervise() -> None:
+    from antahkarana.cli import main
+    from antahkarana.local.home import Home
+    from antahkarana.local.supervisor import Supervisor
+
+    Supervisor(Home.from_env(), main).run()
+
+
+@commands.command(hidden=True)
+def prepare(wait: float = 0) -> None:
+    """Wait for Postgres, migrate, and fetch the model, so that a problem shows at `up`."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.local.preparation import prepare
+
+    prepare(find_servers(), wait)

@@ -1,0 +1,152 @@
+"""Commands on runs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from antahkarana.cli.common import (
+    Agent,
+    AnyRealm,
+    AsJson,
+    Limit,
+    Realm,
+    TraceId,
+    connect,
+    fields,
+    from_json,
+    print_json,
+    say,
+    show,
+    table,
+    text_or_stdin,
+)
+from antahkarana.cli.drawing import draw_result, draw_trace
+
+if TYPE_CHECKING:
+    from antahkarana.contracts.result import Replay
+
+commands = typer.Typer()
+PANEL = "Runs"
+
+
+@commands.command(rich_help_panel=PANEL)
+def process(
+    text: Annotated[str, typer.Argument(help="The message, or - for standard input.")],
+    realm: Realm = "default",
+    agent: Agent = "default",
+    session: str | None = None,
+    speaker: str | None = None,
+    provenance: Annotated[str | None, typer.Option(help="A source of the policy.")] = None,
+    evidence: Annotated[list[str] | None, typer.Option(help="An evidence id. Repeat it.")] = None,
+    action: Annotated[str | None, typer.Option(help="Its name, or all of it as JSON.")] = None,
+    arguments: Annotated[str | None, typer.Option("--arguments", "--args", help="As JSON.")] = None,
+    facts: Annotated[str | None, typer.Option(help="As JSON.")] = None,
+    on_behalf_of: str | None = None,
+    confidence: float | None = None,
+    priority: float | None = None,
+    ttl: float | None = None,
+    idempotency_key: str | None = None,
+    inline: Annotated[
+        bool, typer.Option("--inline", help="Run the layers here, with no workers.")
+    ] = False,
+    timeout: float = 30,
+    as_json: AsJson = False,
+) -> None:
+    """Send a message through the loop, and show the result."""
+    from antahkarana.contracts.values import given
+
+    whole = (
+        from_json(action, "--action")
+        if action and action.lstrip()[:1] == "{"
+        else given(name=action)
+    )
+    parts = given(arguments=from_json(arguments, "--arguments"), facts=from_json(facts, "--facts"))
+    result = connect().process_cognitive(
+        text_or_stdin(text),
+        realm=realm,
+        agent=agent,
+        session=session,
+        speaker=speaker,
+        source=given(provenance=provenance, evidence_ids=evidence),
+        action=(whole | parts) or None,
+        on_behalf_of=on_behalf_of,
+        confidence=confidence,
+        priority=priority,
+        ttl=ttl,
+        idempotency_key=idempotency_key,
+        inline=inline,
+        timeout=timeout,
+    )
+    show(result, as_json, draw_result)
+
+
+@commands.command(rich_help_panel=PANEL)
+def trace(trace_id: TraceId, as_json: AsJson = False) -> None:
+    """Draw a run layer by layer, with what stopped it and why."""
+    show(connect().trace(trace_id), as_json, draw_trace)
+
+
+@commands.command(rich_help_panel=PANEL)
+def receipt(trace_id: TraceId, as_json: AsJson = True) -> None:
+    """Print a run's receipt, which is always JSON."""
+    print_json(connect().receipt(trace_id))
+
+
+@commands.command(rich_help_panel=PANEL)
+def runs(
+    realm: AnyRealm = None,
+    status: str | None = None,
+    flagged: Annotated[
+        bool, typer.Option("--flagged", help="Only those flagged for review.")
+    ] = False,
+    limit: Limit = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List the latest runs."""
+    found = connect().runs(realm=realm, status=status, flagged=flagged or None, limit=limit)
+    rows = (
+        (r["trace_id"], r["realm"], r["status"], r["held_by"], (r["text"] or "")[:60])
+        for r in found
+    )
+    columns = ("trace id", "realm", "status", "held by", "text")
+    show(found, as_json, lambda _: table(columns, rows, "No runs yet. Try `antahkarana process`."))
+
+
+@commands.command(rich_help_panel=PANEL)
+def replay(
+    trace_id: Annotated[str | None, typer.Argument(help="Left out: the latest runs.")] = None,
+    policy: Annotated[
+        Path | None, typer.Option(help="Decide under this file, without applying it.")
+    ] = None,
+    limit: Limit = 200,
+    as_json: AsJson = False,
+) -> None:
+    """Decide past runs again from their recorded inputs, and show what differs."""
+    if trace_id:
+        show(connect().replay(trace_id, policy=policy), as_json, _draw_replay)
+    else:
+        show(connect().replay_recent(policy=policy, limit=limit), as_json, _draw_replays)
+
+
+@commands.command(rich_help_panel=PANEL)
+def salience(
+    text: str, realm: Realm = "default", priority: float | None = None, as_json: AsJson = False
+) -> None:
+    """Show how much a text would matter, and why. Nothing is stored."""
+    show(connect().salience(text, realm=realm, priority=priority), as_json, fields)
+
+
+def _draw_replay(replayed: "Replay") -> None:
+    if replayed.erased:
+        return say(replayed.reason)
+    rows = ((one.layer or "run", one.field, one.before, one.after) for one in replayed.differences)
+    return table(("layer", "field", "before", "after"), rows, f"The same again: {replayed.after}.")
+
+
+def _draw_replays(replays: "list[Replay]") -> None:
+    changed = [one for one in replays if one.after not in (None, one.before)]
+    say(f"{len(changed)} of {len(replays)} runs would end otherwise.")
+    if changed:
+        rows = ((one.trace_id, one.before, one.after, one.reason) for one in changed)
+        table(("trace id", "before", "after", "reason"), rows, "")

@@ -1,0 +1,130 @@
+"""Commands that start, stop and check the stack."""
+
+import signal
+import time
+from contextlib import suppress
+from typing import Annotated, Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import typer
+
+from antahkarana.cli.common import AsJson, connect, fields, say, show
+from antahkarana.contracts.errors import Unavailable
+
+commands = typer.Typer()
+database = typer.Typer(help="Manage the tables.", no_args_is_help=True)
+commands.add_typer(database, name="db", rich_help_panel="The stack")
+
+
+@commands.command(rich_help_panel="The stack")
+def demo() -> None:
+    """Watch a support desk use the loop, on a stack that is thrown away afterwards."""
+    from antahkarana.cli.demo import run_demo
+
+    run_demo()
+
+
+@commands.command(rich_help_panel="The stack")
+def up(
+    detach: Annotated[
+        bool, typer.Option("--detach", "-d", help="Return once all is ready.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Start Postgres, Redis and the workers. With the two URLs set, only the workers."""
+    from antahkarana.local import control
+    from antahkarana.local.home import Home
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    home = Home.from_env()
+    was_up = home.read().is_up
+    control.up(home)
+    show(_report(), as_json, _draw_report)
+    if not detach and not was_up:
+        say("Press Ctrl-C to stop.")
+        with suppress(KeyboardInterrupt):
+            while home.read().is_up:
+                time.sleep(0.5)
+        control.down(home)
+
+
+@commands.command(rich_help_panel="The stack")
+def down(as_json: AsJson = False) -> None:
+    """Stop the local stack. Its data stays."""
+    from antahkarana.local import control
+    from antahkarana.local.home import Home
+
+    stopped = control.down(Home.from_env())
+    show(
+        {"stopped": stopped},
+        as_json,
+        lambda _: say("Stopped." if stopped else "Nothing was running."),
+    )
+
+
+@commands.command(rich_help_panel="The stack")
+def status(as_json: AsJson = False) -> None:
+    """Show the servers, the workers and the load. It exits with 0 on an unhealthy stack too."""
+    show(_report(), as_json, _draw_report)
+
+
+@database.command()
+def upgrade(as_json: AsJson = False) -> None:
+    """Create our tables, or migrate them to this version."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.models import migrations
+    from antahkarana.models.base import REVISION
+    from antahkarana.models.database import Database
+
+    migrations.upgrade(Database(find_servers().database_url))
+    show({"revision": REVISION}, as_json, lambda _: say(f"The database is at revision {REVISION}."))
+
+
+def _report() -> dict[str, Any]:
+    from antahkarana.contracts.settings import Servers
+    from antahkarana.local.home import SUPERVISOR, Home
+
+    home, theirs = Home.from_env(), Servers.from_env()
+    state = home.read()
+    living = {name: one.pid for name, one in state.living().items() if name != SUPERVISOR}
+    report: dict[str, Any] = dict.fromkeys(("database_url", "redis_url", "web_url", "flower_url"))
+    if theirs:
+        report |= {
+            "database_url": _masked(theirs.database_url),
+            "redis_url": _masked(theirs.redis_url),
+        }
+    elif living and state.own_servers:
+        report |= vars(state.servers)
+    if living:
+        report |= {"flower_url": state.flower_url, "home": str(home.path)}
+    try:
+        with connect() as mind:
+            health = mind.status()
+    except Unavailable as error:
+        health = {"healthy": False, "problems": [str(error)]}
+    return health | report | {"processes": living}
+
+
+def _draw_report(report: dict[str, Any]) -> None:
+    say(
+        *(
+            ("The stack is healthy.", "green")
+            if report["healthy"]
+            else ("The stack is not healthy.", "red")
+        )
+    )
+    for problem in report["problems"]:
+        say(problem, "yellow")
+    hidden = ("healthy", "problems", "processes")
+    fields({name: value for name, value in report.items() if value and name not in hidden})
+
+
+def _masked(url: str) -> str:
+    parts = urlsplit(url)
+    credentials, _, host = parts.netloc.rpartition("@")
+    netloc = f"{credentials.partition(':')[0]}:***@{host}" if ":" in credentials else parts.netloc
+    query = urlencode(
+        [(k, "***" if "password" in k else v) for k, v in parse_qsl(parts.query)], safe="*/"
+    )
+    return f"{parts.scheme}://{netloc}{parts.path}{'?' if query else ''}{query}"

@@ -1,0 +1,127 @@
+"""Remembering, recalling and forgetting."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime
+from itertools import islice
+from typing import Any, TypedDict, Unpack
+
+from antahkarana.client.facet import Facet, named
+from antahkarana.contracts.errors import InvalidInput, NotFound
+from antahkarana.contracts.memory import Memory, Note, Query, Recalled
+from antahkarana.contracts.request import Source
+from antahkarana.contracts.values import Offset, given, parse, parse_id
+from antahkarana.memory import forgetting, writing
+from antahkarana.memory.cue import as_spoken, read_cue
+from antahkarana.memory.reading import as_memory, as_recalled
+from antahkarana.memory.resonance import resonate
+from antahkarana.memory.words import opening, spans
+from antahkarana.models import memories, shelves
+
+BATCH = 64
+When = datetime | date | str
+
+
+class NoteOptions(TypedDict, total=False):
+    """What may come with a memory. None stands for the default."""
+
+    realm: str | None
+    kind: str | None
+    speaker: str | None
+    session: str | None
+    occurred_at: When | None
+    tags: Sequence[str] | None
+    metadata: Mapping[str, Any] | None
+    source: Mapping[str, Any] | Source | None
+    visibility: str | None
+    shared_with: Sequence[str] | None
+    key: str | None
+
+
+class Filters(TypedDict, total=False):
+    realm: str | None
+    limit: int | None
+    session: str | None
+    since: When | None
+    until: When | None
+    kind: str | None
+    tags: Sequence[str] | None
+    where: Mapping[str, Any] | None
+    as_of: When | None
+
+
+class Memories(Facet):
+    def remember(self, text: str, **options: Unpack[NoteOptions]) -> Memory:
+        """Store a memory. It can be recalled at once, and the same call twice stores it once."""
+        return self._write([parse(Note, {"text": text} | given(**options))])[0]
+
+    def remember_many(self, items: Iterable[Mapping[str, Any]]) -> list[Memory]:
+        """`remember` for each mapping, in order. All are checked before any is stored."""
+        if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+            raise InvalidInput("items must be an iterable of mappings, each with a `text`.")
+        notes = iter([
+            parse(Note, given(**item) if isinstance(item, Mapping) else item, f"items.{n}")
+            for n, item in enumerate(items)
+        ])  # fmt: skip
+        batches = iter(lambda: list(islice(notes, BATCH)), [])
+        return [memory for batch in batches for memory in self._write(batch)]
+
+    def recall(self, query: str, **filters: Unpack[Filters]) -> list[Recalled]:
+        """The best `limit` memories, best first, however weak. Time limits are inclusive."""
+        asked, runtime = parse(Query, {"query": query} | given(**filters)), self._runtime
+        with runtime.database.begin() as db:
+            runtime.encoder.current_model(db)  # drops a model that another process has replaced
+            readable = shelves.readable(db, asked.realm)
+        if not readable:
+            return []
+        [embedding] = runtime.encoder.embed_or_wait([as_spoken(opening(asked.query), readable)])
+        cue = read_cue(asked, embedding, readable, asked.as_of or datetime.now(UTC))
+        with runtime.database.begin(durable=False) as db:
+            found, policy = resonate(db, cue, readable), runtime.catalog.current(db).rulebook.policy
+            return as_recalled(
+                db, found.hits, asked.realm, policy, keywords_only=found.keywords_only
+            )
+
+    def memories(self, *, offset: int = 0, **filters: Unpack[Filters]) -> list[Memory]:
+        """A realm's own memories by time, newest first, under `recall`'s filters."""
+        wanted = parse(Query, {"query": "*"} | given(**filters))
+        with self._runtime.database.begin() as db:
+            policy = self._runtime.catalog.current(db).rulebook.policy
+            rows = memories.newest(db, wanted, parse(Offset, offset, "offset"))
+        return [as_memory(row, policy) for row in rows]
+
+    def forget(self, memory_id: str) -> int:
+        """Delete a memory, and blank the runs that it came from. Returns how many memories went."""
+        try:
+            wanted = parse_id(memory_id, "memory")
+        except NotFound:
+            return 0
+        with self._runtime.database.begin() as db:
+            gone = forgetting.forget(db, [wanted])
+        self._runtime.encoder.clear_cache()
+        return gone
+
+    def erase(self, realm: str) -> int:
+        """Cancel a realm's open runs, and delete all its words. Returns how many memories went."""
+        realm, gone = named(realm, "realm"), 0
+        while True:
+            with self._runtime.database.begin() as db:
+                some = forgetting.erase_some(db, realm)
+            if some is None:
+                self._runtime.encoder.clear_cache()
+                return gone
+            gone += some
+
+    def _write(self, notes: Sequence[Note]) -> list[Memory]:
+        runtime = self._runtime
+        passages = [[note.text[start:stop] for start, stop in spans(note.text)] for note in notes]
+        embeddings = iter(runtime.encoder.embed_or_wait([one for some in passages for one in some]))
+        drafts = [
+            writing.Draft(note, list(islice(embeddings, len(some))))
+            for note, some in zip(notes, passages, strict=True)
+        ]
+        with runtime.database.begin() as db:
+            policy = runtime.catalog.current(db).rulebook.policy
+            rows = writing.write(
+                db, drafts, policy, runtime.encoder.current_model(db, pin=True), datetime.now(UTC)
+            )
+        return [as_memory(row, policy) for row in rows]

@@ -1,0 +1,43 @@
+"""The client."""
+
+from typing import Self
+
+from antahkarana.client.aims import Aims
+from antahkarana.client.guarding import Guarding
+from antahkarana.client.inspection import Inspection
+from antahkarana.client.memories import Memories
+from antahkarana.contracts.settings import Servers
+from antahkarana.local.home import Home, find_servers
+from antahkarana.tasks.loop import CognitiveLoop
+from antahkarana.tasks.runtime import build_runtime
+
+
+class Antahkarana(Guarding, Memories, Aims, Inspection):
+    """Make one for each process. It is safe across threads and forks, and connects on first use."""
+
+    def __init__(self, database_url: str, redis_url: str) -> None:
+        self._runtime = build_runtime(Servers(database_url, redis_url))
+        self._loop = CognitiveLoop(self._runtime)
+
+    @classmethod
+    def from_env(cls) -> Self:
+        """Use the two URLs in the environment, or else the running local stack."""
+        servers = find_servers()
+        return cls(servers.database_url, servers.redis_url)
+
+    @classmethod
+    def local(cls) -> Self:
+        """Start the local stack unless it is running. It stays up until `antahkarana down`."""
+        from antahkarana.local.control import up
+
+        up(Home.from_env())
+        return cls.from_env()
+
+    def close(self) -> None:
+        self._runtime.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

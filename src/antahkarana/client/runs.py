@@ -1,0 +1,174 @@
+"""Sending messages through the loop, and reading what came of them."""
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Annotated, Any, TypedDict, Unpack
+from uuid import UUID
+
+from pydantic import Field
+
+from antahkarana.client.facet import Facet, limited
+from antahkarana.contracts.documents import Written
+from antahkarana.contracts.errors import InvalidInput, ResultTimeout, Unavailable
+from antahkarana.contracts.names import MOVING, Status
+from antahkarana.contracts.request import Action, Request, Source
+from antahkarana.contracts.result import CognitiveResult, Replay
+from antahkarana.contracts.values import given, parse, parse_id
+from antahkarana.models import runs
+from antahkarana.policy.loading import load_policy
+from antahkarana.tasks import results
+from antahkarana.tasks.loading import as_run, load_row
+from antahkarana.tasks.replay import replay
+from antahkarana.workers.learn.feedback import take_feedback
+
+TIMEOUT = 30.0
+POLL_SECONDS = 0.5
+_Timeout = Annotated[float, Field(ge=0)]
+
+
+class RunOptions(TypedDict, total=False):
+    """What may come with a message. None stands for the default."""
+
+    realm: str | None
+    agent: str | None
+    session: str | None
+    speaker: str | None
+    source: Mapping[str, Any] | Source | None
+    action: Mapping[str, Any] | Action | None
+    on_behalf_of: str | None
+    confidence: float | None
+    priority: float | None
+    ttl: float | None
+    idempotency_key: str | None
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run that has been accepted."""
+
+    trace_id: str
+    _client: "Runs" = field(repr=False, compare=False)
+
+    def result(self, timeout: float | None = TIMEOUT) -> CognitiveResult:
+        return self._client.result(self.trace_id, timeout=timeout)
+
+
+class Runs(Facet):
+    def enqueue(self, text: str, **options: Unpack[RunOptions]) -> Job:
+        """Accept a message for the workers. When this returns, the run is committed."""
+        return Job(str(self._loop.submit(_request(text, options))), self)
+
+    def process_cognitive(
+        self,
+        text: str,
+        *,
+        inline: bool = False,
+        timeout: float | None = TIMEOUT,
+        **options: Unpack[RunOptions],
+    ) -> CognitiveResult:
+        """`enqueue`, then wait. With `inline`, the same layers run in this process."""
+        request, wait = _request(text, options), Wait(timeout)
+        if inline:
+            self._runtime.encoder.check()
+        run_id = self._loop.submit(request, inline=inline)
+        if inline:
+            self._loop.process(run_id, wait.left)
+            if result := self._peek(run_id, wait):
+                return result
+        return self.result(str(run_id), timeout=timeout and max(0.0, min(timeout, wait.left)))
+
+    def result(self, trace_id: str, timeout: float | None = TIMEOUT) -> CognitiveResult:
+        """Wait until the run ends or is held. With a timeout of None, wait for good."""
+        run_id, wait, rung = parse_id(trace_id, "run"), Wait(timeout), Event()
+        with self._runtime.bell.listening(run_id, rung.set):
+            while (result := self._peek(run_id, wait)) is None:
+                rung.wait(wait.next_pause(run_id))
+                rung.clear()
+        return result
+
+    def pipeline(self, text: str, **options: Unpack[RunOptions]) -> CognitiveResult:
+        """The compact route, inline: Indriya, Manas, Buddhi, Viveka, Karma and Chitta."""
+        request = _request(text, options)
+        if request.action:
+            raise InvalidInput(
+                "The pipeline skips guarding layers, so it takes no action. Use `enqueue`."
+            )
+        self._runtime.encoder.check()
+        run_id = self._loop.submit(request, inline=True, compact=True)
+        self._loop.process(run_id, TIMEOUT)
+        return self.result(str(run_id))
+
+    def receipt(self, trace_id: str) -> dict[str, Any]:
+        """Why the run came out as it did, ready for JSON."""
+        with self._runtime.database.begin() as db:
+            return results.read_receipt(db, self._runtime.catalog, parse_id(trace_id, "run"))
+
+    def trace(self, trace_id: str) -> dict[str, Any]:
+        """The request, and every layer's impulse and impression in every pass."""
+        with self._runtime.database.begin() as db:
+            return results.read_trace(db, parse_id(trace_id, "run"))
+
+    def replay(self, trace_id: str, *, policy: Written | None = None) -> Replay:
+        """Decide a past run again from its recorded inputs, perhaps under another policy."""
+        rulebook = None if policy is None else load_policy(policy)
+        with self._runtime.database.begin() as db:
+            return replay(db, self._runtime, parse_id(trace_id, "run"), rulebook)
+
+    def replay_recent(self, *, policy: Written | None = None, limit: int = 200) -> list[Replay]:
+        """Replay the latest runs. Under a new policy, this shows what it would change."""
+        rulebook = None if policy is None else load_policy(policy)
+        with self._runtime.database.begin() as db:
+            decided = (
+                r
+                for r in runs.recent(db, limited(limit))
+                if r.status not in (*MOVING, Status.FAILED)
+            )
+            return [replay(db, self._runtime, row.id, rulebook) for row in decided]
+
+    def feedback(self, trace_id: str, *, correct: bool) -> None:
+        """Say whether a run's answer was right. It moves the confidence of the memory behind it."""
+        run_id, correct = parse_id(trace_id, "run"), parse(bool, correct, "correct")
+        with self._runtime.database.begin() as db:
+            runs.get(db, run_id, lock=True)
+            row = load_row(db, run_id)
+            take_feedback(db, as_run(db, self._runtime.catalog, row), row.correct, correct)
+
+    def _peek(self, run_id: UUID, wait: "Wait") -> CognitiveResult | None:
+        try:
+            with self._runtime.database.begin() as db:
+                result = results.read_result(db, self._runtime.catalog, run_id)
+        except Unavailable:
+            if not wait.seen or wait.left <= 0:  # a run that we have seen outlasts a restart
+                raise
+            return None
+        wait.seen = True
+        return result
+
+
+class Wait:
+    """The time that is left to wait for a run."""
+
+    def __init__(self, timeout: float | None) -> None:
+        self._timeout = None if timeout is None else parse(_Timeout, timeout, "timeout")
+        self._began = time.monotonic()
+        self.seen = False
+
+    @property
+    def left(self) -> float:
+        return math.inf if self._timeout is None else self._timeout - time.monotonic() + self._began
+
+    def next_pause(self, run_id: UUID) -> float:
+        if self.left <= 0:
+            raise ResultTimeout(
+                f"The run {run_id} has not ended in time, and is not lost. Ask for its result "
+                "again, and see `antahkarana status` for whether the workers are up.",
+                trace_id=str(run_id),
+            )
+        return min(POLL_SECONDS, self.left)
+
+
+def _request(text: str, options: RunOptions) -> Request:
+    return parse(Request, {"text": text} | given(**options))

@@ -1,0 +1,112 @@
+"""`up` and `down`."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+import psutil
+from filelock import FileLock
+
+from antahkarana.contracts import settings
+from antahkarana.contracts.errors import Unavailable
+from antahkarana.contracts.settings import Servers
+from antahkarana.local import programs
+from antahkarana.local.home import SUPERVISOR, Home, State
+
+GRACE_SECONDS = 8
+
+
+def up(home: Home) -> State:
+    """Start the stack unless it is running, and return when every process is ready."""
+    home.create()
+    with FileLock(home.path / "stack.lock"):
+        state = home.read()
+        if state.is_up:
+            return state
+        _stop(state)  # what a supervisor that was killed has left behind
+        if Servers.from_env() is None:
+            programs.install()
+        state.processes, state.ready, state.error = {}, False, None
+        home.write(state)
+        supervisor = _launch(home)
+        try:
+            while not (state := home.read()).ready:
+                if supervisor.poll() is not None:
+                    fallback = f"The stack did not start. See {home.log(SUPERVISOR)}."
+                    raise Unavailable(home.read().error or fallback)
+                time.sleep(0.05)
+        except KeyboardInterrupt:
+            supervisor.terminate()
+            supervisor.wait()
+            raise
+        supervisor.returncode = 0  # it outlives us on purpose, so `Popen` needn't warn of it
+        return state
+
+
+def down(home: Home) -> bool:
+    """Stop every process of the stack. False if none was running. The data stays."""
+    state = home.read()
+    was_running = bool(state.living())
+    if supervisor := state.living().get(SUPERVISOR):
+        _end([supervisor], signal.SIGTERM, 3 * GRACE_SECONDS)
+    _stop(state)
+    _stop(home.read())
+    return was_running
+
+
+def stop_processes(processes: Mapping[str, psutil.Process]) -> None:
+    """The workers first, while they still have their servers."""
+    servers = {"redis": signal.SIGTERM, "postgres": signal.SIGINT}  # SIGINT waits for no client
+    _end([one for name, one in processes.items() if name not in servers], signal.SIGTERM)
+    for name in servers.keys() & processes.keys():
+        _end([processes[name]], servers[name])
+
+
+def _stop(state: State) -> None:
+    stop_processes(state.living())
+
+
+def _end(processes: Iterable[psutil.Process], number: int, grace: float = GRACE_SECONDS) -> None:
+    family = []
+    for process in processes:
+        with suppress(psutil.Error):
+            family += [process, *process.children(recursive=True)]
+            process.send_signal(number)
+            process.resume()
+    deadline = time.monotonic() + grace
+    while (family := [one for one in family if _is_alive(one)]) and time.monotonic() < deadline + 2:
+        for one in family if time.monotonic() > deadline else ():
+            with suppress(psutil.Error):
+                one.kill()
+        time.sleep(0.02)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def _launch(home: Home) -> subprocess.Popen[bytes]:
+    # One thread for NumPy, which is all that it needs here and makes forking safe.
+    environment = os.environ | {settings.HOME: str(home.path), "OPENBLAS_NUM_THREADS": "1"}
+    with home.log(SUPERVISOR).open("ab") as log:
+        return subprocess.Popen(
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "antahkarana",
+                "supervise",
+            ],  # -P: not the folder's modules
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=environment,
+            start_new_session=True,
+        )

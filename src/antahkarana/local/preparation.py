@@ -1,0 +1,37 @@
+"""What must work before the workers start, so that a problem shows at `up`."""
+
+import sys
+import time
+
+from redis import RedisError
+
+from antahkarana.contracts.errors import ModelChanged, Unavailable
+from antahkarana.contracts.settings import REDIS_URL, Servers
+from antahkarana.models import migrations
+from antahkarana.tasks.runtime import Runtime, build_runtime
+
+
+def prepare(servers: Servers, patience: float) -> None:
+    """Wait for the servers, migrate, and fetch the model."""
+    runtime, deadline = build_runtime(servers), time.monotonic() + patience
+    while problem := _unreachable(runtime):
+        if time.monotonic() > deadline:
+            raise problem
+        time.sleep(0.05)
+    migrations.upgrade(runtime.database)
+    try:
+        runtime.encoder.check()
+    except ModelChanged as error:  # `reembed` needs the stack up, so this must not keep it down
+        print(error, file=sys.stderr)
+    runtime.close()
+
+
+def _unreachable(runtime: Runtime) -> Unavailable | None:
+    try:
+        with runtime.database.unchecked():
+            runtime.redis.ping()
+    except Unavailable as error:
+        return error
+    except RedisError as error:
+        return Unavailable(f"Redis can't be used ({error}). Check {REDIS_URL}.")
+    return None

@@ -1,0 +1,209 @@
+"""Runs a local stack: starts each process, starts it again when it dies, and stops them all."""
+
+import gc
+import os
+import secrets
+import signal
+import socket
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from setproctitle import setproctitle
+
+from antahkarana.contracts import settings
+from antahkarana.contracts.errors import AntahkaranaError, Unavailable
+from antahkarana.contracts.settings import Servers
+from antahkarana.local.control import stop_processes
+from antahkarana.local.home import SUPERVISOR, Home
+from antahkarana.local.procfile import read_procfile
+from antahkarana.local.servers import start_postgres, start_redis
+from antahkarana.tasks.presence import answering
+
+Command = Callable[[list[str]], object]
+
+START_SECONDS = 90
+RESTART_SECONDS = 1.0
+MAX_LOG_BYTES = 20_000_000
+_SERVERS = {"postgres": start_postgres, "redis": start_redis}
+_LISTENERS = ("postgres", "redis", "flower")
+# Imported before forking, so that all the processes share one copy in memory.
+_SHARED = (
+    "antahkarana.tasks.processes",
+    "antahkarana.tasks.transport",
+    "celery.apps.worker",
+    "celery.bin.celery",
+    "celery.worker.consumer",
+)
+
+
+class Supervisor:
+    def __init__(self, home: Home, command: Command) -> None:
+        self._home, self._command = home, command
+        self._procfile = read_procfile()
+        self._state = home.read()
+        self._started: dict[str, float] = {}
+        self._servers_running: dict[str, object] = {}
+        self._stopping = False
+
+    def run(self) -> None:
+        setproctitle("antahkarana supervisor")
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, self._stop)
+        try:
+            self._start_all()
+            while True:
+                self._tend()
+        except _Stopped:
+            pass
+        except AntahkaranaError as error:
+            self._state.error = str(error)
+        finally:
+            self._stopping = True
+            self._state.ready = False
+            stop_processes({n: p for n, p in self._state.living().items() if n != SUPERVISOR})
+            self._reap()
+            self._state.processes = {}
+            self._home.write(self._state)
+
+    def _start_all(self) -> None:
+        state, theirs = self._state, Servers.from_env()
+        state.processes, state.own_servers, state.ready = {}, theirs is None, False
+        for name in _LISTENERS:
+            state.passwords.setdefault(name, secrets.token_hex(16))
+        state.ports = _free_ports({name: state.ports.get(name, 0) for name in _LISTENERS})
+        state.note(SUPERVISOR, os.getpid())
+        self._home.write(state)
+        servers = theirs or state.servers
+        os.environ[settings.DATABASE_URL] = servers.database_url
+        os.environ[settings.REDIS_URL] = servers.redis_url
+        os.environ[settings.FLOWER_PORT] = str(state.ports["flower"])
+        os.environ[settings.FLOWER_PASSWORD] = state.passwords["flower"]
+        for name in _SERVERS if state.own_servers else ():
+            self._start(name)
+        for module in _SHARED:
+            import_module(module)
+        gc.freeze()  # or each child's collector would touch, and so copy, every shared page
+        self._prepare()
+        for name in self._procfile:
+            self._start(name)
+        self._wait_until_ready(servers)
+        state.ready = True
+        self._home.write(state)
+
+    def _prepare(self) -> None:
+        """Migrate and fetch the model in a child, so that this process stays fit to fork."""
+        self._home.log("prepare").unlink(missing_ok=True)
+        patience = ["--wait", str(START_SECONDS if self._state.own_servers else 0)]
+        self._state.note("prepare", pid := self._fork("prepare", ["prepare", *patience]))
+        self._home.write(self._state)
+        failed = os.waitpid(pid, 0)[1]
+        del self._state.processes["prepare"]
+        if failed:
+            lines = self._home.log("prepare").read_text(errors="replace").strip().splitlines()
+            raise Unavailable((lines or ["The stack can't start."])[-1].removeprefix("Error: "))
+
+    def _wait_until_ready(self, servers: Servers) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while missing := self._not_ready(servers):
+            if time.monotonic() > deadline:
+                raise Unavailable(f"{missing[0]} did not start. See {self._home.log(missing[0])}.")
+            self._tend()
+
+    def _not_ready(self, servers: Servers) -> list[str]:
+        ports, present = self._state.ports, answering(servers)
+        return [
+            name
+            for name in self._procfile
+            if not (_is_listening(ports[name]) if name in ports else name in present)
+        ]
+
+    def _tend(self) -> None:
+        time.sleep(0.1)
+        for name in self._reap():
+            del self._state.processes[name]
+        for name, started in self._started.items():
+            if name not in self._state.processes and time.monotonic() - started > RESTART_SECONDS:
+                self._start(name)
+
+    def _reap(self) -> list[str]:
+        dead = set()
+        with suppress(ChildProcessError):
+            while pid := os.waitpid(-1, os.WNOHANG)[0]:
+                dead.add(pid)
+        return [name for name, (pid, _) in self._state.processes.items() if pid in dead]
+
+    def _start(self, name: str) -> None:
+        log = self._home.log(name)
+        if log.exists() and log.stat().st_size > MAX_LOG_BYTES:
+            log.replace(log.with_suffix(".old"))
+        if name in _SERVERS:
+            # Kept, because `subprocess` reaps the child of a Popen that has been dropped.
+            self._servers_running[name] = server = _SERVERS[name](self._home, self._state)
+            pid = server.pid
+        else:
+            pid = self._fork(name, self._procfile[name])
+        self._started[name] = time.monotonic()
+        self._state.note(name, pid)
+        self._home.write(self._state)
+
+    def _fork(self, name: str, arguments: list[str]) -> int:
+        return os.fork() or self._become(name, arguments)
+
+    def _become(self, name: str, arguments: list[str]) -> NoReturn:
+        status = 1
+        try:
+            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+                signal.signal(number, signal.SIG_DFL)
+            log = os.open(self._home.log(name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+            os.dup2(log, 1)
+            os.dup2(log, 2)
+            self._command(arguments)
+            status = 0
+        except SystemExit as ending:
+            status = int(bool(ending.code))
+        except BaseException:  # noqa: BLE001
+            traceback.print_exc()
+        finally:
+            sys.stderr.flush()
+            os._exit(status)
+
+    def _stop(self, *_: object) -> None:
+        if not self._stopping:
+            self._stopping = True
+            raise _Stopped
+
+
+class _Stopped(BaseException):
+    """A signal has asked the supervisor to end."""
+
+
+def _free_ports(wanted: dict[str, int]) -> dict[str, int]:
+    """The ports of last time where they are still free, and new ones where they aren't.
+
+    All lie below the range that the system hands to outgoing connections, which could otherwise
+    take a server's port while it restarts.
+    """
+    ports: dict[str, int] = {}
+    for name, port in wanted.items():
+        while not port or port in ports.values() or not _can_bind(port):
+            port = 20_000 + secrets.randbelow(12_000)
+        ports[name] = port
+    return ports
+
+
+def _can_bind(port: int) -> bool:
+    try:
+        with socket.create_server(("127.0.0.1", port)):
+            return True
+    except OSError:
+        return False
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
