@@ -1,0 +1,75 @@
+"""What the benchmarks share."""
+
+import json
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from antahkarana import Antahkarana
+from antahkarana.contracts import settings
+from antahkarana.local import control
+from antahkarana.local.home import Home
+
+T = TypeVar("T")
+Row = dict[str, Any]
+
+
+@contextmanager
+def fresh_stack() -> Iterator[tuple[Antahkarana, Home]]:
+    """A local stack that is thrown away afterwards. It never touches the user's own servers."""
+    for name in (settings.DATABASE_URL, settings.REDIS_URL):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory(prefix="antahkarana-") as folder:
+        home = Home(Path(folder))
+        try:
+            with Antahkarana(**vars(control.up(home).servers)) as mind:
+                yield mind, home
+        finally:
+            control.down(home)
+
+
+def read_lines(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def as_note(turn: Row, realm: str | None = None) -> Row:
+    """A turn of a recall data set, as `remember` takes it."""
+    fields = {name: turn[name] for name in ("text", "speaker", "session", "occurred_at")}
+    return fields | {
+        "realm": realm or turn["realm"],
+        "kind": "episode",
+        "metadata": {"id": turn["id"]},
+    }
+
+
+def timed(call: Callable[[T], object], inputs: Iterable[T]) -> list[float]:
+    """Each call's milliseconds."""
+    times = []
+    for one in inputs:
+        began = time.perf_counter()
+        call(one)
+        times.append((time.perf_counter() - began) * 1000)
+    return times
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+
+
+def spread(values: Sequence[float], digits: int = 2) -> str:
+    """The median of some rounds, with the least and the most."""
+    low, middle, high = min(values), statistics.median(values), max(values)
+    return f"{middle:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
+
+
+def stack_megabytes(home: Home) -> float:
+    """The proportional set size of every process of a stack."""
+    heads = home.read().living().values()
+    family = {one for head in heads for one in (head, *head.children(recursive=True))}
+    return sum(process.memory_full_info().pss for process in family) / 2**20

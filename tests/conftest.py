@@ -1,0 +1,118 @@
+"""One real stack for the whole suite: Postgres, Redis and every process of the Procfile."""
+
+import os
+import socket
+import uuid
+from functools import partial
+
+import psycopg
+import pytest
+import redis
+from hypothesis import HealthCheck, settings
+
+from antahkarana import Antahkarana
+from antahkarana.local import control
+from antahkarana.local.home import Home
+from antahkarana.models import migrations
+from antahkarana.models.database import Database
+from tests.support import POLICY
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("ANTAHKARANA_")]:
+    del os.environ[name]  # the tests wipe what they use, so they must never find real servers
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("home"))
+    os.environ["ANTAHKARANA_HOME"] = str(home.path)
+    try:
+        control.up(home)
+        yield home
+    finally:
+        control.down(home)
+
+
+@pytest.fixture(scope="session")
+def servers(home):
+    return home.read().servers
+
+
+@pytest.fixture(scope="session")
+def client(servers):
+    with Antahkarana.from_env() as mind:
+        yield mind
+
+
+@pytest.fixture(scope="session")
+def sql(servers):
+    def execute(statement, *values):
+        with psycopg.connect(servers.database_url, autocommit=True) as connection:
+            cursor = connection.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else cursor.rowcount
+
+    return execute
+
+
+@pytest.fixture
+def broker(servers):
+    with redis.Redis.from_url(servers.redis_url) as connection:
+        yield connection
+
+
+@pytest.fixture
+def mind(client, sql):
+    """The client, with the tests' policy, the default tuning, and no runs from earlier tests."""
+    sql("DELETE FROM antahkarana.runs")
+    client.apply_policy(POLICY)
+    client.apply_tuning({})
+    return client
+
+
+@pytest.fixture
+def realm():
+    return f"realm:{uuid.uuid4().hex[:8]}"
+
+
+@pytest.fixture(params=["inline", "celery"])
+def run(request, mind, realm):
+    """Process a message in the test's realm, once on each runner."""
+    return partial(mind.process_cognitive, realm=realm, inline=request.param == "inline")
+
+
+@pytest.fixture
+def spare_database(servers, sql):
+    """The URL of an empty database that no worker serves."""
+    name = f"spare_{uuid.uuid4().hex[:8]}"
+    sql(f"CREATE DATABASE {name}")
+    yield f"{servers.database_url.rpartition('/')[0]}/{name}"
+    sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def spare(spare_database, servers):
+    """The environment for a migrated database and a Redis keyspace that no worker serves."""
+
+    migrations.upgrade(database := Database(spare_database))
+    database.close()
+    redis_url = f"{servers.redis_url[:-1]}5"
+    with redis.Redis.from_url(redis_url) as connection:
+        connection.flushdb()
+    return {"ANTAHKARANA_DATABASE_URL": spare_database, "ANTAHKARANA_REDIS_URL": redis_url}
+
+
+@pytest.fixture
+def closed_port():
+    """A port of ours on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]

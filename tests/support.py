@@ -1,0 +1,87 @@
+"""What the tests share: a policy, and a few helpers."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+POLICY = {
+    "version": "tests",
+    "sources": {"default": 0.7, "crm": 1.0, "forum": 0.5, "web_page": 0.2},
+    "agents": {
+        "default": {},
+        "support": {
+            "role": "Answers the shop's customers",
+            "actions": ["refund", "add_note"],
+            "constraints": ["Never promise a delivery date."],
+            "delegators": ["team-lead"],
+        },
+        "planner": {"on_drift": "ask"},
+        "strict": {"on_drift": "deny"},
+    },
+    "actions": {
+        "refund": {
+            "stakes": 0.7,
+            "arguments": {"required": ["amount"], "properties": {"amount": {"type": "number"}}},
+        },
+        "payout": {"stakes": 0.8},
+        "add_note": {},
+        "close_account": {"stakes": 0.95},
+        "waive_fee": {"needs_evidence": True},
+        "ship": {},
+    },
+    "rules": [
+        {"id": "cap", "actions": ["refund"], "require": "args.amount <= 1000"},
+        {
+            "id": "small_refund",
+            "actions": ["refund"],
+            "require": "args.amount <= 100",
+            "otherwise": "ask",
+            "text": "A refund over 100 needs a person.",
+        },
+        {"id": "never_alone", "actions": ["close_account"], "require": "false", "otherwise": "ask"},
+        {"id": "paid", "actions": ["ship"], "require": 'facts.status == "paid"'},
+    ],
+    "discard": ['source.kind == "auto_reply"'],
+}
+
+
+def action(name, facts=None, **arguments):
+    return {"name": name, "arguments": arguments, "facts": facts or {}}
+
+
+def with_rule(rule_id, **changes):
+    rules = [rule | changes if rule["id"] == rule_id else rule for rule in POLICY["rules"]]
+    return POLICY | {"rules": rules}
+
+
+def eventually(condition, seconds=60):
+    """Wait for a condition. The limit only keeps a broken build from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
+
+
+def command(*arguments, env=None, **options):
+    return subprocess.run(
+        [sys.executable, "-P", "-m", "antahkarana", *map(str, arguments)],
+        env=os.environ | (env or {}),
+        capture_output=True,
+        text=True,
+        check=False,
+        **options,
+    )
+
+
+def tables_holding(sql, word):
+    names = sql("SELECT tablename FROM pg_tables WHERE schemaname = 'antahkarana' ORDER BY 1")
+    return [
+        name
+        for (name,) in names
+        if sql(f"SELECT 1 FROM antahkarana.{name} t WHERE t::text ILIKE %s LIMIT 1", f"%{word}%")
+    ]
