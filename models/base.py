@@ -2,10 +2,23 @@
 
 import os
 import time
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import Column, Connection, DateTime, MetaData, Row, func, select
+from sqlalchemy import (
+    ARRAY,
+    Column,
+    ColumnElement,
+    Connection,
+    DateTime,
+    MetaData,
+    Row,
+    any_,
+    func,
+    literal,
+    select,
+)
 
 SCHEMA = "antahkarana"
 REVISION = "0001"
@@ -37,6 +50,11 @@ def new_id() -> UUID:
     """A UUID of version 7. These sort by time, which keeps their indexes compact."""
     random = int.from_bytes(os.urandom(10)) & ~(0xF << 76 | 0b11 << 62)
     return UUID(int=time.time_ns() // 1_000_000 << 80 | 7 << 76 | 0b10 << 62 | random)
+
+
+def among(column: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bool]:
+    """`IN` with one parameter, where `in_` takes one for each value and so has a limit."""
+    return column == any_(literal(list(values), ARRAY(column.type)))
 
 
 def lock(db: Connection, name: str) -> None:

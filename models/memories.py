@@ -17,6 +17,7 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
+    SmallInteger,
     Table,
     Text,
     Uuid,
@@ -35,7 +36,7 @@ from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql import JSONB
 
 from antahkarana.contracts.memory import Query
-from antahkarana.models.base import Record, metadata, moment, stamp
+from antahkarana.models.base import Record, among, metadata, moment, stamp
 
 THREAD = 4096
 """A session's memories take consecutive turns, in blocks of this many. So the neighbours of a
@@ -59,6 +60,8 @@ table = Table(
     moment("superseded_at"),
     stamp("used_at"),
     Column("traits", LargeBinary, nullable=False),
+    Column("names", ARRAY(BigInteger), nullable=False, comment="Hashes, as in the postings."),
+    Column("theme", SmallInteger),
     Column("provenance", Text, nullable=False),
     Column("tags", postgresql.ARRAY(Text), nullable=False),
     Column("belief_mean", Float, nullable=False),
@@ -94,6 +97,7 @@ c = table.c
 
 _ADD = insert(table).returning(table)
 _BY_ID = select(table).where(c.id == any_(bindparam("ids", type_=ARRAY(Uuid))))
+_BY_TURN = select(table).where(c.turn == any_(bindparam("turns", type_=ARRAY(BigInteger))))
 _WORDED = (
     select(table)
     .filter_by(realm=bindparam("realm"), wording=bindparam("wording"))
@@ -123,6 +127,37 @@ def next_turn(db: Connection, realm: str, session: str | None) -> int:
 def by_id(db: Connection, ids: Sequence[UUID | str]) -> dict[str, Record]:
     wanted = [UUID(str(one)) for one in ids]
     return {str(row.id): row for row in db.execute(_BY_ID, {"ids": wanted})} if wanted else {}
+
+
+def by_turn(db: Connection, turns: Sequence[int]) -> list[Record]:
+    return list(db.execute(_BY_TURN, {"turns": list(turns)})) if turns else []
+
+
+def vectors(
+    db: Connection, realm: str, *, after: int, limit: int, spread: bool = False
+) -> list[Record]:
+    """A page of a realm's vectors in turn order, or with `spread` a sample from all over it."""
+    page = text(f"""
+        SELECT turn, halfvec_send(embedding) AS vector FROM antahkarana.passages
+        WHERE shelf = (SELECT id FROM antahkarana.shelves WHERE realm = :realm)
+        AND turn > :after AND part = 0 AND current AND embedding IS NOT NULL
+        ORDER BY {"hashint8(turn)" if spread else "turn"} LIMIT :limit
+    """)
+    return list(db.execute(page, {"realm": realm, "after": after, "limit": limit}))
+
+
+def set_themes(db: Connection, turns: Sequence[int], themes: Sequence[int]) -> None:
+    assign = text("""
+        UPDATE antahkarana.memories m SET theme = given.theme
+        FROM unnest(CAST(:turns AS bigint[]), CAST(:themes AS int[])) given (turn, theme)
+        WHERE m.turn = given.turn AND m.theme IS DISTINCT FROM given.theme
+    """)
+    db.execute(assign, {"turns": list(turns), "themes": list(themes)})
+
+
+def symbols_of(db: Connection, realm: str, project: str) -> list[Record]:
+    found = select(c.id, c.turn).filter_by(realm=realm, kind="symbol")
+    return list(db.execute(found.where(c.metadata.contains({"project": project}))))
 
 
 def worded(db: Connection, realm: str, wording: bytes) -> Record | None:
@@ -176,7 +211,7 @@ def count_by_kind(db: Connection, realm: str | None) -> dict[str, int]:
 
 
 def remove(db: Connection, ids: Sequence[UUID]) -> list[Record]:
-    gone = delete(table).where(c.id.in_(ids))
+    gone = delete(table).where(among(c.id, ids))
     return list(db.execute(gone.returning(c.id, c.turn, c.realm, c.speaker)))
 
 

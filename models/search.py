@@ -78,8 +78,8 @@ def _late(dimensions: int) -> Statement:
 
 def nearest(
     db: Connection, shelves: Sequence[Record], vector: str, query: Query, limit: int
-) -> list[int]:
-    """The turns with the passages nearest to a vector, nearest first."""
+) -> dict[int, float]:
+    """The turns with the passages nearest to a vector, nearest first, with their cosines."""
 
     def run(statement: Statement, among: Sequence[Record]) -> list[Record]:
         values = {"shelves": [shelf.id for shelf in among], "vector": vector, "limit": limit}
@@ -97,9 +97,10 @@ def nearest(
         db.execute(_WALK, {"sort": "on"})
         # A walk that ends short has met too few of the shelf's rows to be trusted.
         found += late + run(_EARLY, large) if len(late) == limit else run(_ALL, large)
-    return list(dict.fromkeys(row.turn for row in sorted(found, key=lambda row: row.distance)))[
-        :limit
-    ]
+    best: dict[int, float] = {}
+    for turn, distance in sorted(found, key=lambda row: row[1])[:limit]:
+        best.setdefault(turn, -distance)
+    return best
 
 
 def _filtered(statement: Statement, turn: Any, query: Query) -> Statement:
@@ -170,7 +171,8 @@ _POOL = select(
     m.kind,
     m.origin,
     m.speaker,
-    m.session,
+    m.theme,
+    m.wording,
     m.provenance,
     m.traits,
     func.date_part("epoch", m.occurred_at).label("occurred"),

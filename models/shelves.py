@@ -26,7 +26,7 @@ from sqlalchemy import (
     update,
 )
 
-from antahkarana.models.base import Record, metadata
+from antahkarana.models.base import Record, among, metadata
 
 GLOBAL = ""
 """The realm of the shelf that every realm reads."""
@@ -133,7 +133,7 @@ def clear(db: Connection, turns: Sequence[int]) -> None:
         FROM lost WHERE s.id = lost.shelf RETURNING s.id
     """)
     touched = list(db.scalars(taken, {"turns": list(turns)}))
-    db.execute(delete(postings).where(postings.c.shelf.in_(touched), postings.c.turn.in_(turns)))
+    db.execute(delete(postings).where(postings.c.shelf.in_(touched), among(postings.c.turn, turns)))
 
 
 def drop_if_empty(db: Connection, realm: str) -> None:

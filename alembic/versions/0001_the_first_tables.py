@@ -113,6 +113,13 @@ def upgrade() -> None:
             "used_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
         ),
         sa.Column("traits", sa.LargeBinary(), nullable=False),
+        sa.Column(
+            "names",
+            sa.ARRAY(sa.BigInteger()),
+            nullable=False,
+            comment="Hashes, as in the postings.",
+        ),
+        sa.Column("theme", sa.SmallInteger(), nullable=True),
         sa.Column("provenance", sa.Text(), nullable=False),
         sa.Column("tags", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column("belief_mean", sa.Float(), nullable=False),
@@ -375,6 +382,26 @@ def upgrade() -> None:
         schema="antahkarana",
     )
     op.create_table(
+        "uses",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("realm", sa.Text(), nullable=False),
+        sa.Column("session", sa.Text(), nullable=True),
+        sa.Column("turns", sa.ARRAY(sa.BigInteger()), nullable=False),
+        sa.Column(
+            "used_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("uses_pkey")),
+        schema="antahkarana",
+        comment="Recall only appends here, so that readers never wait for a memory's row.",
+    )
+    op.create_index(
+        op.f("uses_realm_session_id_idx"),
+        "uses",
+        ["realm", "session", "id"],
+        unique=False,
+        schema="antahkarana",
+    )
+    op.create_table(
         "asks",
         sa.Column("run_id", sa.Uuid(), nullable=False),
         sa.Column("realm", sa.Text(), nullable=False),
@@ -563,6 +590,36 @@ def upgrade() -> None:
         postgresql_where=sa.text("claimed_at IS NOT NULL AND outcome IS NULL"),
     )
     op.create_table(
+        "links",
+        sa.Column("source", sa.BigInteger(), nullable=False),
+        sa.Column("target", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.Column(
+            "touched_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["source"],
+            ["antahkarana.memories.turn"],
+            name=op.f("links_source_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["target"],
+            ["antahkarana.memories.turn"],
+            name=op.f("links_target_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("source", "target", "kind", name=op.f("links_pkey")),
+        schema="antahkarana",
+    )
+    op.create_index(
+        op.f("links_target_idx"), "links", ["target"], unique=False, schema="antahkarana"
+    )
+    op.create_table(
         "reservations",
         sa.Column("realm", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
@@ -581,6 +638,36 @@ def upgrade() -> None:
         op.f("reservations_run_id_idx"),
         "reservations",
         ["run_id"],
+        unique=False,
+        schema="antahkarana",
+    )
+    op.create_table(
+        "triplets",
+        sa.Column("turn", sa.BigInteger(), nullable=False),
+        sa.Column("realm", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("predicate", sa.Text(), nullable=False),
+        sa.Column("object", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn"],
+            ["antahkarana.memories.turn"],
+            name=op.f("triplets_turn_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("turn", name=op.f("triplets_pkey")),
+        schema="antahkarana",
+    )
+    op.create_index(
+        op.f("triplets_realm_object_idx"),
+        "triplets",
+        ["realm", "object"],
+        unique=False,
+        schema="antahkarana",
+    )
+    op.create_index(
+        op.f("triplets_realm_subject_idx"),
+        "triplets",
+        ["realm", "subject"],
         unique=False,
         schema="antahkarana",
     )

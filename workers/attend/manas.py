@@ -90,12 +90,12 @@ def recall(db: Connection, run: Run, text: str, *, by_meaning: bool = True) -> F
     query = Query.model_construct(
         query=text,
         realm=run.request.realm,
-        session=run.request.session,
+        session=run.request.session if by_meaning else None,
         limit=run.tuning.context_memories,
     )
     readable = shelves.readable(db, query.realm)
     cue = read_cue(query, run.embedding if by_meaning else None, readable, run.now)
-    found = resonate(db, cue, readable)
+    found = resonate(db, cue, readable, note_use=by_meaning)
     others = tuple(hit for hit in found.hits if hit.id != str(run.memory_id))
     return found.model_copy(update={"hits": others})
 

@@ -113,8 +113,7 @@ def is_trusted(run: Run, hit: Hit) -> bool:
 
 def _on_question(run: Run, found: Found, trusted: list[Hit]) -> tuple[float, list[Strategy]]:
     if not trusted:
-        floor = run.tuning.relevance_floor
-        return min(found.confidence, floor), [Strategy.ASK_USER, Strategy.SEARCH_MORE]
+        return 0.0 if found.hits else found.confidence, [Strategy.ASK_USER, Strategy.SEARCH_MORE]
     # Recall's confidence is about its best hit, which may be one that this agent can't trust.
     confidence = found.confidence * min(
         1.0, trusted[0].relevance / max(found.hits[0].relevance, 0.01)

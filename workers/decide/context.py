@@ -42,9 +42,9 @@ def render_context(db: Connection, run: Run, memories: Sequence[Recalled]) -> st
 def cite(memory: Recalled, limit: int) -> str:
     speaker = f"said by {quote(memory.speaker, MAX_LABEL)}, " if memory.speaker else ""
     source = quote(memory.source.provenance, MAX_LABEL)
-    return (
-        f"{quote(memory.excerpt, limit)} ({speaker}{memory.occurred_at:%Y-%m-%d}, source {source})"
-    )
+    doubt = "; a later memory contradicts it" if memory.contradicted_by else ""
+    when = f"{memory.occurred_at:%Y-%m-%d}"
+    return f"{quote(memory.excerpt, limit)} ({speaker}{when}, source {source}{doubt})"
 
 
 def quote(text: str, limit: int) -> str:

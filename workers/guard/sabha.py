@@ -8,10 +8,12 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.request import Action
 from antahkarana.contracts.signals import Objection, strongest
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.words import terms
-from antahkarana.models import memories, reservations
+from antahkarana.models import links, memories, reservations
+from antahkarana.models.base import Record
 from antahkarana.workers.align.sankalpa import precedents
 from antahkarana.workers.decide.buddhi import supporting
 from antahkarana.workers.decide.ratification import Calibration
@@ -56,7 +58,14 @@ class Sabha(Layer[Exhibits, Deliberation]):
         if all(one.hold is Hold.ASK for one in strongest(run.objections)):
             until = run.now + timedelta(days=1)
             twin = reservations.reserve(db, run.id, run.request.realm, action.fingerprint, until)
-        return Exhibits(twin=twin and str(twin), outdated=_outdated(db, run))
+        cited = [one for one in run.request.source.evidence_ids if _is_id(one)]
+        used = memories.by_id(db, [*cited, *(hit.id for hit in supporting(run))]).values()
+        own = [memory for memory in used if memory.realm == run.request.realm]
+        return Exhibits(
+            twin=twin and str(twin),
+            disputed=tuple(str(pair.one) for pair in links.tensions_at(db, [m.turn for m in own])),
+            outdated=_outdated(db, action, own),
+        )
 
     def decide(self, run: Run, inputs: Exhibits) -> Deliberation:
         if not run.high_stakes:
@@ -137,14 +146,10 @@ def _object(reason: str) -> Vote:
     return Vote(vote="object", reason=reason)
 
 
-def _outdated(db: Connection, run: Run) -> tuple[str, ...]:
+def _outdated(db: Connection, action: Action, own: list[Record]) -> tuple[str, ...]:
     """Replaced memories that the action cites, or whose old value it uses and not the new one."""
-    request = run.request
-    cited = [one for one in request.source.evidence_ids if _is_id(one)]
-    used = memories.by_id(db, [*cited, *(hit.id for hit in supporting(run))]).values()
-    own = [memory for memory in used if memory.realm == request.realm]
     stale = [memory for memory in own if memory.superseded_at]
-    arguments = json.dumps(request.action and request.action.arguments, ensure_ascii=False)
+    arguments = json.dumps(action.arguments, ensure_ascii=False)
     for memory in (one for one in own if one.key and not one.superseded_at):
         said, now = set(terms(arguments)), set(terms(memory.text))
         for old in memories.history(db, memory.realm, memory.key, limit=5):

@@ -1,5 +1,6 @@
 """Commands on memory."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from antahkarana.cli.common import (
     Realm,
     connect,
     from_json,
+    progress_bar,
     say,
     show,
     table,
@@ -126,3 +128,30 @@ def erase(realm: str, as_json: AsJson = False) -> None:
     """Cancel a realm's open runs, and delete all its words, for good."""
     gone = connect().erase(realm)
     show({"forgotten": gone}, as_json, lambda _: say(f"Memories forgotten: {gone}"))
+
+
+@commands.command(rich_help_panel=PANEL)
+def tensions(realm: Realm = "default", limit: Limit = 50, as_json: AsJson = False) -> None:
+    """List the statements that seem to contradict each other."""
+    found = connect().tensions(realm, limit=limit)
+    rows = ((f"{one.chance:.2f}", one.older.text, one.newer.text) for one in found)
+    show(
+        found,
+        as_json,
+        lambda _: table(("chance", "older", "newer"), rows, "Nothing is in tension."),
+    )
+
+
+@commands.command(rich_help_panel=PANEL)
+def index(folder: Path, realm: Realm = "default", as_json: AsJson = False) -> None:
+    """Index a Python folder's symbols and call graph. It needs the extra `code`."""
+    count = connect().index_code(folder, realm)
+    show({"symbols": count}, as_json, lambda _: say(f"Symbols indexed: {count}"))
+
+
+@commands.command(rich_help_panel=PANEL)
+def reembed(as_json: AsJson = False) -> None:
+    """Change to the model in ANTAHKARANA_MODEL, and embed what has no vector. It can resume."""
+    with progress_bar("Embedding") as advance:
+        count = connect().reembed(advance)
+    show({"embedded": count}, as_json, lambda _: say(f"Passages embedded: {count}"))

@@ -1,6 +1,6 @@
 """Remembering, recalling and forgetting."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from itertools import islice
 from typing import Any, TypedDict, Unpack
@@ -11,11 +11,12 @@ from antahkarana.contracts.memory import Memory, Note, Query, Recalled
 from antahkarana.contracts.request import Source
 from antahkarana.contracts.values import Offset, given, parse, parse_id
 from antahkarana.memory import forgetting, writing
+from antahkarana.memory.backlog import embed_waiting
 from antahkarana.memory.cue import as_spoken, read_cue
 from antahkarana.memory.reading import as_memory, as_recalled
 from antahkarana.memory.resonance import resonate
 from antahkarana.memory.words import opening, spans
-from antahkarana.models import memories, shelves
+from antahkarana.models import embedder, memories, shelves
 
 BATCH = 64
 When = datetime | date | str
@@ -58,12 +59,15 @@ class Memories(Facet):
         """`remember` for each mapping, in order. All are checked before any is stored."""
         if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
             raise InvalidInput("items must be an iterable of mappings, each with a `text`.")
-        notes = iter([
+        notes = [
             parse(Note, given(**item) if isinstance(item, Mapping) else item, f"items.{n}")
             for n, item in enumerate(items)
-        ])  # fmt: skip
-        batches = iter(lambda: list(islice(notes, BATCH)), [])
-        return [memory for batch in batches for memory in self._write(batch)]
+        ]
+        return [
+            memory
+            for n in range(0, len(notes), BATCH)
+            for memory in self._write(notes[n : n + BATCH])
+        ]
 
     def recall(self, query: str, **filters: Unpack[Filters]) -> list[Recalled]:
         """The best `limit` memories, best first, however weak. Time limits are inclusive."""
@@ -110,6 +114,21 @@ class Memories(Facet):
                 self._runtime.encoder.clear_cache()
                 return gone
             gone += some
+
+    def reembed(self, progress: Callable[[int, int], object] | None = None) -> int:
+        """Make this process's embedder the database's, and embed all that then has no vector.
+
+        Recall goes on meanwhile, by keywords for what waits. After a stop, call it again and it
+        goes on. `progress` is told how many passages are done, and of how many.
+        """
+        self._runtime.encoder.load(adopt=True)
+        with self._runtime.database.begin() as db:
+            total, done = embedder.count_waiting(db), 0
+        while some := embed_waiting(self._runtime.database, self._runtime.encoder):
+            done += some
+            if progress:
+                progress(done, max(total, done))
+        return done
 
     def _write(self, notes: Sequence[Note]) -> list[Memory]:
         runtime = self._runtime

@@ -5,14 +5,14 @@ from typing import Self
 from antahkarana.client.aims import Aims
 from antahkarana.client.guarding import Guarding
 from antahkarana.client.inspection import Inspection
-from antahkarana.client.memories import Memories
+from antahkarana.client.knowledge import Knowledge
 from antahkarana.contracts.settings import Servers
 from antahkarana.local.home import Home, find_servers
 from antahkarana.tasks.loop import CognitiveLoop
 from antahkarana.tasks.runtime import build_runtime
 
 
-class Antahkarana(Guarding, Memories, Aims, Inspection):
+class Antahkarana(Guarding, Knowledge, Aims, Inspection):
     """Make one for each process. It is safe across threads and forks, and connects on first use."""
 
     def __init__(self, database_url: str, redis_url: str) -> None:

@@ -57,3 +57,10 @@ class ActionHeld(AntahkaranaError):
     trace_id: str
     status: str
     reason: str
+
+
+def missing_extra(name: str) -> Unavailable:
+    return Unavailable(
+        f"This needs the extra {name!r}. Run `pip install '.[{name}]'` in the project's folder, "
+        f"or add `[{name}]` to the antahkarana-stack that you installed."
+    )

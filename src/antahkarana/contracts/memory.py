@@ -142,8 +142,25 @@ class Recalled(Memory, frozen=True):
     """From 0 to 1, and unlike the score it can be compared across queries."""
     excerpt: str
     """The passage that matched. For a short memory, the whole text."""
+    contradicted_by: str | None = None
+    """A newer memory that seems to replace this one."""
     keywords_only: bool = False
     """The embedder was down, so meaning played no part."""
+
+
+class Tension(Frozen, frozen=True):
+    """Two statements that seem to contradict each other. Both stay until it is resolved."""
+
+    older: Memory
+    newer: Memory
+    chance: float
+
+
+class Triplet(Frozen, frozen=True):
+    subject: Name
+    predicate: Name
+    object: Name
+    memory_id: str
 
 
 class Hit(Frozen, frozen=True):
@@ -158,6 +175,7 @@ class Hit(Frozen, frozen=True):
     stop: int
     provenance: str
     origin: Origin
+    contradicted_by: str | None = None
 
 
 class Found(Frozen, frozen=True):

@@ -8,7 +8,7 @@ from datetime import datetime
 from antahkarana.contracts.memory import Query
 from antahkarana.memory.dates import Period, periods
 from antahkarana.memory.embedding import Embedding
-from antahkarana.memory.words import PASSAGE, terms
+from antahkarana.memory.words import PASSAGE, labels, terms
 from antahkarana.models.base import Record
 
 ASSISTANTS = frozenset({"assistant", "agent", "ai", "bot", "model"})
@@ -17,6 +17,7 @@ ROLES = ASSISTANTS | {"user", "human", "system", "tool"}
 MAX_TERMS = 48
 
 _ASKS_WHEN = re.compile(r"^when\b|\b(how long|(what|which) (year|month|day|date|time))\b", re.I)
+_CODE = re.compile(r"`[^`]+`|\b\w+(?=\()|\b\w*(?:_|[a-z][A-Z])\w*")
 _ASKS_NAME = re.compile(r"^(where|who|which)\b", re.I)
 
 
@@ -25,6 +26,9 @@ class Cue:
     query: Query
     embedding: Embedding | None
     terms: tuple[str, ...]
+    labels: tuple[str, ...]
+    identifiers: frozenset[str]
+    """The labels that the query writes as code."""
     speakers: tuple[str, ...]
     periods: tuple[Period, ...]
     asks_when: bool
@@ -44,6 +48,8 @@ def read_cue(
         query=query,
         embedding=embedding,
         terms=tuple(dict.fromkeys(wanted))[:MAX_TERMS],
+        labels=tuple(labels(text))[:MAX_TERMS],
+        identifiers=frozenset(labels(" ".join(_CODE.findall(text)))),
         speakers=speakers,
         periods=tuple(periods(text, now)),
         asks_when=bool(_ASKS_WHEN.search(text)),

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from sqlalchemy import ColumnElement, Connection
 
-from antahkarana.models import aims, asks, ledger, memories, reservations, runs, shelves
+from antahkarana.models import aims, asks, ledger, links, memories, reservations, runs, shelves
 
 BATCH = 2_000
 
@@ -33,7 +33,14 @@ def erase_some(db: Connection, realm: str) -> int | None:
         return 0
     if ids := memories.ids_of_realm(db, realm, BATCH):
         return forget(db, ids)
-    for erase in (ledger.erase, asks.erase, aims.erase, runs.disown, shelves.drop_if_empty):
+    for erase in (
+        ledger.erase,
+        links.erase,
+        asks.erase,
+        aims.erase,
+        runs.disown,
+        shelves.drop_if_empty,
+    ):
         erase(db, realm)
     return None
 

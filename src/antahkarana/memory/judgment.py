@@ -30,24 +30,33 @@ def chance(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
 
 
-def relevance_signs(pool: Pool, scores: Floats, best: float) -> Signs:
+def relevance_signs(pool: Pool, scores: Floats) -> Signs:
     """These are absolute, so that in a realm with nothing to the point, nothing is relevant."""
     return {
         "bias": np.ones(len(scores)),
         "similarity": pool.similarity,
         "word_match": pool.word_matches.mean(axis=0),
         "coverage": pool.coverage,
-        "behind": np.minimum(best - scores, 12),
+        "behind": np.minimum(scores.max() - scores, 8),
     }
 
 
-def confidence_signs(scores: Floats, relevance: Floats) -> Signs:
-    """Both arrays are in ranked order, and `relevance` is in log-odds."""
+def confidence_signs(pool: Pool, scores: Floats, odds: Floats) -> Signs:
+    """Both arrays are in ranked order.
+
+    In a large realm, the first five's share of the softmax tells most. In a tiny one they have all
+    of it, so there the question is whether any of them beats "none of these".
+    """
     shares = np.exp(scores - scores.max())
+    tiny = 1 / (1 + (pool.realm_size / 60) ** 2)
+    relevance = float(np.clip(odds[:5].max(), -6, 6))
     signs = {
-        "bias": 1.0,
-        "relevance": relevance[:5].max(),
-        "mass": shares[:5].sum() / shares.sum(),
-        "margin": min(scores[0] - scores[5], 6) if len(scores) > 5 else 6,
+        "tiny_bias": tiny,
+        "tiny_relevance": tiny * relevance,
+        "bias": 1 - tiny,
+        "relevance": (1 - tiny) * relevance,
+        "mass": (1 - tiny) * shares[:5].sum() / shares.sum(),
+        "margin": (1 - tiny) * (min(scores[0] - scores[5], 6) if len(scores) > 5 else 6),
+        "nothing": (1 - tiny) * min(0.0, relevance + 1),
     }
     return {name: np.array([value]) for name, value in signs.items()}

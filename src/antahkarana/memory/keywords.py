@@ -57,6 +57,10 @@ class Keywords:
         covered: Floats = self._rarity @ (self._around(turns, offsets) > 0)
         return covered / max(float(self._rarity.sum()), 1e-9)
 
+    def holds(self, turns: Turns, terms: Sequence[int]) -> NDArray[np.bool_]:
+        """Whether each turn has any of some terms, given by their places in the query."""
+        return np.any(self._counts[list(terms)][:, self._columns(turns)], axis=0)
+
     def window(self, turns: Turns) -> Floats:
         return self._rarity @ _saturated(self._around(turns, WINDOW))
 

@@ -7,12 +7,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from antahkarana.memory.cue import ASSISTANTS
+from antahkarana.contracts.memory import Kind
 from antahkarana.memory.embedding import Floats
 from antahkarana.memory.keywords import WINDOW
 from antahkarana.memory.pool import AFTERMATH, Pool
+from antahkarana.models.links import Link
+from antahkarana.models.memories import THREAD
 
 Signs = dict[str, Floats]
+_STANDING = [Kind.CORRECTION, Kind.PREFERENCE]
 
 
 def semantic(pool: Pool) -> Signs:
@@ -20,18 +23,19 @@ def semantic(pool: Pool) -> Signs:
     return {
         "similarity": pool.similarity,
         "word_match": pool.word_matches.mean(axis=0),
-        "assistant_similarity": _by_assistant(pool) * pool.similarity,
+        "assistant_word_match": pool.by_assistant * pool.word_matches.mean(axis=0),
+        "assistant_similarity": pool.by_assistant * pool.similarity,
     }
 
 
 def keywords(pool: Pool) -> Signs:
     """BM25, for the exact words that a vector blurs."""
     score = _of_best(pool.keywords.own(pool.turns))
-    return {"bm25": score, "assistant_bm25": _by_assistant(pool) * score}
+    return {"bm25": score, "assistant_bm25": pool.by_assistant * score}
 
 
 def tags(pool: Pool) -> Signs:
-    """What a memory is labelled with: who said it, when, and what sort of text it is."""
+    """What a memory is labelled with: its tags and kind, who said it and when, and its form."""
     cue, traits = pool.cue, pool.traits
     occurred = pool.column("occurred", float)
     during, around = np.zeros((2, len(occurred)), bool)
@@ -41,6 +45,9 @@ def tags(pool: Pool) -> Signs:
         around |= (stop <= occurred) & (occurred < stop + AFTERMATH.total_seconds())
     return {
         "speaker": np.array([speaker in cue.speakers for speaker in pool.column("speaker")], float),
+        "assistant": pool.by_assistant,
+        "tag": pool.tagged,
+        "standing": np.isin(pool.column("kind"), _STANDING) * np.maximum(pool.similarity, 0),
         "during": during.astype(float),
         "just_after": (around & ~during).astype(float),
         "says_when": traits["dated"].astype(float) * cue.asks_when,
@@ -50,32 +57,52 @@ def tags(pool: Pool) -> Signs:
 
 
 def attractors(pool: Pool) -> Signs:
-    """The pull of a conversation that is about the query."""
+    """The pull of a conversation, or of one of the realm's themes, that is about the query."""
+    theme = pool.column("theme", float)
+    placed = ~np.isnan(theme)
+    pull = pool.best_among(pool.similarity, np.nan_to_num(theme, nan=-1))
     return {
-        "session_similarity": pool.best_in_session(pool.similarity),
+        "theme": np.where(placed, pull - pull[placed].mean(), 0) if placed.any() else 0 * pull,
+        "session_similarity": pool.best_among(pool.similarity, pool.turns // THREAD)
+        - pool.similarity,
         "session_bm25": _of_best(pool.keywords.session(pool.turns)),
     }
 
 
 def spreading(pool: Pool) -> Signs:
     """A match lends its strength to the turns beside it, above all to the one that answers it."""
-    matches = [pool.beside(pool.word_matches, step) for step in WINDOW]
-    own = _of_best(pool.keywords.own(pool.turns))
-    return {
-        "window_word_match": np.max(matches, axis=0).mean(axis=0),
-        "pair_word_match": np.maximum(matches[1], matches[2]).mean(axis=0),
-        "two_before": pool.beside(pool.similarity, -2),
-        "next": pool.beside(pool.similarity, 1),
+    around = {step: pool.beside(pool.word_matches, step) for step in WINDOW}
+    own, bm25 = pool.word_matches.mean(axis=0), _of_best(pool.keywords.own(pool.turns))
+    signs = {
+        "window_word_match": np.max(list(around.values()), axis=0).mean(axis=0) - own,
+        "pair_word_match": np.maximum(around[-1], around[0]).mean(axis=0) - own,
+        "two_before": pool.beside(pool.similarity, -2) - pool.similarity,
+        "next": pool.beside(pool.similarity, 1) - pool.similarity,
         "question_similarity": pool.answers * pool.beside(pool.similarity, -1),
-        "question_bm25": pool.answers * pool.beside(own, -1),
+        "question_bm25": pool.answers * pool.beside(bm25, -1),
     }
+    # An assistant's long replies match everything, so beside them a match means something else.
+    assisted = float(pool.by_assistant.any())
+    return signs | {f"assisted_{name}": assisted * values for name, values in signs.items()}
 
 
-PHASES: tuple[Callable[[Pool], Signs], ...] = (semantic, keywords, tags, attractors, spreading)
+def priming(pool: Pool) -> Signs:
+    """What the session has just recalled or said, and what shares a name with that."""
+    primed, linked = np.isin(pool.turns, pool.primed), np.zeros(len(pool.turns))
+    for place in np.flatnonzero(primed).tolist():
+        for other, _ in pool.linked(place, Link.NAME):
+            linked[other] = 1
+    return {"primed": np.maximum(primed, linked)}
 
 
-def _by_assistant(pool: Pool) -> Floats:
-    return np.array([(name or "").lower() in ASSISTANTS for name in pool.column("speaker")], float)
+PHASES: tuple[Callable[[Pool], Signs], ...] = (
+    semantic,
+    keywords,
+    tags,
+    attractors,
+    spreading,
+    priming,
+)
 
 
 def _of_best(scores: Floats) -> Floats:

@@ -1,6 +1,8 @@
 """The candidates for one query, as arrays that the phases score."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -10,33 +12,43 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from antahkarana.memory import traits
-from antahkarana.memory.cue import Cue
+from antahkarana.memory.cue import ASSISTANTS, Cue
 from antahkarana.memory.embedding import Floats, word_matches
 from antahkarana.memory.keywords import WINDOW, Keywords, positions
 from antahkarana.memory.words import term_id
-from antahkarana.models import search
+from antahkarana.models import links, search
 from antahkarana.models.base import Record
-from antahkarana.models.memories import THREAD
+from antahkarana.models.links import Link
 
-SEEDS = 24
+SEEDS = 32
 """By meaning, and as many by keyword. Each brings its neighbours."""
 DATED = 60
 AFTERMATH = timedelta(days=8)
 """People tell of a thing up to about a week after it."""
 
 
+@dataclass
 class Pool:
-    def __init__(
-        self, cue: Cue, keywords: Keywords, rows: Sequence[Record], asked: set[int]
-    ) -> None:
-        self.cue = cue
-        self.keywords = keywords
-        self.rows = sorted(rows, key=lambda row: row[0])
-        self._columns = dict(zip(rows[0]._fields, zip(*self.rows, strict=True), strict=True))
+    cue: Cue
+    rows: list[Record]
+    asked: set[int]
+    """The turns that were looked for. One that has no row doesn't exist."""
+    keywords: Keywords
+    labels: Keywords
+    edges: Sequence[Record]
+    primed: Sequence[int]
+    realm_size: int
+
+    def __post_init__(self) -> None:
+        self.rows.sort(key=lambda row: row[0])
+        self._columns = dict(zip(self.rows[0]._fields, zip(*self.rows, strict=True), strict=True))
         self.turns = np.array(self._columns["turn"], np.int64)
         self.traits = np.frombuffer(b"".join(self._columns["traits"]), traits.LAYOUT)
-        self._asked = np.array(sorted(asked), np.int64)
+        self._asked = np.array(sorted(self.asked), np.int64)
         self._beside: dict[int, tuple[Any, Any]] = {}
+        self._edges: dict[tuple[int, str], dict[int, float]] = defaultdict(dict)
+        for one, other, kind, weight in self.edges:
+            self._edges[one, kind][other] = self._edges[other, kind][one] = weight
 
     def column(self, name: str, dtype: type = object) -> NDArray[Any]:
         return np.array(self._columns[name], dtype)
@@ -84,23 +96,62 @@ class Pool:
         before = positions(self.turns, self.turns - 1)
         return np.append(self.traits["asks"].astype(float), 0)[before]
 
-    def best_in_session(self, values: Floats) -> Floats:
-        _, starts, thread = np.unique(self.turns // THREAD, return_index=True, return_inverse=True)
-        return np.maximum.reduceat(values, starts)[thread]
+    @cached_property
+    def by_assistant(self) -> Floats:
+        return np.array(
+            [(name or "").lower() in ASSISTANTS for name in self._columns["speaker"]], float
+        )
+
+    @cached_property
+    def tagged(self) -> Floats:
+        """1 for a memory with a tag that the query names."""
+        return (self.labels.own(self.turns) > 0).astype(float)
+
+    @cached_property
+    def named_in_code(self) -> Floats:
+        """1 where the query writes that tag as code: in backticks, say, or with an underscore."""
+        written = [n for n, label in enumerate(self.cue.labels) if label in self.cue.identifiers]
+        return self.labels.holds(self.turns, written).astype(float)
+
+    def best_among(self, values: Floats, groups: NDArray[Any]) -> Floats:
+        """For each memory, the best value in its group."""
+        names, group = np.unique(groups, return_inverse=True)
+        best = np.full(len(names), -np.inf)
+        np.maximum.at(best, group, values)
+        return best[group]
+
+    def linked(self, place: int, kind: Link) -> list[tuple[int, float]]:
+        """The places in the pool that a memory has an edge with, and the edges' weights."""
+        edges = self._edges.get((self.rows[place].turn, kind), {})
+        places = positions(self.turns, np.array(list(edges), np.int64)).tolist() if edges else []
+        return [
+            edge for edge in zip(places, edges.values(), strict=True) if edge[0] < len(self.rows)
+        ]
+
+    def newer_rivals(self, place: int) -> list[tuple[int, float]]:
+        rivals = self.linked(place, Link.RIVAL)
+        return [e for e in rivals if self.rows[e[0]].eligible and self.age(e[0]) > self.age(place)]
+
+    def age(self, place: int) -> tuple[float, int]:
+        """Sorts memories from the oldest statement to the newest."""
+        return self.rows[place].stated, self.rows[place].turn
 
 
 def gather_pool(db: Connection, cue: Cue, shelves: Sequence[Record]) -> Pool | None:
     query, vector = cue.query, cue.embedding.literal if cue.embedding else None
     count = max(SEEDS, 2 * query.limit)
-    packed = search.occurrences(db, shelves, [term_id(term) for term in cue.terms], query)
-    keywords = Keywords(cue.terms, packed, shelves)
-    seeds = set(keywords.leaders(count))
-    if vector:
-        seeds.update(search.nearest(db, shelves, vector, query, count))
+    packed = search.occurrences(db, shelves, [term_id(t) for t in (*cue.terms, *cue.labels)], query)
+    keywords, labels = Keywords(cue.terms, packed, shelves), Keywords(cue.labels, packed, shelves)
+    by_keyword, by_tag = keywords.leaders(count), labels.leaders(count)
+    by_meaning = list(search.nearest(db, shelves, vector, query, count)) if vector else []
+    primed = links.primed(db, query.realm, query.session) if query.session else []
+    seeds = {*by_keyword, *by_meaning, *by_tag, *primed}
     if len(seeds) < query.limit:
         seeds.update(search.latest(db, shelves, query, query.limit))
-    asked = {turn + step for turn in seeds for step in WINDOW}
+    edges = links.around(db, sorted({*by_keyword[:6], *by_meaning[:6], *by_tag[:6], *primed}))
+    asked = {turn + step for turn in seeds for step in WINDOW} | {edge.other for edge in edges}
     for period in cue.periods:
         asked.update(search.during(db, query.realm, period.start, period.stop + AFTERMATH, DATED))
     rows = search.pool(db, shelves, sorted(asked), vector, query)
-    return Pool(cue, keywords, rows, asked) if rows else None
+    size = sum(shelf.passages for shelf in shelves)
+    return Pool(cue, rows, asked, keywords, labels, edges, primed, size) if rows else None

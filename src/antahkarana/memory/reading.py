@@ -28,6 +28,7 @@ def as_recalled(
             why=hit.why,
             relevance=hit.relevance,
             excerpt=row.text[hit.start : hit.stop].strip(),
+            contradicted_by=hit.contradicted_by,
             keywords_only=keywords_only,
         )
         for hit in hits

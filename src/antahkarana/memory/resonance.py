@@ -1,21 +1,25 @@
 """Recall: gather a pool, score it phase by phase, and judge how far to trust the result."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Found, Hit
-from antahkarana.memory import judgment
+from antahkarana.memory import judgment, lifts
 from antahkarana.memory.cue import Cue
 from antahkarana.memory.embedding import Floats
 from antahkarana.memory.judgment import Weights, chance, weigh
 from antahkarana.memory.keywords import Turns
 from antahkarana.memory.phases import PHASES
 from antahkarana.memory.pool import Pool, gather_pool
-from antahkarana.models import search
+from antahkarana.models import links, search
 from antahkarana.models.base import Record
+
+LIFTS = {"spreading": lifts.linked_facts, "code": lifts.call_graph, "post": lifts.afterwards}
+USED = 0.5
+"""A memory this relevant counts as used, as does the best one if it is relevant at all."""
 
 
 @dataclass(frozen=True)
@@ -24,32 +28,53 @@ class Ranking:
     """Places in the pool, best first, of the memories that pass the query's filters."""
     parts: dict[str, Floats]
     scores: Floats
-    relevance: Floats
+    odds: Floats
+    """Of being relevant, as a logarithm."""
     confidence: float
 
 
-def resonate(db: Connection, cue: Cue, shelves: Sequence[Record]) -> Found:
+def resonate(
+    db: Connection, cue: Cue, shelves: Sequence[Record], *, note_use: bool = True
+) -> Found:
     pool = gather_pool(db, cue, shelves) if shelves else None
     ranking = rank(pool, judgment.fitted()) if pool else None
     if pool is None or ranking is None:
         return Found(keywords_only=cue.embedding is None)
+    best = ranking.order[: cue.query.limit]
+    hits = tuple(_hit(db, pool, ranking, place) for place in best)
+    used = [
+        int(pool.turns[place])
+        for n, place in enumerate(best)
+        if hits[n].relevance >= (USED if n else 0.1)
+    ]
+    if used and note_use:
+        links.note_use(db, cue.query.realm, cue.query.session, used[:10])
     return Found(
-        hits=tuple(_hit(db, pool, ranking, place) for place in ranking.order[: cue.query.limit]),
-        confidence=round(ranking.confidence, 3),
-        keywords_only=cue.embedding is None,
+        hits=hits, confidence=round(ranking.confidence, 3), keywords_only=cue.embedding is None
     )
 
 
-def rank(pool: Pool, weights: Weights) -> Ranking | None:
-    eligible = np.flatnonzero(pool.column("eligible", bool))
-    if not len(eligible):
+def rank(pool: Pool, weights: Weights, without: Collection[str] = ()) -> Ranking | None:
+    """`without` names phases to leave out, which shows what each is worth."""
+    eligible = pool.column("eligible", bool)
+    if not eligible.any():
         return None
-    parts = {phase.__name__: weigh(phase(pool), weights["ranking"]) for phase in PHASES}
+    parts = {
+        p.__name__: weigh(p(pool), weights["ranking"]) for p in PHASES if p.__name__ not in without
+    }
     scores = np.sum(list(parts.values()), axis=0)
-    order = eligible[np.argsort(scores[eligible], kind="stable")[::-1]]
-    odds = weigh(judgment.relevance_signs(pool, scores, scores[order[0]]), weights["relevance"])
-    sure = weigh(judgment.confidence_signs(scores[order], odds[order]), weights["confidence"])
-    return Ranking(order, parts, scores, chance(odds), float(chance(sure)[0]))
+    unlifted = scores = np.where(eligible, scores, scores.min() - 100)
+    for name, lift in LIFTS.items():
+        if name not in without:
+            added = lift(pool, scores) * eligible
+            parts[name], scores = parts.get(name, 0) + added, scores + added
+    order = np.argsort(scores, kind="stable")[::-1][: eligible.sum()]
+    odds = weigh(judgment.relevance_signs(pool, unlifted), weights["relevance"])
+    # What an edge has carried to the front is as relevant as the memory that carried it.
+    carried = (scores > unlifted) & (scores >= unlifted.max())
+    odds = np.where(carried, np.maximum(odds, odds[unlifted.argmax()]), odds)
+    sure = weigh(judgment.confidence_signs(pool, scores[order], odds[order]), weights["confidence"])
+    return Ranking(order, parts, scores, odds, float(chance(sure)[0]))
 
 
 def _hit(db: Connection, pool: Pool, ranking: Ranking, place: int) -> Hit:
@@ -57,14 +82,16 @@ def _hit(db: Connection, pool: Pool, ranking: Ranking, place: int) -> Hit:
     start, stop = row.start, row.stop
     if pool.traits["long"][place] and pool.coverage[place] >= 0.5:  # the words say where to look
         start, stop = search.span(db, row.turn, pool.keywords.best_part(row.turn)) or (start, stop)
+    rivals = [newer for newer, weight in pool.newer_rivals(place) if weight >= links.TENSION]
     return Hit(
         id=row.id,
         score=round(float(ranking.scores[place]), 3),
         why={phase: round(float(part[place]), 3) for phase, part in ranking.parts.items()},
-        relevance=round(float(ranking.relevance[place]), 3),
+        relevance=round(float(chance(ranking.odds[place])), 3),
         similarity=round(float(pool.similarity[place]), 3),
         start=start,
         stop=stop,
         provenance=row.provenance,
         origin=row.origin,
+        contradicted_by=pool.rows[rivals[0]].id if rivals else None,
     )

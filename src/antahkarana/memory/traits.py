@@ -9,10 +9,7 @@ from antahkarana.memory.dates import MENTION
 from antahkarana.memory.words import PASSAGE
 
 LAYOUT = np.dtype(
-    [
-        (name, "<f2")
-        for name in ("about_self", "about_other", "asks", "dated", "names", "long", "brief")
-    ]
+    [(name, "<f2") for name in ("about_self", "about_other", "asks", "dated", "names", "long")]
 )
 
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
@@ -30,6 +27,5 @@ def traits(text: str) -> bytes:
         bool(MENTION.search(sample)),
         bool(NAME.search(sample)),
         math.log(min(8, max(1, len(text) / PASSAGE))),
-        1 / (1 + length / 5),
     )
     return np.array(measured, LAYOUT).tobytes()

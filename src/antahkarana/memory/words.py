@@ -56,6 +56,12 @@ def terms(text: str) -> list[str]:
     return stems
 
 
+def labels(text: str) -> list[str]:
+    """A text's words as tags. An identifier stays whole, and the # keeps them from the keywords."""
+    stems = ("_".join(terms(word)) for word in re.findall(r"\w+", text))
+    return [f"#{stem}" for stem in dict.fromkeys(stems) if stem]
+
+
 def term_id(term: str) -> int:
     return int.from_bytes(hashlib.blake2b(term.encode(), digest_size=8).digest(), signed=True)
 

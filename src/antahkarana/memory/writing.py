@@ -11,14 +11,14 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import digest
+from antahkarana.memory import linking
 from antahkarana.memory.belief import Belief
 from antahkarana.memory.cue import ASSISTANTS
 from antahkarana.memory.embedding import Embedding
 from antahkarana.memory.traits import traits
-from antahkarana.memory.words import spans, term_id, terms, wording
-from antahkarana.models import memories, shelves
+from antahkarana.memory.words import labels, spans, term_id, terms, wording
+from antahkarana.models import memories, search, shelves
 from antahkarana.models.base import Record, new_id
-from antahkarana.models.search import EXACT
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,17 @@ def confirm(db: Connection, memory: Record, support: float, **also: object) -> R
     return memories.change(db, memory.id, **belief._asdict(), **also)
 
 
+def retire(db: Connection, memory: Record, at: datetime) -> None:
+    """Make a memory history, as a later one with its key would."""
+    memories.change(db, memory.id, superseded_at=at)
+    shelves.set_current(db, [memory.turn], False)
+
+
+def age(memory: Record) -> tuple[datetime, int]:
+    """Sorts memories from the oldest statement to the newest."""
+    return memory.stated_at, memory.turn
+
+
 def belief_of(memory: Record) -> Belief:
     return Belief(memory.belief_mean, memory.belief_variance, memory.observations)
 
@@ -59,7 +70,7 @@ class _Writer:
         self, db: Connection, taken: dict[str, Record], model: int | None, now: datetime
     ) -> None:
         self._db, self._model, self._now = db, model, now
-        self._shelf = {realm: shelf.id for realm, shelf in taken.items()}
+        self._shelves = taken
         self._size = Counter({realm: shelf.passages for realm, shelf in taken.items()})
 
     def write(self, draft: Draft, trust: float) -> Record:
@@ -91,6 +102,7 @@ class _Writer:
             superseded_at=superseded_at,
             used_at=self._now,
             traits=traits(note.text),
+            names=linking.name_ids(note.text),
             wording=words,
             digest=given,
         )
@@ -121,11 +133,16 @@ class _Writer:
                     "tokens": embedding and embedding.tokens,
                 }
             )
+        postings += [(term_id(tag), 0, 1, 1) for tag in labels(" ".join(memory.tags))]
         packed = to_json(postings).decode()
         for realm in audience(draft.note):
-            place = {"shelf": self._shelf[realm], "in_graph": self._size[realm] >= EXACT}
+            place = {
+                "shelf": self._shelves[realm].id,
+                "in_graph": self._size[realm] >= search.EXACT,
+            }
             shelves.place(self._db, [one | place for one in passages], packed, memory.speaker)
             self._size[realm] += len(passages)
+        linking.link(self._db, memory, self._shelves[audience(draft.note)[0]], usable.get(0))
 
 
 def _by_assistant(note: Note) -> bool:

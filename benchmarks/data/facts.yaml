@@ -1,0 +1,57 @@
+# A fact | a question that it answers | a near question that it doesn't. Model-written and model-labelled.
+- I am allergic to penicillin. | Which medicine should I avoid? | What is my blood pressure?
+- My son plays the trumpet. | Which instrument does my kid play? | How old is my sister?
+- I drive a blue Skoda. | What car do I have? | What colour is my house?
+- Our office is next to the harbour. | Where do we work? | Who cleans the kitchen?
+- I was born in 1988. | How old am I? | Where did I go to school?
+- My wife is a surgeon. | What does my spouse do for a living? | What is my salary?
+- I don't eat meat. | Am I a vegetarian? | Do I drink alcohol?
+- The warranty on the fridge lasts five years. | How long is the refrigerator covered? | How much did the oven cost?
+- Returns are free within two weeks. | Can I send something back without paying? | Do you sell gift cards?
+- We ship to Canada and Mexico. | Which countries do you deliver to? | Which cards do you take?
+- Support answers from 8 to 18. | When can I reach the help desk? | Who founded the company?
+- I prefer to be contacted by text message. | How should you get in touch with me? | What is my home address?
+- My dog is called Biscuit. | What is my pet's name? | What is my mother's name?
+- I live in Tallinn. | Which city is my home? | Where do I buy groceries?
+- I work as a carpenter. | What is my job? | What is my favourite song?
+- My flight to Rome leaves on Sunday. | When do I travel to Italy? | Which hotel did I book in Paris?
+- The spare key is under the flower pot. | How can I get in if I am locked out? | Where is the fuse box?
+- I run every morning before work. | What exercise do I do? | What do I eat for breakfast?
+- My laptop is a ThinkPad. | Which computer do I use? | Which phone network am I on?
+- The API allows 100 requests a minute. | What is the rate limit? | Which licence does the code have?
+- We deploy with Kubernetes. | How is the app run in production? | Who designed the logo?
+- Backups run every night at two. | How often is the data saved? | How many users do we have?
+- The tests are run with pytest. | Which test framework do we use? | Which database do we use?
+- Passwords are hashed with argon2. | How are credentials stored? | How are images resized?
+- My rent is 850 euros a month. | How much do I pay for my flat? | How much do I earn?
+- I have two daughters. | How many children do I have? | How many cars do I have?
+- My birthday is on 9 April. | When was I born? | When is my wedding anniversary?
+- I am learning Japanese. | Which language am I studying? | Which sport do I follow?
+- I take my tea with lemon. | How do I like my hot drink? | Which pizza do I like?
+- My mother lives in Naples. | Where is my mum? | Where does my boss live?
+- I am afraid of heights. | Do I have any phobias? | Do I have any siblings?
+- The customer is on the Gold plan. | Which subscription do they have? | What is their phone number?
+- Order 311 was delivered on Tuesday. | Has order 311 arrived? | Was my refund approved?
+- The invoice is due on 30 June. | By when must we pay the bill? | Who signed the lease?
+- Parking is free after six. | Do I pay to leave my car in the evening? | Is there a train to the airport?
+- The meeting room is on the third floor. | Where do we meet? | Where is the nearest pharmacy?
+- I wear size 44 shoes. | How big are my feet? | How tall am I?
+- I studied chemistry at university. | What is my degree in? | What was my first job?
+- My favourite author is Ursula Le Guin. | Whose books do I like best? | What is my favourite colour?
+- I use a wheelchair. | Do I need step-free access? | Do I wear glasses?
+- We got married in Scotland. | Where was our wedding? | Where did we go skiing?
+- The boiler was serviced in October. | When was the heating last checked? | When was the roof repaired?
+- I always book an aisle seat. | Where do I like to sit on a plane? | Which airline lost my bag?
+- Nadia approves all expenses. | Who signs off on spending? | Who maintains the website?
+- The gym is closed on public holidays. | Can I work out on Christmas Day? | Does the library lend films?
+- I grow tomatoes on my balcony. | What is in my garden? | What is in my wardrobe?
+- My commute takes forty minutes. | How long do I travel to work? | How long do I sleep?
+- I have type 1 diabetes. | Do I have a medical condition? | Do I have a mortgage?
+- Students get 15 percent off. | Is there a discount for people at university? | Is there a fee for gift wrapping?
+- The cat is fed twice a day. | How often does the cat eat? | How often is the car washed?
+- Discount codes can't be combined. | May I use two vouchers at once? | May I pick it up in the shop?
+- Late fees are waived after a strike. | Waive the late fee because of the strike | Change the delivery address
+- The landlord is paid on the first of the month. | Pay the rent to the landlord | Book a table for dinner
+- Damaged goods are replaced at no cost. | My vase arrived cracked, send another | Close my account
+- The courier is owed 300 for March. | Send the courier their payment | Reset my password
+- The old cluster may be shut down after the migration. | Delete the old cluster | Invite a new teammate

@@ -1,0 +1,248 @@
+# An earlier statement | a later one. Model-written and model-labelled.
+replaces:
+  - My locker is number 14. | My locker is number 31.
+  - My manager is Ines. | My manager is Rolf.
+  - My postcode is 8010. | My postcode is 4050.
+  - My email is jo@old.example. | My email is jo@new.example.
+  - My favourite film is Alien. | My favourite film is Heat.
+  - My budget is 500 euros. | My budget is 800 euros.
+  - My flight leaves at 7. | My flight leaves at 11.
+  - My seat is 12A. | My seat is 30C.
+  - My dentist is Dr Weber. | My dentist is Dr Osei.
+  - My surname is Novak. | My surname is Lind.
+  - My rent is 900 a month. | My rent is 1050 a month.
+  - My car is a Fiat. | My car is a Volvo.
+  - My office is in the east wing. | My office is in the annex.
+  - My delivery address is 4 Elm Road. | My delivery address is 19 Quay Street.
+  - My daughter is 6 years old. | My daughter is 7 years old.
+  - My preferred language is French. | My preferred language is Dutch.
+  - Our supplier is Brandt. | Our supplier is Okada.
+  - Our standup is at nine. | Our standup is at half past ten.
+  - Our office is in Lyon. | Our office is in Nantes.
+  - The deadline is 3 May. | The deadline is 17 May.
+  - The wifi network is Orchard. | The wifi network is Meadow.
+  - The rate limit is 100 requests a minute. | The rate limit is 250 requests a minute.
+  - The default branch is master. | The default branch is main.
+  - The workshop is in room 4. | The workshop is in room 9.
+  - The server runs on port 8000. | The server runs on port 9090.
+  - The shop closes at six. | The shop closes at eight.
+  - The ticket is open. | The ticket is closed.
+  - The lift is broken. | The lift is working again.
+  - The team lead is Amara. | The team lead is Piet.
+  - The subscription costs 12 dollars. | The subscription costs 15 dollars.
+  - The contract ends in March. | The contract ends in August.
+  - The app is written in Ruby. | The app is written in Go.
+  - Acme is paid to account 1111. | Acme is paid to account 2222.
+  - Lena works at the library. | Lena works at the town hall.
+  - I live in Bern. | I live in Turin.
+  - I work at a bank. | I work at a school.
+  - I weigh 82 kilos. | I weigh 77 kilos.
+  - I am 34. | I am 35.
+  - I drive a van. | I drive a hatchback now.
+  - I prefer tea. | I prefer coffee.
+  - I prefer dark mode. | I prefer light mode.
+  - I wake up at six. | I wake up at eight.
+  - I use Vim. | I switched to Emacs.
+  - I use an Android phone. | I switched to an iPhone.
+  - I live in Cork. | I have relocated to Madrid.
+  - I live with my parents. | I moved into my own flat.
+  - We are based in Oslo. | We moved to Bergen in May.
+  - I work at Initech. | I started a new job at Globex.
+  - I work as a nurse. | I retired last month.
+  - I am a junior analyst. | I was promoted to team lead.
+  - I am a student. | I graduated in July.
+  - I am unemployed. | I just got a job at a bakery.
+  - I am engaged. | We got divorced last year.
+  - I have a girlfriend. | My girlfriend and I broke up.
+  - I am pregnant. | The baby was born on Sunday.
+  - I smoke. | I quit smoking.
+  - I drink wine. | I don't drink alcohol any more.
+  - I go to the gym. | I cancelled my gym membership.
+  - I own a motorbike. | I sold my motorbike.
+  - I rent a flat. | I bought a house and moved in.
+  - I have a rabbit. | My rabbit died.
+  - I eat meat. | I have become vegan.
+  - I take the bus to work. | I cycle to work now.
+  - I work in the office. | I work from home these days.
+  - I work full time. | I went part time in spring.
+  - I play tennis. | I stopped playing tennis.
+  - I take ibuprofen daily. | I no longer take ibuprofen.
+  - I like spicy food. | I don't like spicy food.
+  - I like running. | I hate running now.
+  - I want the newsletter. | I do not want the newsletter.
+  - I can come on Saturday. | I can't come on Saturday after all.
+  - I am allergic to cats. | It turns out I am not allergic to cats.
+  - I am available on Mondays. | I am no longer available on Mondays.
+  - Calls are okay. | Calls are not okay.
+  - Dogs are allowed in the office. | Dogs are no longer allowed in the office.
+  - Shipping is free. | Shipping isn't free any more.
+  - The feature is enabled. | The feature has been disabled.
+  - The invoice is unpaid. | The invoice has been paid.
+  - The laptop is being repaired. | The laptop was returned yesterday, fixed.
+  - The application is pending. | The application was approved today.
+  - The build is failing. | The build is fixed now.
+  - The concert is on Friday. | The concert was cancelled.
+  - The review is on Monday. | The review was rescheduled to Thursday.
+  - The launch is in April. | The launch has been postponed to June.
+  - The call is at three. | The call got pushed to five.
+  - The party is at my place. | The party has moved to the park.
+  - We are on the free tier. | We upgraded to the Pro tier.
+  - We host on our own servers. | We migrated to the cloud.
+  - We use Jira. | We replaced Jira with Linear.
+  - We deploy on Fridays. | We now deploy on Tuesdays instead.
+  - We bill monthly. | We changed to yearly billing.
+  - The price is 20 euros. | The price went up to 24 euros.
+  - My limit is 1000. | My limit was raised to 3000.
+  - The project is called Falcon. | The project was renamed Heron.
+  - Sam is my contact. | Noor has taken over from Sam as my contact.
+  - My number is 555 0101. | My new number is 555 0177.
+  - My name is spelled Jon. | Actually, it is spelled John.
+  - The table is for four. | Sorry, make that a table for six.
+  - My birthday is on 2 June. | Correction, my birthday is on 12 June.
+  - I need 3 licences. | I meant 5 licences.
+  - The room is 210. | Update, the room is 315.
+  - Send invoices to accounts. | Send invoices to me from now on.
+  - Call me Robert. | Please call me Bob instead.
+  - Use tabs for indentation. | Don't use tabs, use spaces.
+  - Leave the key under the mat. | Stop leaving the key under the mat.
+  - Contact me in the morning. | Only contact me in the evening now.
+  - I am reading Dune. | I finished Dune and am reading Emma now.
+  - I am studying law. | I dropped law and took up history.
+  - I usually stay in hostels. | I only stay in hotels now.
+  - I want the blue one. | I changed my mind, I want the red one.
+  - I have two children. | I have three children.
+  - I have 40 points. | I have 65 points.
+  - The team has five people. | The team has grown to nine people.
+  - My hair is long. | I cut my hair short.
+both:
+  - I have a brother. | I have a sister.
+  - I have a bike. | I have a canoe.
+  - I have a parrot. | I also have a hamster.
+  - I have asthma. | I have hay fever.
+  - I own a flat. | I own a boat.
+  - I like jazz. | I like techno.
+  - I love hiking. | I love baking.
+  - I enjoy chess. | I enjoy poker.
+  - I hate olives. | I hate celery.
+  - I speak Polish. | I speak Greek too.
+  - I speak French. | I speak Arabic.
+  - I know Python. | I know Rust.
+  - I play football. | I play squash.
+  - I play the drums. | I play the flute.
+  - I visited Rome. | I visited Kyoto.
+  - I went to the market. | I went to the cinema.
+  - I read a thriller. | I read a biography.
+  - I ordered a kettle. | I ordered a toaster.
+  - I bought some boots. | I bought some gloves.
+  - I met Ada. | I met Bruno.
+  - I collect stamps. | I collect coins.
+  - I need a charger. | I need a cable.
+  - I am allergic to nuts. | I am allergic to pollen.
+  - I am a father. | I am a teacher.
+  - I am tall. | I am left-handed.
+  - I can swim. | I can ski.
+  - I don't drink milk. | I don't drink beer.
+  - I don't like crowds. | I don't like flying.
+  - I can't eat gluten. | I can't eat eggs.
+  - I have a class on Monday. | I have a class on Wednesday.
+  - I have a call at two. | I have a call at four.
+  - I swam 20 lengths on Friday. | I swam 30 lengths on Sunday.
+  - I paid 40 for gas. | I paid 25 for water.
+  - I take 5 mg of ramipril. | I take 500 mg of metformin.
+  - We ship to Spain. | We ship to Japan.
+  - We accept cash. | We accept cheques.
+  - We sell chairs. | We sell tables.
+  - We support Linux. | We support Windows.
+  - We use Redis for caching. | We use Kafka for events.
+  - We hired a designer. | We hired a tester.
+  - We offer yoga classes. | We offer boxing classes.
+  - My mother lives in Riga. | My father lives in Malmö.
+  - My son is 4. | My daughter is 9.
+  - My aunt is a pilot. | My uncle is a chef.
+  - My dog is called Rex. | My cat is called Miso.
+  - My work phone is 555 0111. | My home phone is 555 0122.
+  - My favourite food is ramen. | My favourite drink is cider.
+  - My favourite band is Low. | My favourite book is Emma.
+  - My car is red. | My bike is red.
+  - My car is red. | My car is ten years old.
+  - My flat is small. | My flat has a balcony.
+  - My desk is by the window. | My chair is broken.
+  - My manager is Ines. | My mentor is Rolf.
+  - My birthday is in May. | My wife's birthday is in July.
+  - My laptop is a ThinkPad. | My phone is a Pixel.
+  - Order 51 has shipped. | Order 52 has shipped.
+  - Order 51 is late. | Order 64 was delivered.
+  - Parcel 3 is in Leeds. | Parcel 4 is in York.
+  - Room 1 seats ten. | Room 2 seats thirty.
+  - Ticket 900 is closed. | Ticket 901 is open.
+  - Ana likes tea. | Ben likes coffee.
+  - Ana works in sales. | Ben works in legal.
+  - Ana is on leave. | Ben is not on leave.
+  - Ana lives in Bern. | Ben moved to Turin.
+  - The red team meets on Monday. | The blue team meets on Friday.
+  - The small box costs 3 euros. | The large box costs 7 euros.
+  - The staging server is in Paris. | The production server is in Dublin.
+  - The front door is green. | The back door is white.
+  - The shop opens at nine. | The shop closes at six.
+  - The shop opens at nine on weekdays. | The shop opens at eleven on Sundays.
+  - The hotel has a pool. | The hotel has a sauna.
+  - The plan includes backups. | The plan includes support.
+  - The app supports French. | The app supports Korean.
+  - The meeting is in room 4. | The meeting is about hiring.
+  - The review is on Monday. | The party was moved to Saturday.
+  - The invoice is unpaid. | The parcel has been delivered.
+  - Returns take 30 days. | Refunds take 5 days.
+  - I live in Bern. | I work in Basel.
+  - I live in Cork. | I was born in Lagos.
+  - I live in Cork. | I went to Madrid last week.
+  - I live in Bern. | I switched to an iPhone.
+  - I work at a bank. | I moved my sofa.
+  - I work as a nurse. | I started learning the violin.
+  - I use Vim. | I quit smoking.
+  - I drink wine. | I cycle to work now.
+  - I like running. | I stopped watching the news.
+  - I own a motorbike. | I sold my piano.
+  - I prefer tea. | I prefer window seats.
+  - I prefer dark mode. | I prefer short answers.
+  - I am a student. | I got a new haircut.
+  - I play tennis. | I no longer eat sugar.
+  - I have a rabbit. | I cancelled my magazine subscription.
+  - My rent is 900 a month. | My new boss is friendly.
+  - We use Jira. | We moved to a bigger office.
+  - I live in Bern. | My home is in Bern.
+  - I like jazz. | I really like jazz.
+  - I have two children. | I have two kids.
+  - The deadline is 3 May. | Remember that the deadline is 3 May.
+  - I am allergic to nuts. | I have a nut allergy.
+  - I have a rabbit. | My rabbit loves carrots.
+  - I work at Initech. | I enjoy my job at Initech.
+  - I play tennis. | I played tennis yesterday.
+  - I am reading Dune. | Dune is a long book.
+  - That's awesome, well done! | That's great, good for you!
+  - Thanks, Kim! Talk soon. | Thanks, Kim! Take care.
+  - Thanks for your support. | Thanks for the kind words.
+  - Wow, that looks lovely. | Wow, that sounds amazing.
+  - Keep going, you can do it! | Keep it up, don't give up!
+  - Sounds good, see you then. | Sounds great, can't wait.
+  - Yeah, it was really fun. | Yeah, it was a bit tough.
+  - No problem, glad to help. | No worries, I'm here for you.
+  - It means a lot to me. | It is so important to me.
+  - I'm so proud of you. | I'm so happy for you.
+  - I agree, family is everything. | I agree, nature is calming.
+  - Good luck with the show! | Good luck with the new job!
+  - Bye, have a good one. | Bye for now, take care.
+  - Cheers, Lou. I owe you one. | Cheers, Lou. I really couldn't have done it without you.
+  - Of course. I'm always around if you need me. | Of course. Just say so and I will come over.
+  - Yeah, music can lift a whole day. | Yeah, a good song stays with you for a long time.
+  - True, Kim. Friends make the hard days easier. | Definitely, Kim. We are lucky to have such good people around.
+  - Books are wonderful. They open up other worlds. | Yeah, stories teach us so much about ourselves and each other.
+  - That must have been hard. I'm sorry to hear it. | I'm sorry you went through that. It will get better.
+  - Nice work. You should be proud of it. | Great effort. All that practice has paid off now.
+  - It was a lovely day and we all had fun. | We had such a good time there, it was really special.
+  - I hope it goes well. Let me know. | Fingers crossed for you. Tell me how it went.
+  - Thanks for listening. It helps a lot. | Thanks for being there for me. I appreciate it so much.
+  - Case 1207 is about a missing part. | Case 1311 is about a missing part.
+  - Server db1 runs in the east region. | Server db2 runs in the east region.
+  - Mara is coming to the dinner on Friday. | Idris is coming to the dinner on Friday.
+  - Invoice A12 has been sent to the customer. | Invoice A13 has been sent to the customer.
+  - Bug 77 was fixed in the last release. | Bug 81 was fixed in the last release.

@@ -1,0 +1,85 @@
+"""mem0 and LangGraph's store, on our Postgres and our model. It runs in the peers' own environment.
+
+It reads a job as JSON from standard input, and prints what it measured.
+"""
+
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer, Truncation
+
+job = json.load(sys.stdin)
+os.environ |= {
+    "MEM0_TELEMETRY": "False",
+    "MEM0_DIR": tempfile.mkdtemp(),
+    "OPENAI_API_KEY": "unused",
+}
+tokenizer = Tokenizer.from_file(job["tokenizer"])
+tokenizer.truncation, tokenizer.padding = Truncation(max_length=256), None
+tokenizer = tokenizer.compile()
+options = onnxruntime.SessionOptions()
+options.intra_op_num_threads = 1
+session = onnxruntime.InferenceSession(job["weights"], options)
+
+
+def embed(text, *_):
+    ids = np.array([tokenizer.encode(text).ids])
+    feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+    vector = session.run(None, feed)[0][0].mean(axis=0)
+    return (vector / np.linalg.norm(vector)).tolist()
+
+
+def measure(write, search):
+    began = time.perf_counter()
+    for turn in job["turns"]:
+        write(turn, f"{turn['speaker']}: {turn['text']}")
+    rate, times, shares = len(job["turns"]) / (time.perf_counter() - began), [], []
+    for asked in job["questions"]:
+        began = time.perf_counter()
+        found = search(asked["question"], asked["realm"])
+        times.append((time.perf_counter() - began) * 1000)
+        shares.append(len(set(found) & set(asked["evidence"])) / len(set(asked["evidence"])))
+    return {"recall": statistics.mean(shares), "ms": statistics.median(times), "writes": rate}
+
+
+def mem0():
+    from mem0 import Memory
+
+    store = {"connection_string": job["url"], "embedding_model_dims": 384}
+    memory = Memory.from_config({"vector_store": {"provider": "pgvector", "config": store}})
+    memory.embedding_model.embed = embed
+    memory.embedding_model.embed_batch = lambda texts, *_: [embed(text) for text in texts]
+    return measure(
+        lambda turn, text: memory.add(
+            text, user_id=turn["realm"], metadata={"turn": turn["id"]}, infer=False
+        ),
+        lambda query, realm: [
+            one["metadata"]["turn"]
+            for one in memory.search(query, filters={"user_id": realm}, top_k=10)["results"]
+        ],
+    )
+
+
+def langgraph():
+    from langgraph.store.postgres import PostgresStore
+
+    index = {
+        "dims": 384,
+        "embed": lambda texts: [embed(text) for text in texts],
+        "fields": ["text"],
+    }
+    with PostgresStore.from_conn_string(job["url"], index=index) as store:
+        store.setup()
+        return measure(
+            lambda turn, text: store.put((turn["realm"],), turn["id"], {"text": text}),
+            lambda query, realm: [one.key for one in store.search((realm,), query=query, limit=10)],
+        )
+
+
+print(json.dumps({"mem0": mem0(), "LangGraph": langgraph()}))

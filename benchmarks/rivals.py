@@ -1,0 +1,63 @@
+"""Us, mem0 and LangGraph's store: one run, one Postgres, one embedding model.
+
+python -m venv PEERS && PEERS/bin/pip install -r benchmarks/peers/requirements-memory.txt
+python -m benchmarks.rivals DATA/recall PEERS/bin/python
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+from antahkarana.contracts.settings import DEFAULT_MODEL
+from antahkarana.memory.embedders.onnx import _files
+from benchmarks.common import as_note, fresh_stack, read_lines, timed
+
+
+def main(folder: Path, python: str) -> None:
+    turns = read_lines(folder / "locomo-dev.memories.jsonl")
+    questions = [
+        one for one in read_lines(folder / "locomo-dev.questions.jsonl") if one["answerable"]
+    ]
+    with fresh_stack() as (mind, home):
+        mind.remember("This loads the model.", realm="warm-up")
+        writing = timed(lambda turn: mind.remember(**as_note(turn)), turns)
+        shares = []
+
+        def ask(one):
+            found = {
+                memory.metadata["id"] for memory in mind.recall(one["question"], realm=one["realm"])
+            }
+            shares.append(len(found & set(one["evidence"])) / len(set(one["evidence"])))
+
+        times = timed(ask, questions)
+        ours = {
+            "recall": statistics.mean(shares),
+            "ms": statistics.median(times),
+            "writes": 1000 / statistics.mean(writing),
+        }
+        mind._runtime.encoder.clear_cache()
+        [bulk] = timed(
+            mind.remember_many, [[as_note(turn, f"bulk:{turn['realm']}") for turn in turns]]
+        )
+        tokenizer, weights, _ = _files(DEFAULT_MODEL)
+        job = {
+            "url": home.read().servers.database_url,
+            "tokenizer": str(tokenizer),
+            "weights": str(weights),
+        }
+        theirs = subprocess.check_output(
+            [python, Path(__file__).with_name("peers") / "memory_peers.py"],
+            input=json.dumps(job | {"turns": turns, "questions": questions}),
+            text=True,
+        )
+    for name, one in ({"Antahkarana": ours} | json.loads(theirs.splitlines()[-1])).items():
+        print(
+            f"{name:12} recall at 10 {one['recall']:.3f}, {one['ms']:.1f} ms, {one['writes']:.0f} writes/s"
+        )
+    print(f"With remember_many: {len(turns) / bulk * 1000:.0f} writes/s")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])

@@ -1,0 +1,93 @@
+"""How recall's time and its nearest neighbours hold up as realms and the table grow.
+
+python -m benchmarks.scale DATA/recall
+"""
+
+import statistics
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from antahkarana import Antahkarana
+from antahkarana.contracts.memory import Query
+from antahkarana.memory.embedding import Embedding, unit
+from antahkarana.models import embedder, search, shelves
+from benchmarks.common import as_note, fresh_stack, read_lines, timed
+
+
+def time_by_size(mind: Antahkarana, folder: Path) -> None:
+    turns = read_lines(folder / "locomo-dev.memories.jsonl")
+    questions = [one["question"] for one in read_lines(folder / "locomo-dev.questions.jsonl")][:150]
+    for size in (600, 6_000):
+        notes = (as_note(turns[n % len(turns)], str(size)) for n in range(size))
+        mind.remember_many(note | {"session": f"{n // 25}"} for n, note in enumerate(notes))
+    for size in (600, 6_000) * 2:
+        mind._runtime.encoder.clear_cache()
+        times = timed(lambda text, size=size: mind.recall(text, realm=str(size)), questions)
+        print(f"{size:,} memories: {statistics.median(times):.1f} ms")
+
+
+def true_neighbours(mind: Antahkarana) -> None:
+    """Synthetic vectors with structure, as embeddings have: topics in a space of 48 dimensions."""
+    draw, database = np.random.default_rng(1), mind._runtime.database
+    basis, topics = draw.normal(size=(48, 384)), draw.normal(size=(300, 48))
+
+    def sample(count: int) -> np.ndarray:
+        return unit(
+            (topics[draw.integers(300, size=count)] + draw.normal(size=(count, 48))) @ basis
+        )
+
+    realms = {"small": sample(1_000), "large": sample(100_000)}
+    with database.begin() as db:
+        db.exec_driver_sql("SET LOCAL maintenance_work_mem = '1GB'")
+        graph = db.exec_driver_sql(
+            f"SELECT pg_get_indexdef('antahkarana.{embedder.GRAPH}'::regclass)"
+        ).scalar()
+        db.exec_driver_sql(f"DROP INDEX antahkarana.{embedder.GRAPH}")  # built once, after the load
+        for realm, shelf in shelves.take(db, list(realms)).items():
+            columns = "shelf, turn, part, start, stop, length, current, in_graph, embedding"
+            with db.connection.cursor().copy(
+                f"COPY antahkarana.passages ({columns}) FROM STDIN"
+            ) as rows:
+                for n, vector in enumerate(realms[realm]):
+                    rows.write_row(
+                        (
+                            shelf.id,
+                            -n,
+                            0,
+                            0,
+                            0,
+                            0,
+                            True,
+                            n >= search.EXACT,
+                            Embedding(vector).literal,
+                        )
+                    )
+            db.exec_driver_sql(
+                f"UPDATE antahkarana.shelves SET passages = {n + 1} WHERE id = {shelf.id}"
+            )
+        db.exec_driver_sql(f"{graph}; ANALYZE antahkarana.passages")
+    for realm, vectors in realms.items():
+        shares = []
+
+        def ask(vector: np.ndarray, realm: str = realm, shares: list = shares) -> None:
+            with database.begin() as db:
+                found = search.nearest(
+                    db, shelves.readable(db, realm), Embedding(vector).literal, Query(query="*"), 40
+                )
+            shares.append((vector, [-turn for turn in found][:10]))
+
+        times = timed(ask, sample(100))
+        hits = [
+            np.isin(np.argsort(-(vectors @ vector))[:10], found).mean() for vector, found in shares
+        ]
+        print(
+            f"{len(vectors):,} rows: {np.mean(hits):.3f} of the ten nearest, {statistics.median(times):.1f} ms"
+        )
+
+
+if __name__ == "__main__":
+    with fresh_stack() as (client, _):
+        time_by_size(client, Path(sys.argv[1]))
+        true_neighbours(client)

@@ -1,0 +1,65 @@
+"""The phases that follow edges. Each reads the scores so far, and returns what it adds to them."""
+
+from collections import Counter
+
+import numpy as np
+
+from antahkarana.contracts.memory import Kind
+from antahkarana.memory.embedding import Floats
+from antahkarana.memory.pool import Pool
+from antahkarana.models.links import TENSION, Link
+
+STEP = 0.05
+"""How far a memory lands from the one that it follows."""
+LINKED_FACTS = 2
+HEBBIAN = 2.0
+INHIBITION = 1.5
+
+
+def linked_facts(pool: Pool, scores: Floats) -> Floats:
+    """The best memory brings what else is known of a name in it: the second hop of a question."""
+    best, added = int(scores.argmax()), np.zeros(len(scores))
+    linked = pool.linked(best, Link.NAME)
+    for place, weight in sorted(linked, key=lambda edge: -scores[edge[0]])[:LINKED_FACTS]:
+        added[place] = weight * 0.8 * (scores[best] - scores[place])
+    return added
+
+
+def call_graph(pool: Pool, scores: Floats) -> Floats:
+    """A symbol that the query names goes first, and brings its callers and callees."""
+    raised, top = scores.copy(), scores.max()
+    for place in np.flatnonzero((pool.column("kind") == Kind.SYMBOL) & (pool.tagged > 0)).tolist():
+        if pool.named_in_code[place] or scores[place] == top:
+            raised[place] = top + 2 * STEP
+            for other, _ in pool.linked(place, Link.CALLS):
+                raised[other] = max(raised[other], top + STEP)
+    return raised - scores
+
+
+def afterwards(pool: Pool, scores: Floats) -> Floats:
+    """Hebbian strengthening, lateral inhibition, and the newer of two rivals first."""
+    adjusted = scores.copy()
+    for place, weight in pool.linked(int(scores.argmax()), Link.TOGETHER):
+        adjusted[place] += min(HEBBIAN * weight, scores.max() - scores[place] - STEP)
+    copies: Counter[bytes] = Counter()
+    wording = pool.column("wording")
+    leaders = np.argsort(-adjusted)[: 3 * pool.cue.query.limit + 10]
+    for place in leaders:
+        adjusted[place] -= INHIBITION * max(0, copies[wording[place]] - 1)
+        copies[wording[place]] += 1
+    for place in sorted(leaders[:3], key=pool.age):  # oldest first, so that a chain carries on
+        for newer, weight in pool.newer_rivals(place):
+            if _answers_alike(pool, place, newer, weight, scores):
+                adjusted[newer] = max(adjusted[newer], adjusted[place] + STEP)
+    return adjusted - scores
+
+
+def _answers_alike(pool: Pool, older: int, newer: int, weight: float, scores: Floats) -> bool:
+    """The surer the rivalry, the further behind the newer may be. A dated query moves nothing."""
+    if pool.cue.periods or pool.similarity[newer] < 0.3 * pool.similarity[older]:
+        return False
+    numbers = [n for n, term in enumerate(pool.cue.terms) if not term.isalpha()]
+    in_older, in_newer = pool.keywords.holds(pool.turns[[older, newer]], numbers)
+    if in_older and not in_newer:  # the query picks the older by a number or an id
+        return False
+    return bool(scores[older] - scores[newer] < (12 if weight >= TENSION else 5) * weight + 1)

@@ -1,0 +1,60 @@
+"""The edges that a new memory gets: to those that share a name, and to its rival."""
+
+import re
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.memory import Kind, Origin, Query
+from antahkarana.memory import rivalry
+from antahkarana.memory.embedding import Embedding
+from antahkarana.memory.traits import NAME
+from antahkarana.memory.words import term_id, terms
+from antahkarana.models import links, memories, search
+from antahkarana.models.base import Record
+
+WEAK_RIVAL = 0.25
+"""Too unsure for a tension, and enough to put the newer first when two answer a query alike."""
+_CAPITALISED = re.compile(r"\b[A-Z][a-z]+")
+
+
+def name_ids(text: str, pattern: re.Pattern[str] = NAME) -> list[int]:
+    """The names in a short statement. A longer text names too much for a link to mean anything."""
+    found = terms(" ".join(pattern.findall(text))) if rivalry.is_claim(text) else []
+    return [term_id(term) for term in dict.fromkeys(found)]
+
+
+def link(db: Connection, memory: Record, shelf: Record, embedding: Embedding | None) -> None:
+    if not _is_statement(memory):
+        return
+    if capitalised := name_ids(memory.text, _CAPITALISED):
+        links.add_by_name(db, shelf.id, memory.turn, capitalised, memory.names)
+    if embedding and memory.superseded_at is None:
+        links.add(db, links.Link.RIVAL, _rivals(db, memory, shelf, embedding))
+
+
+def _rivals(
+    db: Connection, memory: Record, shelf: Record, embedding: Embedding
+) -> list[tuple[int, int, float]]:
+    near = search.nearest(db, [shelf], embedding.literal, Query.model_construct(query=""), 6)
+    found = []
+    for other in memories.by_turn(db, [turn for turn in near if turn != memory.turn]):
+        keyed_apart = memory.key and other.key
+        same_voice = (
+            other.realm == memory.realm and len({other.speaker, memory.speaker} - {None}) < 2
+        )
+        if (
+            _is_statement(other)
+            and same_voice
+            and not keyed_apart
+            and other.wording != memory.wording
+        ):
+            earlier, later = sorted((other, memory), key=lambda one: (one.stated_at, one.turn))
+            weight = rivalry.replaces(earlier.text, later.text, near[other.turn])
+            found.append((earlier.turn, later.turn, round(weight, 3)))
+    best = max((weight for *_, weight in found), default=0.0)
+    return [edge for edge in found if edge[2] >= max(WEAK_RIVAL, 0.85 * best)]
+
+
+def _is_statement(memory: Record) -> bool:
+    told = memory.origin in (Origin.APP, Origin.RUN) and memory.kind != Kind.SYMBOL
+    return told and rivalry.is_claim(memory.text)

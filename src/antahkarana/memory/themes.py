@@ -1,0 +1,49 @@
+"""A realm's themes: clusters of its memories, which pull together in recall."""
+
+import math
+
+import numpy as np
+
+from antahkarana.memory.embedding import Floats, unit
+from antahkarana.models import memories
+from antahkarana.models.database import Database
+
+MIN_MEMORIES = 12
+MAX_THEMES = 64
+SAMPLE = 5_000
+
+
+def find_themes(database: Database, realm: str) -> int:
+    """Cluster a sample, then give each memory its theme, a page at a time. Returns how many."""
+    with database.begin() as db:
+        sample = memories.vectors(db, realm, after=0, limit=SAMPLE, spread=True)
+    if len(sample) < MIN_MEMORIES:
+        return 0
+    centres = _centres(_matrix([row.vector for row in sample]))
+    after = 0
+    while True:
+        with database.begin(durable=False) as db:
+            if not (page := memories.vectors(db, realm, after=after, limit=2_000)):
+                return len(centres)
+            nearest = (_matrix([row.vector for row in page]) @ centres.T).argmax(axis=1)
+            memories.set_themes(db, [row.turn for row in page], nearest.tolist())
+        after = page[-1].turn
+
+
+def _matrix(packed: list[bytes]) -> Floats:
+    """pgvector's binary form has a four-byte header, and then big-endian halves."""
+    return np.frombuffer(b"".join(packed), ">f2").reshape(len(packed), -1)[:, 2:].astype(np.float32)
+
+
+def _centres(vectors: Floats) -> Floats:
+    """Spherical k-means from far-apart starts, so the same memories give the same themes."""
+    count = min(MAX_THEMES, round(math.sqrt(len(vectors))))
+    starts, closest = [0], vectors @ vectors[0]
+    while len(starts) < count:
+        starts.append(int(closest.argmin()))
+        closest = np.maximum(closest, vectors @ vectors[starts[-1]])
+    centres = vectors[starts]
+    for _ in range(10):
+        members = np.eye(count, dtype=np.float32)[(vectors @ centres.T).argmax(axis=1)]
+        centres = unit(members.T @ vectors + 1e-6 * centres)
+    return centres
