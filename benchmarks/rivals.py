@@ -53,9 +53,7 @@ def main(folder: Path, python: str) -> None:
             text=True,
         )
     for name, one in ({"Antahkarana": ours} | json.loads(theirs.splitlines()[-1])).items():
-        print(
-            f"{name:12} recall at 10 {one['recall']:.3f}, {one['ms']:.1f} ms, {one['writes']:.0f} writes/s"
-        )
+        print("{:12} at 10: {recall:.3f}, {ms:.1f} ms, {writes:.0f} writes/s".format(name, **one))
     print(f"With remember_many: {len(turns) / bulk * 1000:.0f} writes/s")
 
 

@@ -82,9 +82,7 @@ def true_neighbours(mind: Antahkarana) -> None:
         hits = [
             np.isin(np.argsort(-(vectors @ vector))[:10], found).mean() for vector, found in shares
         ]
-        print(
-            f"{len(vectors):,} rows: {np.mean(hits):.3f} of the ten nearest, {statistics.median(times):.1f} ms"
-        )
+        print(f"{realm}: {np.mean(hits):.3f} of the ten nearest, {np.median(times):.1f} ms")
 
 
 if __name__ == "__main__":

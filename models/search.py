@@ -103,6 +103,11 @@ def nearest(
     return best
 
 
+@cache
+def _current(statement: Statement) -> Statement:
+    return statement.where(p.current)
+
+
 def _filtered(statement: Statement, turn: Any, query: Query) -> Statement:
     return statement.join(memories.table, m.turn == turn).where(*memories.matching(query))
 
