@@ -6,4 +6,6 @@ decide: antahkarana worker decide
 guard: antahkarana worker guard
 learn: antahkarana worker learn
 reflect: antahkarana worker reflect
+subconscious: antahkarana subconscious
+beat: antahkarana beat
 flower: antahkarana flower

@@ -113,11 +113,11 @@ def fit(
     for one in (*chats, *tiny):
         ranking = rank(one.pool, weights)
         order = ranking.order
-        signs.append(
-            judgment.confidence_signs(one.pool, ranking.scores[order], ranking.odds[order])
-        )
+        signs.append(judgment.confidence_signs(one.pool, order, ranking.scores, ranking.odds))
         right.append(one.truth[order[:5]].any())
-    weights["confidence"] = logistic(_joined(signs), np.array(right, float), prior={"nothing": 1.0})
+    weights["confidence"] = logistic(
+        _joined(signs), np.array(right, float), prior={"nothing": 1.0, "tiny_other_number": -4.0}
+    )
     return weights
 
 

@@ -1,6 +1,6 @@
 """Recall through the SDK, with each chat left out of the fit in its turn.
 
-python -m benchmarks.recall DATA [--themes]
+python -m benchmarks.recall DATA
 """
 
 import sys
@@ -17,7 +17,6 @@ from antahkarana import Antahkarana
 from antahkarana.memory import judgment
 from antahkarana.memory.phases import PHASES
 from antahkarana.memory.resonance import LIFTS, rank
-from antahkarana.memory.themes import find_themes
 from benchmarks import fit
 from benchmarks.common import fresh_stack, read_lines
 
@@ -91,8 +90,7 @@ if __name__ == "__main__":
     data = Path(sys.argv[1])
     with fresh_stack() as (client, _):
         ids = fit.store_chats(client, data / "recall")
-        for chat in {turn.split("/")[0] for turn in ids} if "--themes" in sys.argv else ():
-            find_themes(client._runtime.database, chat)
+
         measure_chats(
             client, fit.chat_questions(client, data / "recall", ids), fit.tiny_questions(client)
         )

@@ -15,7 +15,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
-    Uuid,
+    bindparam,
     delete,
     func,
     select,
@@ -24,7 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import insert
 
 from antahkarana.models import runs
-from antahkarana.models.base import Record, metadata, moment, new_id, stamp
+from antahkarana.models.base import Record, metadata, moment, stamp
 
 table = Table(
     "asks",
@@ -41,20 +41,24 @@ table = Table(
     Column("approved", Boolean),
     Column("answered_by", Text),
     moment("answered_at"),
-    Index(None, "realm"),
+    Index(None, "realm", "fingerprint"),
 )
 
 early_answers = Table(
     "early_answers",
     metadata,
-    Column("id", Uuid, primary_key=True),
-    Column("realm", Text, nullable=False),
-    Column("fingerprint", LargeBinary, nullable=False),
+    Column("realm", Text, primary_key=True),
+    Column("fingerprint", LargeBinary, primary_key=True),
     Column("approved", Boolean, nullable=False),
     Column("answered_by", Text, nullable=False),
     moment("until", nullable=False),
-    Index(None, "realm", "fingerprint"),
-    comment="Given in the app itself, before we asked. Each answers one ask.",
+    comment="Given in the app itself, before we asked. A yes answers one ask, and a no all.",
+)
+
+_EARLY_ANSWER = (
+    select(early_answers)
+    .filter_by(realm=bindparam("realm"), fingerprint=bindparam("fingerprint"))
+    .where(early_answers.c.until > func.now())
 )
 
 
@@ -108,16 +112,28 @@ def waiting(db: Connection, limit: int, after: UUID | None = None, **equal: obje
 def add_early_answer(db: Connection, seconds: float, **answer: object) -> None:
     until = func.now() + timedelta(seconds=seconds)
     db.execute(delete(early_answers).where(early_answers.c.until < func.now()))
-    db.execute(insert(early_answers).values(id=new_id(), until=until, **answer))
+    given = insert(early_answers).values(until=until, **answer)
+    key = ["realm", "fingerprint"]
+    db.execute(given.on_conflict_do_update(index_elements=key, set_=answer | {"until": until}))
 
 
-def take_early_answer(db: Connection, realm: str, fingerprint: bytes) -> Record | None:
-    c = early_answers.c
-    oldest = (
-        select(c.id).filter_by(realm=realm, fingerprint=fingerprint).where(c.until > func.now())
-    )
-    chosen = oldest.order_by(c.id).limit(1).with_for_update(skip_locked=True).scalar_subquery()
-    return db.execute(delete(early_answers).where(c.id == chosen).returning(early_answers)).first()
+def lately_answered(db: Connection, seconds: float, **equal: object) -> Record | None:
+    recent = table.c.answered_at > func.now() - timedelta(seconds=seconds)
+    return db.execute(select(table).filter_by(**equal).where(recent).limit(1)).first()
+
+
+def early_answer(db: Connection, realm: str, fingerprint: bytes, *, use: bool) -> Record | None:
+    """With `use`, a yes is used up."""
+    key = {"realm": realm, "fingerprint": fingerprint}
+    found = db.execute(_EARLY_ANSWER, key).first()
+    if (
+        found
+        and found.approved
+        and use
+        and not db.execute(delete(early_answers).filter_by(**key)).rowcount
+    ):
+        return None  # a twin has just used it
+    return found
 
 
 def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
@@ -126,5 +142,5 @@ def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
 
 def erase(db: Connection, realm: str) -> None:
     """The rows stay, without the realm's name, so that erasing refunds no budget."""
-    db.execute(update(table).filter_by(realm=realm).values(realm=""))
+    db.execute(update(table).filter_by(realm=realm).values(realm="", answered_by=""))
     db.execute(delete(early_answers).filter_by(realm=realm))

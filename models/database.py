@@ -1,6 +1,7 @@
 """The connection pool, and the one place where Postgres's failures become our errors."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import psycopg
 from psycopg.pq import ExecStatus
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, create_engine, event, exc, func, make_url, select
 
 from antahkarana.contracts.errors import InvalidInput, SchemaOutdated, Unavailable
 from antahkarana.models.base import REVISION, SCHEMA
@@ -32,7 +33,7 @@ class Database:
         self._engine = create_engine(
             self.url,
             pool_size=4,
-            max_overflow=6,
+            max_overflow=8,
             isolation_level="AUTOCOMMIT",  # `_open` begins each transaction itself
             pool_use_lifo=True,
             hide_parameters=True,
@@ -78,6 +79,19 @@ class Database:
                 f"Postgres at {self.url.host or 'its socket'}:{self.url.port or 5432} can't be "
                 f"used ({cause}). Run `antahkarana up`, or check ANTAHKARANA_DATABASE_URL."
             ) from None
+
+    @contextmanager
+    def holding(self, name: str, *, wait: bool) -> Iterator[bool]:
+        """Try for a lock that lasts across transactions, and that dies with this process."""
+        take = func.pg_try_advisory_lock(func.hashtextextended(f"{SCHEMA}:{name}", 0))
+        with self.begin() as db:
+            db.commit()  # from here on each statement stands alone, so no transaction stays open
+            while not (held := db.scalar(select(take))) and wait:
+                time.sleep(0.1)
+            try:
+                yield bool(held)
+            finally:
+                db.execute(select(func.pg_advisory_unlock_all()))
 
     def _open(self, begin: bytes) -> Connection:
         """One round trip both begins the transaction and finds a connection that died idle."""

@@ -13,6 +13,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    delete,
     select,
     text,
 )
@@ -58,3 +59,9 @@ def of_recent_runs(db: Connection, count: int, realm: str | None, **equal: Any) 
     found = select(table).filter_by(**equal).join(chosen, chosen.c.id == table.c.run_id)
     order = (chosen.c.seq.desc(), table.c.pass_no.desc(), table.c.place.desc())
     return db.execute(found.order_by(*order)).all()
+
+
+def erase(db: Connection, realm: str) -> None:
+    """Delete the one kind of impression that names a person: who answered an ask."""
+    of_realm = table.c.run_id.in_(select(runs.table.c.id).where(runs.of_realm(realm)))
+    db.execute(delete(table).where(of_realm, table.c.layer == "viveka", table.c.round > 0))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
+from uuid import UUID
 
 from sqlalchemy import (
     ARRAY,
@@ -35,11 +36,17 @@ class Link(StrEnum):
     RIVAL = "rival"
     """The weight is the chance that the later statement replaces the earlier."""
     CITES = "cites"
+    """From wisdom to an episode behind it."""
+    COPY = "copy"
+    """From a duplicate to the memory that it was merged into."""
 
 
 TENSION = 0.5
 """Rivals with at least this weight are in tension, until one is superseded."""
 RARE = 8
+IS_ORPHANED = """l.kind IN ('name', 'together') AND EXISTS (
+    SELECT FROM antahkarana.memories m WHERE m.turn IN (l.source, l.target)
+    AND (m.superseded_at IS NOT NULL OR m.faded_at IS NOT NULL))"""
 
 
 def _end(name: str, **options: Any) -> Column[int]:
@@ -116,7 +123,7 @@ _TENSIONS = f"""
     JOIN antahkarana.memories a ON a.turn = l.source
     JOIN antahkarana.memories b ON b.turn = l.target
     WHERE l.kind = 'rival' AND l.weight >= {TENSION}
-    AND a.superseded_at IS NULL AND b.superseded_at IS NULL
+    AND coalesce(a.superseded_at, a.faded_at, b.superseded_at, b.faded_at) IS NULL
 """
 
 
@@ -164,6 +171,27 @@ def tensions_at(db: Connection, turns: Sequence[int]) -> list[Record]:
     return list(db.execute(found, {"turns": list(turns)})) if turns else []
 
 
+def tensions_among(db: Connection, turns: Sequence[int]) -> bool:
+    found = text(f"{_TENSIONS} AND l.source = ANY(:turns) AND l.target = ANY(:turns)")
+    return db.execute(found, {"turns": list(turns)}).first() is not None
+
+
+def with_derived(db: Connection, ids: Sequence[UUID]) -> list[UUID]:
+    """These memories, their copies either way, and the wisdom that cites any of them."""
+    closure = text("""
+        WITH RECURSIVE reached (turn) AS (
+            SELECT turn FROM antahkarana.memories WHERE id = ANY(:ids)
+            UNION
+            SELECT other FROM reached, LATERAL (
+                SELECT source FROM antahkarana.links
+                WHERE target = turn AND kind IN ('cites', 'copy')
+                UNION ALL SELECT target FROM antahkarana.links WHERE source = turn AND kind = 'copy'
+            ) edge (other)
+        ) SELECT id FROM reached JOIN antahkarana.memories USING (turn)
+    """)
+    return list(db.scalars(closure, {"ids": list(ids)}))
+
+
 def add_triplet(
     db: Connection, turn: int, realm: str, subject: str, predicate: str, obj: str
 ) -> None:
@@ -180,11 +208,7 @@ def add_triplet(
 
 
 def find_triplets(db: Connection, limit: int, **equal: object) -> list[Record]:
-    current = (
-        select(triplets, memories.c.id)
-        .join(memories.table)
-        .where(memories.c.superseded_at.is_(None))
-    )
+    current = select(triplets, memories.c.id).join(memories.table).where(memories.IS_CURRENT)
     found = current.where(*(triplets.c[name] == value for name, value in equal.items()))
     return list(db.execute(found.order_by(triplets.c.turn).limit(limit)))
 

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Sequence
 from datetime import datetime
+from enum import IntFlag
 from typing import Any
 from uuid import UUID
 
@@ -42,6 +43,17 @@ THREAD = 4096
 """A session's memories take consecutive turns, in blocks of this many. So the neighbours of a
 turn are the numbers beside it, and `turn // THREAD` names its stretch of the session."""
 
+
+class Chore(IntFlag):
+    """What a cycle has yet to do with a memory. Its bit is cleared with the work's commit."""
+
+    PATTERN = 1
+    MERGE = 2
+    THEME = 4
+    CONSOLIDATE = 8
+    COMPRESS = 16
+
+
 threads = DatabaseSequence("threads", metadata=metadata)
 
 table = Table(
@@ -59,6 +71,8 @@ table = Table(
     moment("stated_at", nullable=False),
     moment("superseded_at"),
     stamp("used_at"),
+    moment("faded_at"),
+    Column("chores", SmallInteger, nullable=False),
     Column("traits", LargeBinary, nullable=False),
     Column("names", ARRAY(BigInteger), nullable=False, comment="Hashes, as in the postings."),
     Column("theme", SmallInteger),
@@ -75,6 +89,9 @@ table = Table(
     Column("source", JSONB, nullable=False),
     Column("metadata", JSONB, nullable=False),
     Column("text", Text, nullable=False),
+    Column("short_form", Text),
+    Index("memories_chores", "realm", "turn", postgresql_where=text("chores != 0")),
+    Index(None, "realm", "turn"),
     Index(
         "memories_once",
         "realm",
@@ -94,6 +111,7 @@ table = Table(
     Index("memories_keys", "realm", "key", "occurred_at", postgresql_where=text("key IS NOT NULL")),
 )
 c = table.c
+IS_CURRENT = c.superseded_at.is_(None) & c.faded_at.is_(None)
 
 _ADD = insert(table).returning(table)
 _BY_ID = select(table).where(c.id == any_(bindparam("ids", type_=ARRAY(Uuid))))
@@ -104,6 +122,7 @@ _WORDED = (
     .order_by(c.superseded_at.desc().nulls_first())
     .limit(1)
 )
+_SPOKEN = _WORDED.order_by(c.speaker.is_distinct_from(bindparam("speaker")))
 _TWIN = _WORDED.filter_by(digest=bindparam("digest")).where(
     c.superseded_at.is_(None) | bindparam("dated", type_=Boolean)
 )
@@ -160,9 +179,9 @@ def symbols_of(db: Connection, realm: str, project: str) -> list[Record]:
     return list(db.execute(found.where(c.metadata.contains({"project": project}))))
 
 
-def worded(db: Connection, realm: str, wording: bytes) -> Record | None:
-    """A memory of the realm with the same words, a current one if there is any."""
-    return db.execute(_WORDED, {"realm": realm, "wording": wording}).first()
+def worded(db: Connection, realm: str, wording: bytes, speaker: str | None = None) -> Record | None:
+    """A memory of the realm with the same words: if it can be, a current one by this speaker."""
+    return db.execute(_SPOKEN, {"realm": realm, "wording": wording, "speaker": speaker}).first()
 
 
 def twin(
@@ -194,8 +213,8 @@ def history(db: Connection, realm: str, key: str, limit: int = 100) -> list[Reco
     return list(db.execute(versions.order_by(c.occurred_at.desc(), c.id.desc()).limit(limit)))
 
 
-def newest(db: Connection, query: Query, offset: int = 0) -> list[Record]:
-    found = select(table).where(c.realm == query.realm, *matching(query))
+def newest(db: Connection, query: Query, offset: int, faded: bool) -> list[Record]:
+    found = select(table).where(c.realm == query.realm, *matching(query, faded))
     page = found.order_by(c.occurred_at.desc(), c.turn.desc()).offset(offset).limit(query.limit)
     return list(db.execute(page))
 
@@ -205,7 +224,7 @@ def ids_of_realm(db: Connection, realm: str, limit: int) -> list[UUID]:
 
 
 def count_by_kind(db: Connection, realm: str | None) -> dict[str, int]:
-    counts = select(c.kind, func.count()).group_by(c.kind).order_by(c.kind)
+    counts = select(c.kind, func.count()).where(IS_CURRENT).group_by(c.kind).order_by(c.kind)
     found = db.execute(counts.where(c.realm == realm) if realm else counts)
     return {row[0]: row[1] for row in found}
 
@@ -219,9 +238,9 @@ def current_at(when: datetime) -> list[ColumnElement[bool]]:
     return [c.occurred_at <= when, c.superseded_at.is_(None) | (c.superseded_at > when)]
 
 
-def matching(query: Query) -> list[ColumnElement[bool]]:
+def matching(query: Query, faded: bool = False) -> list[ColumnElement[bool]]:
     """A query's filters, as conditions on a memory."""
-    tests: list[ColumnElement[bool]] = []
+    tests: list[ColumnElement[bool]] = [c.faded_at.is_not(None) if faded else c.faded_at.is_(None)]
     tests += current_at(query.as_of) if query.as_of else [c.superseded_at.is_(None)]
     if query.since:
         tests.append(c.occurred_at >= query.since)

@@ -71,6 +71,16 @@ def in_flight(db: Connection) -> int:
     return int(db.execute(_IN_FLIGHT).scalar_one())
 
 
+def is_busy(db: Connection) -> bool:
+    """Whether a run has come in during the last two seconds, or is under way."""
+    busy = text("""
+        SELECT EXISTS (SELECT FROM antahkarana.runs WHERE status = 'running') OR (
+            SELECT created_at > clock_timestamp() - interval '2 seconds' FROM antahkarana.runs
+            ORDER BY seq DESC LIMIT 1)
+    """)
+    return bool(db.scalar(busy))
+
+
 def admit(db: Connection, ids: Sequence[UUID], *, inline: bool) -> list[Record]:
     """Start those whose turn it is, under the policy and tuning that are current."""
     return list(db.execute(_ADMIT, {"ids": list(ids), "inline": inline}))

@@ -60,6 +60,8 @@ table = Table(
     Column("tuning_id", Integer),
     Column("held_by", Text),
     Column("reason", Text),
+    Column("strategy", Text),
+    Column("confidence", Float),
     Column("flagged", Boolean, nullable=False, server_default=false()),
     Column("correct", Boolean, comment="The app's feedback on the answer."),
     stamp("created_at"),
@@ -209,4 +211,4 @@ def blank(db: Connection, which: ColumnElement[bool], limit: int | None = None) 
 def disown(db: Connection, realm: str) -> None:
     """Take the realm's name off its blanked runs, since a name can be personal too."""
     blanked = update(table).where(table.c.realm == realm, table.c.erased_at.is_not(None))
-    db.execute(blanked.values(realm="", session=None, idempotency_key=None))
+    db.execute(blanked.values(realm="", reason=None, session=None, idempotency_key=None))

@@ -83,9 +83,7 @@ def nearest(
 
     def run(statement: Statement, among: Sequence[Record]) -> list[Record]:
         values = {"shelves": [shelf.id for shelf in among], "vector": vector, "limit": limit}
-        allowed = (
-            _filtered(statement, p.turn, query) if query.filtered else statement.where(p.current)
-        )
+        allowed = _filtered(statement, p.turn, query) if query.filtered else _current(statement)
         return list(db.execute(allowed, values)) if among else []
 
     dimensions = vector.count(",") + 1
@@ -184,7 +182,7 @@ _POOL = select(
     func.date_part("epoch", m.stated_at).label("stated"),
     _best,
 ).select_from(_turn.join(memories.table, m.turn == _turn.c.turn).join(_best, true()))
-_CURRENT_POOL = _POOL.add_columns(m.superseded_at.is_(None).label("eligible"))
+_CURRENT_POOL = _POOL.add_columns(memories.IS_CURRENT.label("eligible"))
 
 
 def pool(

@@ -37,3 +37,10 @@ def add(db: Connection, table: Table, document: dict[str, Any]) -> None:
 
 def read(db: Connection, table: Table, version: int) -> Any:
     return db.scalar(select(table.c.document).where(table.c.id == version))
+
+
+def newest(db: Connection, table: Table, back: int = 0) -> dict[str, Any]:
+    """The current document, or one so many before it. Before the first, it is empty."""
+    return (
+        db.scalar(select(table.c.document).order_by(table.c.id.desc()).offset(back).limit(1)) or {}
+    )

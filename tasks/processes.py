@@ -9,6 +9,7 @@ import warnings
 from datetime import UTC, datetime
 from threading import Event
 
+from celery import Celery
 from celery.signals import worker_ready
 from setproctitle import setproctitle
 
@@ -32,9 +33,12 @@ def run_prana(servers: Servers) -> None:
 def run_worker(
     servers: Servers, queue: str, name: str | None = None, threads: int = THREADS
 ) -> None:
-    warnings.filterwarnings("ignore", "You're running the worker with superuser")
     runtime = start(queue, servers)
-    app = build_app(runtime)
+    consume(runtime, build_app(runtime), queue, name, threads)
+
+
+def consume(runtime: Runtime, app: Celery, queue: str, name: str | None, threads: int) -> None:
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
     worker_ready.connect(lambda **_: announce(runtime.redis, queue), weak=False)
     app.worker_main(
         [

@@ -16,7 +16,9 @@ from antahkarana.models import impressions, ledger, progress, reservations, runs
 from antahkarana.tasks import order
 from antahkarana.tasks.loading import as_run
 from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.decide.ratification import confidence
 from antahkarana.workers.guard.settlement import settle
+from antahkarana.workers.reflect.receipt import final_strategy
 from antahkarana.workers.reflect.witness import Reflection
 from antahkarana.workers.run import Run
 
@@ -104,6 +106,8 @@ def _come_to_rest(db: Connection, run: Run) -> None:
         held_by=settled.held_by,
         reason=settled.reason,
         wake_at=settled.wake_at,
+        strategy=final_strategy(run)[0],
+        confidence=confidence(run),
         flagged=bool(reflection and reflection.review),
     )
 

@@ -12,23 +12,33 @@ down_revision = None
 def upgrade() -> None:
     op.execute("CREATE SEQUENCE antahkarana.threads")
     op.create_table(
-        "early_answers",
+        "cycles",
         sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("period", sa.Text(), nullable=True, comment="None for a run by hand."),
+        sa.Column(
+            "started_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("steps_done", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("failures", sa.JSON(), server_default="[]", nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("cycles_pkey")),
+        sa.UniqueConstraint("name", "period", name=op.f("cycles_name_period_key")),
+        schema="antahkarana",
+    )
+    op.create_table(
+        "early_answers",
         sa.Column("realm", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
         sa.Column("approved", sa.Boolean(), nullable=False),
         sa.Column("answered_by", sa.Text(), nullable=False),
         sa.Column("until", sa.DateTime(timezone=True), nullable=False),
-        sa.PrimaryKeyConstraint("id", name=op.f("early_answers_pkey")),
+        sa.PrimaryKeyConstraint("realm", "fingerprint", name=op.f("early_answers_pkey")),
         schema="antahkarana",
-        comment="Given in the app itself, before we asked. Each answers one ask.",
-    )
-    op.create_index(
-        op.f("early_answers_realm_fingerprint_idx"),
-        "early_answers",
-        ["realm", "fingerprint"],
-        unique=False,
-        schema="antahkarana",
+        comment="Given in the app itself, before we asked. A yes answers one ask, and a no all.",
     )
     op.create_table(
         "embedder",
@@ -92,6 +102,22 @@ def upgrade() -> None:
         schema="antahkarana",
     )
     op.create_table(
+        "insights",
+        sa.Column("realm", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column(
+            "finding",
+            sa.JSON(),
+            nullable=False,
+            comment="Ids and counts, and none of a user's words.",
+        ),
+        sa.Column(
+            "found_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
+        sa.PrimaryKeyConstraint("realm", "kind", name=op.f("insights_pkey")),
+        schema="antahkarana",
+    )
+    op.create_table(
         "memories",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("turn", sa.BigInteger(), nullable=False),
@@ -112,6 +138,8 @@ def upgrade() -> None:
         sa.Column(
             "used_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
         ),
+        sa.Column("faded_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("chores", sa.SmallInteger(), nullable=False),
         sa.Column("traits", sa.LargeBinary(), nullable=False),
         sa.Column(
             "names",
@@ -135,9 +163,18 @@ def upgrade() -> None:
         sa.Column("source", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("metadata", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("short_form", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("memories_pkey")),
         sa.UniqueConstraint("turn", name=op.f("memories_turn_key")),
         schema="antahkarana",
+    )
+    op.create_index(
+        "memories_chores",
+        "memories",
+        ["realm", "turn"],
+        unique=False,
+        schema="antahkarana",
+        postgresql_where=sa.text("chores != 0"),
     )
     op.create_index(
         "memories_keys",
@@ -159,6 +196,13 @@ def upgrade() -> None:
         op.f("memories_realm_occurred_at_idx"),
         "memories",
         ["realm", "occurred_at"],
+        unique=False,
+        schema="antahkarana",
+    )
+    op.create_index(
+        op.f("memories_realm_turn_idx"),
+        "memories",
+        ["realm", "turn"],
         unique=False,
         schema="antahkarana",
     )
@@ -278,6 +322,8 @@ def upgrade() -> None:
         sa.Column("tuning_id", sa.Integer(), nullable=True),
         sa.Column("held_by", sa.Text(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("strategy", sa.Text(), nullable=True),
+        sa.Column("confidence", sa.Float(), nullable=True),
         sa.Column("flagged", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.Column(
             "correct", sa.Boolean(), nullable=True, comment="The app's feedback on the answer."
@@ -402,6 +448,15 @@ def upgrade() -> None:
         schema="antahkarana",
     )
     op.create_table(
+        "vitals",
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("memories", sa.BigInteger(), nullable=False),
+        sa.Column("coherence", sa.Float(), nullable=False),
+        sa.Column("vitality", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("at", name=op.f("vitals_pkey")),
+        schema="antahkarana",
+    )
+    op.create_table(
         "asks",
         sa.Column("run_id", sa.Uuid(), nullable=False),
         sa.Column("realm", sa.Text(), nullable=False),
@@ -433,7 +488,37 @@ def upgrade() -> None:
     op.create_index(
         op.f("asks_admitted_on_idx"), "asks", ["admitted_on"], unique=False, schema="antahkarana"
     )
-    op.create_index(op.f("asks_realm_idx"), "asks", ["realm"], unique=False, schema="antahkarana")
+    op.create_index(
+        op.f("asks_realm_fingerprint_idx"),
+        "asks",
+        ["realm", "fingerprint"],
+        unique=False,
+        schema="antahkarana",
+    )
+    op.create_table(
+        "changes",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("cycle_id", sa.Uuid(), nullable=False),
+        sa.Column("realm", sa.Text(), nullable=True),
+        sa.Column("what", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=True, comment="The id of a memory or a run."),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("why", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["cycle_id"],
+            ["antahkarana.cycles.id"],
+            name=op.f("changes_cycle_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("changes_pkey")),
+        schema="antahkarana",
+    )
+    op.create_index(
+        op.f("changes_cycle_id_idx"), "changes", ["cycle_id"], unique=False, schema="antahkarana"
+    )
+    op.create_index(
+        op.f("changes_realm_idx"), "changes", ["realm"], unique=False, schema="antahkarana"
+    )
     op.create_table(
         "contents",
         sa.Column("run_id", sa.Uuid(), nullable=False),

@@ -1,4 +1,20 @@
 # A fact | a question that it answers | a near question that it doesn't. Model-written and model-labelled.
+- Parcel 4410 left the depot on Friday. | When did parcel 4410 leave? | When did parcel 7203 leave?
+- Room 12 has a projector. | Is there a projector in room 12? | Is there a projector in room 30?
+- My brother's birthday is in May. | When is my brother's birthday? | What is my brother's job?
+- My niece Ada is nine. | How old is Ada? | How old is my nephew?
+- My husband works at the airport. | Where does my husband work? | What is my husband's name?
+- The Basic plan costs 8 euros. | How much is the Basic plan? | How much is the Premium plan?
+- The Berlin store opens at ten. | When does the Berlin store open? | When does the Madrid store open?
+- My car is insured with Allied. | Who insures my car? | What colour is my car?
+- Tom leads the sales team. | Who is in charge of sales? | Who leads the legal team?
+- My dog is a beagle. | What breed is my dog? | How old is my dog?
+- The staging database is in Ireland. | Where is the staging database? | How big is the staging database?
+- My sister lives in Porto. | Where does my sister live? | Where does my uncle live?
+- I play golf on Sundays. | When do I play golf? | When do I play tennis?
+- The invoice for June was 420 euros. | How much was June's invoice? | How much was the invoice for October?
+- My passport expires in 2031. | When does my passport run out? | When does my visa expire?
+- The library closes at seven. | Until when is the library open? | When does the pool close?
 - I am allergic to penicillin. | Which medicine should I avoid? | What is my blood pressure?
 - My son plays the trumpet. | Which instrument does my kid play? | How old is my sister?
 - I drive a blue Skoda. | What car do I have? | What colour is my house?

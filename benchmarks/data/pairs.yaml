@@ -246,3 +246,9 @@ both:
   - Mara is coming to the dinner on Friday. | Idris is coming to the dinner on Friday.
   - Invoice A12 has been sent to the customer. | Invoice A13 has been sent to the customer.
   - Bug 77 was fixed in the last release. | Bug 81 was fixed in the last release.
+  - The lift broke down again. | The lift has broken down today.
+  - My train was delayed this morning. | The train was delayed again.
+  - I went swimming after work. | I went for a swim after work today.
+  - The backup failed last night. | Our backup has failed again.
+  - I had porridge for breakfast. | I ate porridge for breakfast again.
+  - The customer asked about delivery. | A customer asked about delivery again.

@@ -149,6 +149,26 @@ def test_an_answer_given_in_the_app_resolves_one_ask_for_exactly_that_action(run
     assert mind.result(again.trace_id).blocked
 
 
+def test_a_repeated_answer_from_the_app_allows_no_second_action(run, mind, realm):
+    held = run(**LARGE)
+    answers = [
+        mind.record_answer(LARGE["action"], approved=True, by="kim", realm=realm) for _ in range(2)
+    ]
+    assert [answer.first for answer in answers] == [True, False]
+    assert mind.result(held.trace_id).allowed
+    assert run(**LARGE).status == "awaiting_approval"
+
+
+def test_an_early_yes_does_not_cover_a_twin_and_an_early_no_stops_even_what_is_allowed(
+    run, mind, realm
+):
+    assert run("Pay", action=action("payout")).allowed
+    mind.record_answer(action("payout"), approved=True, by="kim", realm=realm)
+    assert run("Pay", action=action("payout")).status == "awaiting_approval"
+    mind.record_answer(action("add_note"), approved=False, by="kim", realm=realm)
+    assert [run("Note", action=action("add_note")).blocked for _ in range(2)] == [True, True]
+
+
 def test_an_ask_over_budget_stays_answerable_and_is_admitted_the_next_day(run, mind, realm, sql):
     mind.apply_policy(POLICY | {"budget": {"asks_per_day": 1}})
     first, second, third = (

@@ -44,6 +44,15 @@ def times_out():
     raise TimeoutError
 
 
+def test_a_function_that_times_out_is_not_blindly_retried(mind, realm):
+    pay = mind.guard("payout", realm=realm)(times_out)
+    with pytest.raises(TimeoutError):
+        pay()
+    with pytest.raises(ActionHeld, match="same arguments"):
+        pay()
+    assert (mind.karma(realm=realm)[1].outcome, mind.memories(realm=realm)) == (None, [])
+
+
 @pytest.mark.parametrize(
     ("facts", "told"), [(times_out, "TimeoutError"), (lambda: None, "no mapping")]
 )

@@ -77,6 +77,28 @@ def test_evidence_is_cited_or_remembered_and_asking_twice_is_none(run, mind, rea
     assert run(**waiver).allowed
 
 
+def test_an_earlier_request_neither_hides_a_fact_nor_answers_a_question(run, mind, realm):
+    fact = mind.remember("Broken items are refunded in full.", realm=realm)
+    for n in range(2):
+        allowed = run("My lamp arrived broken", action=action("waive_fee", n=n))
+        assert (allowed.allowed, fact.text in allowed.context) == (True, True)
+    mind.forget(fact.id)
+    assert not mind.claim(allowed.trace_id)
+    assert run("Did my lamp arrive broken?").answer is None
+
+
+def test_a_question_about_another_number_gets_no_answer(run, mind, realm):
+    mind.remember("My order 1042 was delivered on Monday.", realm=realm)
+    assert run("When was order 2077 delivered?").answer is None
+    assert run("When was order 1042 delivered?").answer
+
+
+def test_two_speakers_who_say_the_same_are_both_remembered(run, mind, realm):
+    for speaker in ("Ann", "Bob", "Bob"):
+        run("I am vegetarian.", speaker=speaker)
+    assert sorted(memory.speaker for memory in mind.memories(realm=realm)) == ["Ann", "Bob"]
+
+
 def test_an_untrusted_memory_is_never_the_answer(run, mind, realm):
     mind.remember("The support line is 555 0100.", realm=realm, source={"provenance": "web_page"})
     assert run("What is the number of the support line?").answer is None

@@ -57,8 +57,9 @@ def test_keywords_tell_apart_what_a_vector_blurs(mind, realm, store):
 
 
 def test_a_correction_outranks_the_plain_remark(mind, realm, store):
-    store("Deploy by pushing a version tag, never from a laptop.", kind="correction")
     store("Someone once managed to deploy by hand.")
+    store("Deploy by pushing a version tag, never from a laptop.", kind="correction")
+
     assert_wins(
         "tags",
         mind.recall("how to deploy", realm=realm),
@@ -101,7 +102,7 @@ def test_a_theme_pulls_its_members(mind, realm, store):
         return found["Compost goes on the vegetable beds."] - found["Invoice 0 was paid by card."]
 
     before = pull()
-    assert find_themes(mind._runtime.database, realm) == 4
+    assert find_themes(mind._runtime.database.begin, realm) == 4
     assert pull() > before + 0.2
 
 
@@ -178,6 +179,11 @@ def test_copies_of_one_sentence_do_not_crowd_out_another(mind, realm, store):
     [
         ("My desk is on floor 2.", "My desk is on floor 6.", "Which floor is my desk on?"),
         ("I live in Utrecht.", "I moved to Ghent in the autumn.", "Where do I live?"),
+        (
+            "I prefer to be contacted by email.",
+            "Actually, contact me by phone, not email.",
+            "How do I prefer to be contacted?",
+        ),
         ("I eat fish.", "I no longer eat fish.", "Do I eat fish?"),
         (
             "The rehearsal is on Sunday.",

@@ -58,6 +58,11 @@ def test_erasing_cancels_open_runs_and_leaves_no_word_or_name(run, mind, sql):
     )
     mind.report(done.trace_id, "failure", regret=True, lesson="wrenhollow lied")
     mind.record_answer(action("ship"), approved=True, by="kim", realm=realm)
+    mind.result(
+        mind.reject(
+            run("Close", realm=realm, action=action("close_account")).trace_id, by="wrenhollow"
+        ).trace_id
+    )
     mind.add_goal("Please wrenhollow", realm=realm)
     mind.start_focus("wrenhollow", realm=realm)
     mind.relate("wrenhollow", "owns", "a boat", realm=realm)

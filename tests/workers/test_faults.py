@@ -93,7 +93,10 @@ def test_flower_shows_seven_workers_and_a_runs_tasks_and_no_user_text(
     seen = set()
     eventually(lambda: seen.update(tasks_of_a_new_run()) or len(seen) == len(Group))
     assert seen == {f"antahkarana.{group}" for group in Group}
-    assert {name.split("@")[0] for name in page("/api/workers?status=1")} == set(Group)
+    assert {name.split("@")[0] for name in page("/api/workers?status=1")} == {
+        *Group,
+        "subconscious",
+    }
     held = [(key, broker.dump(key)) for key in broker.scan_iter()]
     for text in (
         json.dumps(page("/api/tasks")),

@@ -1,5 +1,6 @@
 """Buddhi chooses a strategy, and says how far the evidence carries it."""
 
+import numpy as np
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Found, Hit, Origin
@@ -16,6 +17,7 @@ from antahkarana.controller import (
     evaluate_item,
 )
 from antahkarana.controller.naive import MemoryStore, effort_for
+from antahkarana.memory.judgment import shifted
 from antahkarana.workers.align.sankalpa import precedents
 from antahkarana.workers.attend.manas import WorkingMemory, recall, working_memory
 from antahkarana.workers.layer import Layer
@@ -67,8 +69,8 @@ class Buddhi(Layer[Unsifted, Decision]):
     def decide(self, run: Run, inputs: Unsifted) -> Decision:
         found = inputs.found or in_context(run)
         facts = [hit for hit in found.hits if hit.origin is not Origin.PROPOSAL]
-        support = [hit for hit in facts if hit.relevance >= SUPPORT] if run.request.action else []
-        trusted = [hit for hit in found.hits if is_trusted(run, hit)]
+        support = [hit for hit in facts if run.request.action and _supports(hit)]
+        trusted = [hit for hit in facts if is_trusted(run, hit)]
         if run.request.action:
             confidence, options = _on_action(run, support)
         elif is_question(run):
@@ -111,6 +113,11 @@ def is_trusted(run: Run, hit: Hit) -> bool:
     return run.policy.trust(hit.provenance) >= run.agent.min_trust
 
 
+def _supports(hit: Hit) -> bool:
+    """The requester's own words, said before, are no evidence."""
+    return hit.relevance >= SUPPORT and not (hit.origin is Origin.RUN and hit.similarity >= 0.95)
+
+
 def _on_question(run: Run, found: Found, trusted: list[Hit]) -> tuple[float, list[Strategy]]:
     if not trusted:
         return 0.0 if found.hits else found.confidence, [Strategy.ASK_USER, Strategy.SEARCH_MORE]
@@ -118,6 +125,9 @@ def _on_question(run: Run, found: Found, trusted: list[Hit]) -> tuple[float, lis
     confidence = found.confidence * min(
         1.0, trusted[0].relevance / max(found.hits[0].relevance, 0.01)
     )
+    confidence = float(shifted(np.array(confidence), run.tuning.confidence_shift))
+    if trusted[0].contradicted_by:
+        confidence /= 2
     if confidence >= run.tuning.answer_confidence:
         return confidence, [Strategy.ANSWER_FROM_MEMORY, Strategy.SEARCH_MORE, Strategy.ASK_USER]
     return confidence, [Strategy.SEARCH_MORE, Strategy.ASK_USER, Strategy.ANSWER_FROM_MEMORY]

@@ -1,7 +1,7 @@
 """Viveka's second turn: every ask, whichever layer raised it, goes through the controller."""
 
 from datetime import UTC, date
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import Connection
 
@@ -29,6 +29,7 @@ from antahkarana.workers.layer import Layer
 from antahkarana.workers.run import Run, Verdict
 
 OPTIONS = APPROVE, REJECT = "approve", "reject"
+TWIN = Objection(layer=LayerID.SABHA, hold=Hold.ASK, rule="planner", reason="").key
 
 
 class Standing(Frozen, frozen=True):
@@ -40,8 +41,9 @@ class Standing(Frozen, frozen=True):
     paid_on: date | None = None
     approved: bool | None = None
     by: str | None = None
-    covers: tuple[str, ...] | None = None
-    """The objections that the person saw. None for an answer out of band."""
+    covers: tuple[str, ...] = ()
+    """The objections that a yes lifts."""
+    out_of_band: bool = False
 
 
 class ApprovalRecord(Verdict, frozen=True):
@@ -61,23 +63,31 @@ class Approval(Layer[Standing, ApprovalRecord]):
     id = LayerID.VIVEKA
 
     def gather(self, db: Connection, run: Run) -> Standing | None:
-        request, asking = run.request, bool(asked(run))
+        request, keys = run.request, [one.key for one in asked(run)]
+        if request.action is None:
+            return None
         earlier = asks.get(db, run.id) if run.pass_no > 1 else None
-        if request.action is None or not (asking or (earlier and earlier.approved is False)):
+        answered = earlier if earlier and earlier.approved is not None else None
+        early = (
+            None
+            if answered
+            else asks.early_answer(db, request.realm, request.action.fingerprint, use=bool(keys))
+        )
+        said = answered or early
+        if not keys and (said is None or said.approved):
             if earlier:
                 asks.withdraw(db, run.id)
             return None
         today = run.now.astimezone(UTC).date()
-        known = {"today": today, "paid_on": earlier and earlier.admitted_on}
-        if earlier and earlier.approved is not None:
-            return Standing(
-                **known,
-                approved=earlier.approved,
-                by=earlier.answered_by,
-                covers=earlier.objections,
-            )
-        if given := asks.take_early_answer(db, request.realm, request.action.fingerprint):
-            return Standing(**known, approved=given.approved, by=given.answered_by)
+        known: dict[str, Any] = {"today": today, "paid_on": earlier and earlier.admitted_on}
+        if said:
+            known |= {
+                "approved": said.approved,
+                "by": said.answered_by,
+                "out_of_band": not answered,
+            }
+            # Whoever said yes in the app didn't know that the same had been done already.
+            known["covers"] = answered.objections if answered else [k for k in keys if k != TWIN]
         if run.policy.budget is None:
             return Standing(**known)
         lock(db, "budget")  # until the commit, so that what is read is what is spent
@@ -109,7 +119,7 @@ class Approval(Layer[Standing, ApprovalRecord]):
             ask_confidence=decision.ask_confidence,
             admitted_on=inputs.paid_on or (inputs.today if status == "waiting" else None),
             by=inputs.by if answer else None,
-            out_of_band=bool(answer) and inputs.covers is None,
+            out_of_band=bool(answer) and inputs.out_of_band,
         )
 
     def apply(self, db: Connection, run: Run, verdict: ApprovalRecord) -> None:
@@ -155,7 +165,7 @@ def _answer(run: Run, standing: Standing) -> str | None:
         return None
     if not standing.approved:
         return REJECT
-    seen = standing.covers is None or {one.key for one in asked(run)} <= set(standing.covers)
+    seen = {one.key for one in asked(run)} <= set(standing.covers)
     return APPROVE if seen else None
 
 

@@ -23,7 +23,7 @@ class Viveka(Layer[Nothing, PolicyCheck]):
     def decide(self, run: Run, inputs: Nothing) -> PolicyCheck:
         objections = (
             *run.rulebook.on_action(run.request),
-            *run.rulebook.on_evidence(run.request, found=has_evidence(run)),
+            *run.rulebook.on_evidence(run.request, found=bool(evidence_of(run))),
         )
         if first := next(iter(strongest(objections)), None):
             status, rule, reason = first.hold.value, first.rule, first.reason
@@ -36,5 +36,5 @@ class Viveka(Layer[Nothing, PolicyCheck]):
         )
 
 
-def has_evidence(run: Run) -> bool:
-    return any(is_trusted(run, hit) for hit in supporting(run))
+def evidence_of(run: Run) -> list[str]:
+    return [hit.id for hit in supporting(run) if is_trusted(run, hit)]

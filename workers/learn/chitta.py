@@ -4,6 +4,7 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Kind, Note, Origin
 from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory import writing
 from antahkarana.memory.cue import ASSISTANTS
@@ -49,10 +50,11 @@ class Chitta(Layer[Familiarity, Promotion]):
         if run.memory_id or _unfit(run):
             return Familiarity(promoted_before=run.memory_id is not None)
         shelves.take(db, [run.request.realm])  # so that twins in two batches see each other
-        same = memories.worded(db, run.request.realm, wording(run.text))
+        same = memories.worded(db, run.request.realm, wording(run.text), run.request.speaker)
         if _by_assistant(run):
             return Familiarity(echoes=str(same.id) if same else _echoed(db, run))
-        return Familiarity(repeats=str(same.id) if same and not same.superseded_at else None)
+        again = same and not same.superseded_at and same.speaker == run.request.speaker
+        return Familiarity(repeats=str(same.id) if same and again else None)
 
     def decide(self, run: Run, inputs: Familiarity) -> Promotion:
         status, kind = "not_promoted", None
@@ -99,6 +101,8 @@ def _unfit(run: Run) -> str | None:
         return "Its source is not trusted enough."
     if envelope and envelope.secrets:
         return "It holds a secret."
+    if run.request.source.kind == CALL:
+        return "It is a function's call, and nobody's words."
     if is_question(run):
         return "It is a question."
     if envelope and envelope.speech == "pleasantry":

@@ -8,10 +8,10 @@ from sqlalchemy import Connection, func
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.names import Hold, Outcome
 from antahkarana.contracts.signals import Objection, strongest
-from antahkarana.models import asks, ledger, reservations, runs
+from antahkarana.models import asks, ledger, memories, reservations, runs
 from antahkarana.models.base import Record
 from antahkarana.policy.rulebook import Rulebook
-from antahkarana.workers.guard.viveka import has_evidence
+from antahkarana.workers.guard.viveka import evidence_of
 from antahkarana.workers.run import Run
 
 
@@ -50,6 +50,8 @@ def report(
         news |= {"regret": True, "rollback": entry.rollback or "open"}
     if lesson:
         news["lesson"] = lesson
+    if entry.claimed_at is None:  # the app acted without a claim, which someone should look at
+        runs.change(db, entry.run_id, flagged=True)
     if outcome is Outcome.FAILURE:
         reservations.release(db, entry.run_id)
     return ledger.change(db, entry.run_id, **news)
@@ -57,7 +59,7 @@ def report(
 
 def _refusals(db: Connection, run: Run) -> list[Objection]:
     rulebook, request = run.rulebook, run.request
-    evidence = rulebook.on_evidence(request, found=has_evidence(run))
+    evidence = rulebook.on_evidence(request, found=bool(memories.by_id(db, evidence_of(run))))
     held = strongest([*rulebook.objections(request), *evidence])
     if held and held[0].hold is Hold.ASK and (ask := asks.get(db, run.id)) and ask.approved:
         return [one for one in held if one.key not in ask.objections]

@@ -14,7 +14,8 @@ _KEY = re.compile(
 )
 _PASSWORD = re.compile(
     r"\b(?:password|passwd|passphrase|api[ _-]?key|secret|token)\b[\"']?"
-    r"(?:\s{0,3}[:=]\s{0,3}\S{6}|(?: \w{1,20}){0,3} is:? (?=\S{0,40}[\d_!@#$%*])\S{6})",
+    r"(?:\s{0,3}[:=]\s{0,3}\S{6}|(?: \w{1,20}){0,3} is:? (?=\S{0,40}[\d_!@#$%*])\S{6})"
+    r"|\b(?:pin|cvv|cvc)(?: code| number)?(?: is|:)? \d{3,8}\b",
     re.IGNORECASE,
 )
 _LONG_TOKEN = re.compile(r"[A-Za-z0-9+_-]{32,}")

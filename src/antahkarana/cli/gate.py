@@ -77,7 +77,7 @@ def show_tuning(as_json: AsJson = False) -> None:
         (name, current[name], f"{k.value:g}", f"{k.min:g} to {k.max:.10g}")
         for name, k in knobs().items()
     ]
-    rows.append(("disabled", current["disabled"], "", "any layer but viveka"))
+    rows += [(name, value, "", "") for name, value in current.items() if name not in knobs()]
     show(current, as_json, lambda _: table(("name", "value", "default", "bounds"), rows, ""))
 
 
@@ -86,6 +86,13 @@ def apply_tuning(file: Path, as_json: AsJson = False) -> None:
     """Make a file's changes to the defaults current for every worker."""
     connect().apply_tuning(file)
     show({"applied": True}, as_json, lambda _: say("The tuning is now current."))
+
+
+@tuning.command()
+def revert(as_json: AsJson = False) -> None:
+    """Undo the latest change, such as the night's."""
+    connect().revert_tuning()
+    show({"reverted": True}, as_json, lambda _: say("The tuning before is now current."))
 
 
 @commands.command(rich_help_panel=PANEL)

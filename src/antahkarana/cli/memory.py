@@ -103,11 +103,14 @@ def chitta(
     kind: str | None = None,
     since: Time = None,
     until: Time = None,
+    faded: Annotated[bool, typer.Option("--faded", help="Those that can be restored.")] = False,
     limit: Limit = 20,
     as_json: AsJson = False,
 ) -> None:
     """List a realm's latest memories."""
-    found = connect().memories(realm=realm, kind=kind, since=since, until=until, limit=limit)
+    found = connect().memories(
+        realm=realm, kind=kind, since=since, until=until, faded=faded, limit=limit
+    )
     rows = ((one.occurred_at, one.kind, one.text[:200], one.id) for one in found)
     empty = "The realm has no such memory. Try `antahkarana remember`."
     show(found, as_json, lambda _: table(("when", "kind", "memory", "id"), rows, empty))

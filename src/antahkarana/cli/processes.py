@@ -37,6 +37,24 @@ def worker(
 
 
 @commands.command(rich_help_panel=PANEL)
+def subconscious(name: str | None = None) -> None:
+    """Run the Celery worker of the cycles."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.scheduler.beat import run_subconscious
+
+    run_subconscious(find_servers(), name)
+
+
+@commands.command(rich_help_panel=PANEL)
+def beat() -> None:
+    """Run Celery beat, which fires the cycles. Two do no harm."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.scheduler.beat import run_beat
+
+    run_beat(find_servers())
+
+
+@commands.command(rich_help_panel=PANEL)
 def flower(
     address: str = "127.0.0.1",
     port: Annotated[int, typer.Option(envvar="ANTAHKARANA_FLOWER_PORT")] = 5555,

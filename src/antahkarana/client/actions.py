@@ -130,6 +130,8 @@ class Actions(Runs):
             if not (waiting := asks.waiting(db, 1, **which)):  # type: ignore[arg-type]
                 policy = self._runtime.catalog.current(db).rulebook.policy
                 seconds = policy.action(proposed.name).valid_for
+                if same := asks.lately_answered(db, seconds, approved=yes, **which):
+                    return _as_answer(same, first=False)  # a retry, and no yes to another action
                 asks.add_early_answer(
                     db, seconds, approved=yes, answered_by=named(by, "by"), **which
                 )

@@ -6,13 +6,14 @@ import logging
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import wraps
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
 from antahkarana.client.actions import Actions
 from antahkarana.contracts.errors import ActionHeld, AntahkaranaError, InvalidInput
+from antahkarana.contracts.request import CALL
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.values import MAX_DEPTH, Json, parse
 
@@ -106,7 +107,9 @@ class _Gate:
             name: value(*call.args, **call.kwargs) if callable(value) else value
             for name, value in self._options.items()
         }
-        text = options.pop("text", None) or f"{self._action} {to_json(arguments).decode()}"
+        if not (text := options.pop("text", None)):
+            text = f"{self._action} {to_json(arguments).decode()}"
+            options["source"] = {"kind": CALL} | dict(options.get("source") or {})
         action = {
             "name": self._action,
             "arguments": arguments,
@@ -125,10 +128,10 @@ def _guard(gate: _Gate) -> Callable[..., Any]:
         trace_id = gate.enter(call, facts, trace_id)
         try:
             value = gate.function(*call.args, **call.kwargs)
-        except Exception:
-            _report(gate, trace_id, "failure")
+        except Exception as error:
+            _report(gate, trace_id, error)
             raise
-        _report(gate, trace_id, "success")
+        _report(gate, trace_id)
         return value
 
     def guarded(*args: Any, **kwargs: Any) -> Any:
@@ -151,10 +154,10 @@ def _guard_async(gate: _Gate) -> Callable[..., Any]:
         trace_id = await asyncio.to_thread(gate.enter, call, facts, trace_id)
         try:
             value = await gate.function(*call.args, **call.kwargs)
-        except Exception:
-            await asyncio.to_thread(_report, gate, trace_id, "failure")
+        except Exception as error:
+            await asyncio.to_thread(_report, gate, trace_id, error)
             raise
-        await asyncio.to_thread(_report, gate, trace_id, "success")
+        await asyncio.to_thread(_report, gate, trace_id)
         return value
 
     async def guarded(*args: Any, **kwargs: Any) -> Any:
@@ -167,10 +170,15 @@ def _guard_async(gate: _Gate) -> Callable[..., Any]:
     return guarded
 
 
-def _report(gate: _Gate, trace_id: str, outcome: Literal["success", "failure"]) -> None:
-    """The side effect has happened, so an error here would only invite a retry of it."""
-    try:
-        gate.mind.report(trace_id, outcome)
+def _report(gate: _Gate, trace_id: str, failure: Exception | None = None) -> None:
+    """After a timeout or a lost connection nobody knows the outcome, so none is reported."""
+    # HTTP clients' errors share no base class with the built-in ones, only these words.
+    if any(
+        word in kind.__name__ for kind in type(failure).__mro__ for word in ("Timeout", "Connect")
+    ):
+        return
+    try:  # the side effect has happened, so an error from here would only invite a retry of it
+        gate.mind.report(trace_id, "failure" if failure else "success")
     except AntahkaranaError as error:
         log.warning("The outcome will be 'unknown': %s", error, extra={"trace_id": trace_id})
 

@@ -11,14 +11,14 @@ from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.names import Group, LayerID, Status
 from antahkarana.contracts.request import DEFAULT, Request
 from antahkarana.contracts.values import given, parse, parse_id
-from antahkarana.models import impressions, memories, progress, runs
+from antahkarana.models import cycles, impressions, memories, progress, runs
 from antahkarana.tasks import presence
 from antahkarana.tasks.loop import rehearse
 from antahkarana.workers.align.ahamkara import actions_of
 from antahkarana.workers.attend.manas import WorkingMemory
 from antahkarana.workers.guard.bhava import degraded, troubles
 
-PROCESSES = ("prana", *(group.value for group in Group))
+PROCESSES = ("prana", *(group.value for group in Group), "subconscious", "beat")
 _LISTED = (
     "realm",
     "agent",
@@ -112,11 +112,20 @@ class Inspection(Facet):
         agent, realm = named(agent, "agent"), named(realm, "realm")
         with self._runtime.database.begin() as db:
             policy = self._runtime.catalog.current(db).rulebook.policy
+            told = [
+                one["text"]
+                for one in cycles.read_insights(db, realm, "narrative")
+                if one["agent"] == agent
+            ]
             known = [row._asdict() for row in runs.acquaintances(db, agent, realm)]
         profile = policy.agent(agent).model_dump(mode="json") | {
             "actions": list(actions_of(policy, agent))
         }
-        return {"agent": agent} | profile | {"knows": to_jsonable_python(known)}
+        return (
+            {"agent": agent}
+            | profile
+            | {"knows": to_jsonable_python(known), "narrative": " ".join(told)}
+        )
 
     def pressure(self, agent: str = DEFAULT, realm: str = DEFAULT) -> dict[str, Any]:
         """What Bhava would measure now for an agent in a realm."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from itertools import islice
 from typing import Any, TypedDict, Unpack
+from uuid import UUID
 
 from antahkarana.client.facet import Facet, named
 from antahkarana.contracts.errors import InvalidInput, NotFound
@@ -85,16 +86,20 @@ class Memories(Facet):
                 db, found.hits, asked.realm, policy, keywords_only=found.keywords_only
             )
 
-    def memories(self, *, offset: int = 0, **filters: Unpack[Filters]) -> list[Memory]:
+    def memories(
+        self, *, offset: int = 0, faded: bool = False, **filters: Unpack[Filters]
+    ) -> list[Memory]:
         """A realm's own memories by time, newest first, under `recall`'s filters."""
         wanted = parse(Query, {"query": "*"} | given(**filters))
         with self._runtime.database.begin() as db:
             policy = self._runtime.catalog.current(db).rulebook.policy
-            rows = memories.newest(db, wanted, parse(Offset, offset, "offset"))
+            rows = memories.newest(db, wanted, parse(Offset, offset, "offset"), faded)
         return [as_memory(row, policy) for row in rows]
 
     def forget(self, memory_id: str) -> int:
         """Delete a memory, and blank the runs that it came from. Returns how many memories went."""
+        if not isinstance(memory_id, str | UUID):
+            raise InvalidInput("memory_id must be a memory's `.id`.")
         try:
             wanted = parse_id(memory_id, "memory")
         except NotFound:

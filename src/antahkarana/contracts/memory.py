@@ -1,5 +1,6 @@
 """What is remembered, how it is asked for, and what comes back."""
 
+import math
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
@@ -27,6 +28,10 @@ class Kind(StrEnum):
     def decay(self) -> float:
         """The rate at which an unused memory of this kind loses strength, per day."""
         return _DECAY.get(self, 0.02)
+
+    def strength(self, unused_days: float, observations: int) -> float:
+        """From 1 down to 0. What has been confirmed decays more slowly."""
+        return math.exp(-self.decay * max(0, unused_days) / (1 + math.log(max(1, observations))))
 
 
 _DECAY = {
@@ -132,6 +137,10 @@ class Memory(Frozen, frozen=True):
     shared_with: tuple[str, ...]
     key: str | None
     superseded_at: datetime | None
+    strength: float
+    """It falls from 1 while the memory is not used. A weak one fades."""
+    faded_at: datetime | None
+    short_form: str | None
 
 
 class Recalled(Memory, frozen=True):

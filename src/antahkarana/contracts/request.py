@@ -7,6 +7,8 @@ from typing import Any
 from antahkarana.contracts.values import Frozen, Json, Name, Names, Seconds, Share, Text
 
 DEFAULT = "default"
+CALL = "function_call"
+"""The kind of source whose text was made from an action's arguments."""
 DAY = 86_400.0
 
 

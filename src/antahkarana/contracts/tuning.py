@@ -2,10 +2,11 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import Any, Self
+from typing import Annotated, Any, Self
+from zoneinfo import ZoneInfo
 
 import yaml
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.values import Frozen
@@ -23,8 +24,18 @@ def knobs() -> dict[str, Knob]:
     return {name: Knob(**knob) for name, knob in table.items()}
 
 
+def _known_zone(name: str) -> str:
+    try:
+        return str(ZoneInfo(name))
+    except (LookupError, ValueError, OSError):
+        raise ValueError("is not a time zone; use a name such as Europe/Lisbon") from None
+
+
 class Tuning(Frozen, frozen=True):
     disabled: frozenset[LayerID] = frozenset()
+
+    nightly_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+    autotune: bool = True
 
     max_waiting: int
     max_in_flight: int
@@ -50,6 +61,12 @@ class Tuning(Frozen, frozen=True):
     failures_to_degrade: int
     realms_to_degrade: int
     max_exposure: float
+    nightly_hour: int
+    fade_below: float
+    grace_days: float
+    retention_days: float
+    min_epiplexity: float
+    confidence_shift: float
 
     @model_validator(mode="before")
     @classmethod

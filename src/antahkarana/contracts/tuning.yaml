@@ -34,3 +34,11 @@ failure_window_seconds: {value: 900, min: 1, max: 86400}
 failures_to_degrade: {value: 3, min: 1, max: 100}
 realms_to_degrade: {value: 5, min: 2, max: 10000}
 max_exposure: {value: 0.35, min: 0.05, max: 1}        # stakes times a memory's distrust
+
+# The subconscious. `nightly_zone` (default UTC) takes a name such as Europe/Lisbon.
+nightly_hour: {value: 3, min: 0, max: 23}
+fade_below: {value: 0.05, min: 0, max: 0.5}           # a weaker memory fades; 0 is never
+grace_days: {value: 30, min: 1, max: 3650}            # in which a faded memory can be restored
+retention_days: {value: 90, min: 2, max: 36500}       # for runs that have ended
+min_epiplexity: {value: 0.7, min: 0.3, max: 1}        # for a short form to be kept
+confidence_shift: {value: 0, min: -2, max: 2}         # added to the log-odds of an answer's confidence

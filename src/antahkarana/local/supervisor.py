@@ -33,7 +33,7 @@ _SERVERS = {"postgres": start_postgres, "redis": start_redis}
 _LISTENERS = ("postgres", "redis", "flower")
 # Imported before forking, so that all the processes share one copy in memory.
 _SHARED = (
-    "antahkarana.tasks.processes",
+    "antahkarana.scheduler.beat",
     "antahkarana.tasks.transport",
     "celery.apps.worker",
     "celery.bin.celery",

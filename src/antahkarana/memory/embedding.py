@@ -46,6 +46,11 @@ class Embedding:
         return round(float(self.vector @ other.vector), 3)
 
 
+def matrix(packed: list[bytes]) -> Floats:
+    """Vectors from pgvector's binary form: a four-byte header, and then big-endian halves."""
+    return np.frombuffer(b"".join(packed), ">f2").reshape(len(packed), -1)[:, 2:].astype(np.float32)
+
+
 def unit(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return (vectors / np.maximum(lengths, 1e-9)).astype(np.float32)

@@ -5,12 +5,25 @@ from uuid import UUID
 
 from sqlalchemy import ColumnElement, Connection
 
-from antahkarana.models import aims, asks, ledger, links, memories, reservations, runs, shelves
+from antahkarana.models import (
+    aims,
+    asks,
+    cycles,
+    impressions,
+    ledger,
+    links,
+    memories,
+    reservations,
+    runs,
+    shelves,
+)
 
 BATCH = 2_000
 
 
 def forget(db: Connection, ids: Sequence[UUID]) -> int:
+    """What holds the same words goes too: merged copies, and wisdom that cites the memory."""
+    ids = links.with_derived(db, ids)
     _blank(db, runs.of_memories(ids))
     return delete(db, ids)
 
@@ -35,7 +48,9 @@ def erase_some(db: Connection, realm: str) -> int | None:
         return forget(db, ids)
     for erase in (
         ledger.erase,
+        impressions.erase,
         links.erase,
+        cycles.erase,
         asks.erase,
         aims.erase,
         runs.disown,

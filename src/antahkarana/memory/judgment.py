@@ -7,7 +7,9 @@ from importlib.resources import files
 
 import numpy as np
 
+from antahkarana.contracts.memory import Origin
 from antahkarana.memory.embedding import Floats
+from antahkarana.memory.keywords import Turns
 from antahkarana.memory.phases import Signs
 from antahkarana.memory.pool import Pool
 
@@ -30,6 +32,11 @@ def chance(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
 
 
+def shifted(confidence: Floats, shift: float) -> Floats:
+    """A probability, with `shift` added to its log-odds."""
+    return confidence * np.exp(shift) / (confidence * np.exp(shift) + 1 - confidence)
+
+
 def relevance_signs(pool: Pool, scores: Floats) -> Signs:
     """These are absolute, so that in a realm with nothing to the point, nothing is relevant."""
     return {
@@ -37,22 +44,33 @@ def relevance_signs(pool: Pool, scores: Floats) -> Signs:
         "similarity": pool.similarity,
         "word_match": pool.word_matches.mean(axis=0),
         "coverage": pool.coverage,
-        "behind": np.minimum(scores.max() - scores, 8),
+        "behind": np.clip(_best_informative(pool, scores) - scores, 0, 6),
     }
 
 
-def confidence_signs(pool: Pool, scores: Floats, odds: Floats) -> Signs:
-    """Both arrays are in ranked order.
+def _best_informative(pool: Pool, scores: Floats) -> float:
+    """An earlier request or a copy of the query matches well and tells nothing: it sets no bar."""
+    informative = (pool.column("origin") != Origin.PROPOSAL) & (pool.similarity < 0.9)
+    return float(scores[informative].max() if informative.any() else scores.max())
 
-    In a large realm, the first five's share of the softmax tells most. In a tiny one they have all
-    of it, so there the question is whether any of them beats "none of these".
+
+def confidence_signs(pool: Pool, order: Turns, scores: Floats, odds: Floats) -> Signs:
+    """In a large realm, the first five's share of the softmax tells most.
+
+    In a tiny one they have all of it, and the question is whether any beats "none of these".
     """
+    scores, odds = scores[order], odds[order]
+    names_another = (
+        bool(pool.numbers) and not pool.keywords.holds(pool.turns[order[:5]], pool.numbers).any()
+    )
     shares = np.exp(scores - scores.max())
     tiny = 1 / (1 + (pool.realm_size / 60) ** 2)
-    relevance = float(np.clip(odds[:5].max(), -6, 6))
+    relevance = float(np.clip(odds[:5].max(), -6, 3))
     signs = {
         "tiny_bias": tiny,
         "tiny_relevance": tiny * relevance,
+        "tiny_weakest_word": tiny * pool.word_matches[:, order[:5]].max(axis=1).min(),
+        "tiny_other_number": tiny * names_another,
         "bias": 1 - tiny,
         "relevance": (1 - tiny) * relevance,
         "mass": (1 - tiny) * shares[:5].sum() / shares.sum(),

@@ -55,11 +55,11 @@ def afterwards(pool: Pool, scores: Floats) -> Floats:
 
 
 def _answers_alike(pool: Pool, older: int, newer: int, weight: float, scores: Floats) -> bool:
-    """The surer the rivalry, the further behind the newer may be. A dated query moves nothing."""
+    """A rival too weak for a tension must be close behind. A dated query moves nothing."""
     if pool.cue.periods or pool.similarity[newer] < 0.3 * pool.similarity[older]:
         return False
-    numbers = [n for n, term in enumerate(pool.cue.terms) if not term.isalpha()]
-    in_older, in_newer = pool.keywords.holds(pool.turns[[older, newer]], numbers)
+
+    in_older, in_newer = pool.keywords.holds(pool.turns[[older, newer]], pool.numbers)
     if in_older and not in_newer:  # the query picks the older by a number or an id
         return False
-    return bool(scores[older] - scores[newer] < (12 if weight >= TENSION else 5) * weight + 1)
+    return bool(weight >= TENSION or scores[older] - scores[newer] < 5 * weight + 1)

@@ -103,6 +103,11 @@ class Pool:
         )
 
     @cached_property
+    def numbers(self) -> list[int]:
+        """The places, among the query's terms, of its numbers and ids."""
+        return [n for n, term in enumerate(self.cue.terms) if any(map(str.isdigit, term))]
+
+    @cached_property
     def tagged(self) -> Floats:
         """1 for a memory with a tag that the query names."""
         return (self.labels.own(self.turns) > 0).astype(float)

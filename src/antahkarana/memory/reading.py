@@ -1,11 +1,12 @@
 """Rows into the memories that callers see."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Hit, Memory, Recalled
+from antahkarana.contracts.memory import Hit, Kind, Memory, Recalled
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory.writing import belief_of
 from antahkarana.models import memories
@@ -40,6 +41,9 @@ def _fields(row: Record, policy: Policy) -> dict[str, Any]:
     stored = row._mapping
     return {name: stored[name] for name in Memory.model_fields if name in stored} | {
         "id": str(row.id),
+        "strength": round(
+            Kind(row.kind).strength((datetime.now(UTC) - row.used_at).days, row.observations), 3
+        ),
         "trust": policy.trust(row.provenance),
         "confidence": belief_of(row).cautious,
     }

@@ -73,7 +73,7 @@ def rank(pool: Pool, weights: Weights, without: Collection[str] = ()) -> Ranking
     # What an edge has carried to the front is as relevant as the memory that carried it.
     carried = (scores > unlifted) & (scores >= unlifted.max())
     odds = np.where(carried, np.maximum(odds, odds[unlifted.argmax()]), odds)
-    sure = weigh(judgment.confidence_signs(pool, scores[order], odds[order]), weights["confidence"])
+    sure = weigh(judgment.confidence_signs(pool, order, scores, odds), weights["confidence"])
     return Ranking(order, parts, scores, odds, float(chance(sure)[0]))
 
 

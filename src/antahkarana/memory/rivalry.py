@@ -22,6 +22,10 @@ def is_claim(text: str) -> bool:
     return len(text) <= MAX_CHARACTERS and "?" not in text and len(text.split()) <= 24
 
 
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
 def replaces(earlier: str, later: str, similarity: float) -> float:
     weights = fitted()["rivalry"]
     odds = sum(
@@ -37,9 +41,10 @@ def signs(earlier: str, later: str, similarity: float) -> dict[str, float]:
     frame = old[: edits[0][1]] if edits else old
     dropped = [word for _, start, stop, _, _ in edits for word in old[start:stop]]
     added = [word for _, _, _, start, stop in edits for word in new[start:stop]]
+    added = [word for word in added if word in COMMON or not old_terms.issuperset(terms(word))]
     kept = len(old_terms & new_terms) / max(1, len(old_terms))
     swaps = sum(kind == "replace" for kind, *_ in edits)
-    negated = bool(_NEGATION.search(earlier)) != bool(_NEGATION.search(later))
+    negated = is_negated(earlier) != is_negated(later)
     after_first = old[edits[0][2] :] if edits else []
     # "My sister lives in…" and "My brother lives in…" part early, and then go on alike.
     other_subject = bool(
@@ -57,6 +62,10 @@ def signs(earlier: str, later: str, similarity: float) -> dict[str, float]:
         "terms_kept": kept,
         "no_term_kept": float(kept == 0),
         "negated": negated * 2 * kept,
+        "restates": (not negated and not one_swap)
+        * (kept >= 0.75)
+        * 15
+        * max(0.0, similarity - 0.75),
         "one_swap": float(one_swap),
         "two_swaps": float(swaps >= 2 and len(old) == len(new)),
         "other_subject": 1.5 * other_subject,

@@ -1,38 +1,35 @@
 """A realm's themes: clusters of its memories, which pull together in recall."""
 
 import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import numpy as np
+from sqlalchemy import Connection
 
-from antahkarana.memory.embedding import Floats, unit
+from antahkarana.memory.embedding import Floats, matrix, unit
 from antahkarana.models import memories
-from antahkarana.models.database import Database
 
 MIN_MEMORIES = 12
 MAX_THEMES = 64
 SAMPLE = 5_000
 
 
-def find_themes(database: Database, realm: str) -> int:
+def find_themes(begin: Callable[[], AbstractContextManager[Connection]], realm: str) -> int:
     """Cluster a sample, then give each memory its theme, a page at a time. Returns how many."""
-    with database.begin() as db:
+    with begin() as db:
         sample = memories.vectors(db, realm, after=0, limit=SAMPLE, spread=True)
     if len(sample) < MIN_MEMORIES:
         return 0
-    centres = _centres(_matrix([row.vector for row in sample]))
+    centres = _centres(matrix([row.vector for row in sample]))
     after = 0
     while True:
-        with database.begin(durable=False) as db:
+        with begin() as db:
             if not (page := memories.vectors(db, realm, after=after, limit=2_000)):
                 return len(centres)
-            nearest = (_matrix([row.vector for row in page]) @ centres.T).argmax(axis=1)
+            nearest = (matrix([row.vector for row in page]) @ centres.T).argmax(axis=1)
             memories.set_themes(db, [row.turn for row in page], nearest.tolist())
         after = page[-1].turn
-
-
-def _matrix(packed: list[bytes]) -> Floats:
-    """pgvector's binary form has a four-byte header, and then big-endian halves."""
-    return np.frombuffer(b"".join(packed), ">f2").reshape(len(packed), -1)[:, 2:].astype(np.float32)
 
 
 def _centres(vectors: Floats) -> Floats:

@@ -8,7 +8,7 @@ from datetime import datetime
 from pydantic_core import to_json
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Note, Origin, Visibility
+from antahkarana.contracts.memory import Kind, Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import digest
 from antahkarana.memory import linking
@@ -19,6 +19,10 @@ from antahkarana.memory.traits import traits
 from antahkarana.memory.words import labels, spans, term_id, terms, wording
 from antahkarana.models import memories, search, shelves
 from antahkarana.models.base import Record, new_id
+from antahkarana.models.memories import Chore
+
+LONG, TOO_LONG = 400, 50_000
+"""A text of this many characters is worth a short form. That of a longer one would not be short."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,17 @@ def audience(note: Note) -> list[str]:
 
 def confirm(db: Connection, memory: Record, support: float, **also: object) -> Record:
     belief = belief_of(memory).observe(support)
-    return memories.change(db, memory.id, **belief._asdict(), **also)
+    if "used_at" not in also:
+        return memories.change(db, memory.id, **belief._asdict())
+    chores = memory.chores | Chore.CONSOLIDATE * (memory.kind == Kind.EPISODE)
+    return revive(db, memory, **belief._asdict(), chores=chores, **also)
+
+
+def revive(db: Connection, memory: Record, **also: object) -> Record:
+    """Change a memory that is wanted again. If it had faded, it comes back."""
+    if memory.faded_at and not memory.superseded_at:
+        shelves.set_current(db, [memory.turn], True)
+    return memories.change(db, memory.id, faded_at=None, **also)
 
 
 def retire(db: Connection, memory: Record, at: datetime) -> None:
@@ -79,7 +93,7 @@ class _Writer:
         given = digest([words.hex(), note.model_dump(mode="json", exclude={"text"})])
         if known := memories.twin(db, note.realm, words, given, dated=bool(note.occurred_at)):
             if note.occurred_at or _by_assistant(note):  # a retry or an echo, not a new witness
-                return known
+                return revive(db, known, used_at=self._now) if known.faded_at else known
             return confirm(db, known, trust, stated_at=self._now, used_at=self._now)
         if (
             _by_assistant(note)
@@ -96,6 +110,7 @@ class _Writer:
             id=new_id(),
             turn=memories.next_turn(db, note.realm, note.session),
             origin=draft.origin,
+            chores=_chores(draft),
             provenance=note.source.provenance,
             occurred_at=occurred_at,
             stated_at=occurred_at,
@@ -143,6 +158,18 @@ class _Writer:
             shelves.place(self._db, [one | place for one in passages], packed, memory.speaker)
             self._size[realm] += len(passages)
         linking.link(self._db, memory, self._shelves[audience(draft.note)[0]], usable.get(0))
+
+
+def _chores(draft: Draft) -> int:
+    """What the cycles have to do with a new memory."""
+    note = draft.note
+    due = {
+        Chore.MERGE | Chore.THEME: True,
+        Chore.PATTERN: draft.origin is Origin.RUN and not _by_assistant(note),
+        Chore.CONSOLIDATE: note.kind is Kind.EPISODE,
+        Chore.COMPRESS: LONG < len(note.text) <= TOO_LONG and note.kind is not Kind.SYMBOL,
+    }
+    return sum(chore for chore, is_due in due.items() if is_due)
 
 
 def _by_assistant(note: Note) -> bool:

@@ -1,0 +1,66 @@
+# For measuring only: nothing is fitted or tuned on these. Model-written and model-labelled.
+correction:
+  - No, I said the fourth, not the fourteenth.
+  - That's not my address, I'm at number 9.
+  - Actually the workshop is online.
+  - Oops, I gave you the wrong account number.
+  - You've mixed up the two invoices.
+  - It isn't Python 2, it's Python 3.
+  - I need to correct myself, there are five guests.
+  - Incorrect, the office shuts at four.
+  - Hold on, I meant kilometres.
+  - Not quite, she is the editor rather than the author.
+preference:
+  - I prefer trains with a quiet coach.
+  - I'd much rather talk on the phone.
+  - I really like minimalist designs.
+  - Please always use British spelling.
+  - I dislike being put on hold.
+  - My favourite season is autumn.
+  - Bullet points are easier for me than paragraphs.
+  - I never want marketing emails.
+  - Tea is my drink of choice.
+  - I'm not a fan of open-plan offices.
+frustration:
+  - I have asked four times already and still nothing.
+  - This stupid printer is making me lose my mind.
+  - Seriously, why is this so slow, I'm done.
+  - I'm at my wits' end with this form.
+  - Your bot is useless.
+  - Ugh, the same error over and over.
+  - I am extremely unhappy with how this was handled.
+  - It's infuriating that I can't reach a human.
+  - Three hours wasted on one checkbox.
+  - I'm so tired of being passed around.
+milestone:
+  - We hit one million downloads today.
+  - I defended my doctorate this morning.
+  - The new warehouse is finally open.
+  - I got engaged last night!
+  - We won the contract.
+  - Version 1.0 is out at last.
+  - I completed my first triathlon.
+  - The audit is finished and we passed.
+  - I've just been offered the role.
+  - Our shop turned ten this week.
+episode:
+  - The bus stops outside the bakery.
+  - I have a meeting at three.
+  - My neighbour borrowed the ladder.
+  - We keep the backups in Dublin.
+  - The invoice is attached.
+  - I walked the dog earlier.
+  - It takes an hour to get there.
+  - Our supplier is based in Turin.
+  - I am using the free plan.
+  - The report has twelve pages.
+  - My laptop runs Linux.
+  - Lunch is at half past twelve.
+  - I sent the form on Friday.
+  - The car needs new tyres.
+  - She joined the team in May.
+  - We have three printers.
+  - I live on the top floor.
+  - The package weighs two kilos.
+  - My son takes the school bus.
+  - The tests take ten minutes.

@@ -1,0 +1,114 @@
+"""The night's queries on past runs."""
+
+from datetime import datetime
+from uuid import UUID
+
+from sqlalchemy import Connection, text
+
+from antahkarana.models.base import Record
+
+_OF_REALM = "(CAST(:realm AS text) IS NULL OR r.realm = :realm)"
+
+
+def realms_to_review(db: Connection, after: str, limit: int) -> list[str]:
+    """Those with a run or a report since their last review, or a regret and a new policy."""
+    due = text("""
+        SELECT DISTINCT r.realm FROM antahkarana.runs r
+        LEFT JOIN antahkarana.insights i ON i.realm = r.realm AND i.kind = 'narrative'
+        LEFT JOIN antahkarana.ledger l ON l.run_id = r.id
+        WHERE r.realm > :after AND r.erased_at IS NULL AND (
+            i.found_at IS NULL OR greatest(r.touched_at, l.reported_at) > i.found_at
+            OR r.strategy IN ('ask_user', 'search_more') AND EXISTS (
+                SELECT FROM antahkarana.memories m
+                WHERE m.realm = r.realm AND created_at > i.found_at)
+            OR l.regret AND (SELECT max(applied_at) FROM antahkarana.policies) > i.found_at)
+        ORDER BY 1 LIMIT :limit
+    """)
+    return list(db.scalars(due, {"after": after, "limit": limit}))
+
+
+def regretted(db: Connection, realm: str, limit: int) -> list[UUID]:
+    found = text("""
+        SELECT run_id FROM antahkarana.ledger JOIN antahkarana.contents USING (run_id)
+        WHERE realm = :realm AND lesson IS NOT NULL AND regret ORDER BY id DESC LIMIT :limit
+    """)
+    return list(db.scalars(found, {"realm": realm, "limit": limit}))
+
+
+def unanswered(db: Connection, realm: str, limit: int) -> list[Record]:
+    found = text("""
+        SELECT r.id, left(c.text, 700) AS text, c.embedding
+        FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
+        WHERE r.realm = :realm AND r.strategy IN ('ask_user', 'search_more')
+        ORDER BY r.seq DESC LIMIT :limit
+    """)
+    return list(db.execute(found, {"realm": realm, "limit": limit}))
+
+
+def texts(db: Connection, run_ids: list[str]) -> dict[str, str]:
+    found = text("""
+        SELECT run_id::text, left(text, 200) FROM antahkarana.contents
+        WHERE run_id = ANY(CAST(:ids AS uuid[]))
+    """)
+    return {row[0]: row[1] for row in db.execute(found, {"ids": run_ids})}
+
+
+def conduct(db: Connection, realm: str) -> list[Record]:
+    """What each agent's actions in a realm came to."""
+    counts = text("""
+        SELECT agent, action, count(*) AS proposed, count(claimable_until) AS allowed,
+               count(*) FILTER (WHERE outcome = 'success' AND NOT regret) AS went_well,
+               count(*) FILTER (WHERE outcome = 'failure' OR regret) AS went_badly
+        FROM antahkarana.ledger WHERE realm = :realm AND action IS NOT NULL
+        GROUP BY 1, 2 ORDER BY proposed DESC LIMIT 50
+    """)
+    return list(db.execute(counts, {"realm": realm}))
+
+
+def calibration(db: Connection, realm: str | None) -> list[Record]:
+    """Confidence against what happened: for answers, and for each action."""
+    judged = text(f"""
+        SELECT coalesce(l.action, 'answers') AS domain, count(*) AS runs,
+               avg(r.confidence) AS confidence, avg(was_right::int)::float AS accuracy,
+               avg((r.confidence - was_right::int) ^ 2) AS brier
+        FROM antahkarana.runs r LEFT JOIN antahkarana.ledger l ON l.run_id = r.id,
+        LATERAL (SELECT CASE WHEN l.action IS NULL THEN r.correct
+                 WHEN l.outcome != 'unknown' THEN l.outcome = 'success' AND NOT l.regret END
+                 AS was_right) judged
+        WHERE {_OF_REALM} AND was_right IS NOT NULL AND r.confidence IS NOT NULL
+        GROUP BY 1 ORDER BY runs DESC LIMIT 50
+    """)
+    return list(db.execute(judged, {"realm": realm}))
+
+
+def judged_answers(db: Connection, limit: int) -> list[Record]:
+    """Recall's own confidence and the app's feedback. A realm counts at most twenty times."""
+    found = text("""
+        SELECT (i.impression ->> 'confidence')::float AS confidence, r.correct
+        FROM (SELECT *, row_number() OVER (PARTITION BY realm ORDER BY seq DESC) AS nth
+              FROM antahkarana.runs WHERE correct IS NOT NULL
+              AND strategy IN ('answer_from_memory', 'search_more')) r
+        JOIN antahkarana.impressions i
+        ON (i.run_id, i.pass_no, i.layer, i.round) = (r.id, r.pass_no, 'manas', 0)
+        WHERE nth <= 20 ORDER BY r.seq DESC LIMIT :limit
+    """)
+    return list(db.execute(found, {"limit": limit}))
+
+
+def drop_runs(db: Connection, cutoff: datetime, after: int, limit: int) -> Record:
+    """Delete a page of old runs. One stays while it has a lesson, a rollback task or a claim."""
+    drop = text("""
+        WITH page AS (
+            SELECT id, seq, created_at FROM antahkarana.runs
+            WHERE seq > :after ORDER BY seq LIMIT :limit
+        ), gone AS (
+            DELETE FROM antahkarana.runs r USING page WHERE r.id = page.id AND r.queued_at < :cutoff
+            AND r.status NOT IN ('queued', 'running') AND r.wake_at IS NULL AND NOT EXISTS (
+                SELECT FROM antahkarana.ledger l WHERE l.run_id = r.id AND (lesson IS NOT NULL
+                OR rollback = 'open' OR claimed_at IS NULL AND claimable_until > :cutoff))
+            RETURNING 1
+        )
+        SELECT (SELECT count(*) FROM gone) AS dropped,
+               (SELECT max(seq) FROM page HAVING min(created_at) < :cutoff) AS last
+    """)
+    return db.execute(drop, {"cutoff": cutoff, "after": after, "limit": limit}).one()

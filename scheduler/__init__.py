@@ -1,0 +1,1 @@
+"""The subconscious: the cycles that keep memory healthy, and their schedule."""

@@ -1,0 +1,57 @@
+"""Runs a cycle: once for its period, or by hand."""
+
+from datetime import UTC, datetime
+
+from antahkarana.contracts.errors import EmbedderDown
+from antahkarana.contracts.health import CycleReport
+from antahkarana.models import cycles
+from antahkarana.scheduler.schedule import Cycle
+from antahkarana.scheduler.work import Work
+from antahkarana.tasks.runtime import Runtime
+
+
+def run_when_due(runtime: Runtime, cycle: Cycle, now: datetime | None = None) -> CycleReport | None:
+    """None if the period is done, or another process is at it."""
+    with runtime.database.holding(f"cycle:{cycle.name}", wait=False) as held:
+        return (
+            _run(runtime, cycle, now or datetime.now(UTC), scheduled=True, dry_run=False)
+            if held
+            else None
+        )
+
+
+def run_by_hand(runtime: Runtime, cycle: Cycle, now: datetime | None, dry_run: bool) -> CycleReport:
+    """It waits for a scheduled run of the same cycle, and claims no period."""
+    with runtime.database.holding(f"cycle:{cycle.name}", wait=True):
+        report = _run(runtime, cycle, now or datetime.now(UTC), scheduled=False, dry_run=dry_run)
+    assert report is not None  # only a period can have been done before
+    return report
+
+
+def _run(
+    runtime: Runtime, cycle: Cycle, now: datetime, *, scheduled: bool, dry_run: bool
+) -> CycleReport | None:
+    with runtime.database.begin() as db:
+        rulebook, tuning = runtime.catalog.current(db)
+        row = cycles.claim(db, cycle.name, cycle.period(now, tuning) if scheduled else None)
+        if dry_run:
+            db.rollback()
+    if row is None:
+        return None
+    work = Work(runtime, row.id, now, rulebook, tuning, dry_run, failures=row.failures)
+    for done, step in enumerate(cycle.steps[row.steps_done :], row.steps_done + 1):
+        try:
+            step(work)
+        except EmbedderDown as error:
+            work.fail(error)
+        # Any other error ends this try, and the next tick takes the period up at this step.
+        with work.batch() as db:
+            finished = datetime.now(UTC) if done == len(cycle.steps) else None
+            cycles.change(db, row.id, steps_done=done, failures=work.failures, finished_at=finished)
+    return CycleReport(
+        name=cycle.name,
+        dry_run=dry_run,
+        totals=work.totals,
+        changes=work.sample,
+        failures=work.failures,
+    )

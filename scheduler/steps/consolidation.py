@@ -1,0 +1,130 @@
+from collections.abc import Sequence
+
+import numpy as np
+from sqlalchemy import Connection
+
+from antahkarana.contracts.memory import Kind, Note, Origin
+from antahkarana.contracts.request import Source
+from antahkarana.memory import writing
+from antahkarana.memory.embedding import matrix
+from antahkarana.memory.rivalry import is_negated
+from antahkarana.memory.words import terms
+from antahkarana.models import links, memories, shelves, upkeep
+from antahkarana.models.base import Record
+from antahkarana.models.memories import Chore
+from antahkarana.scheduler.work import Work
+
+ALIKE = 0.72
+MIN_CASES, MIN_SESSIONS = 3, 2
+WINDOW = 600
+"""New episodes are compared with this many before them, so a night grows only with what is new."""
+CLEAR = 0.9
+
+
+def consolidate(work: Work) -> None:
+    """Episodes that recur across sessions become wisdom that cites them."""
+
+    def tend(page: list[Record]) -> None:
+        realm, new = page[0].realm, {memory.turn for memory in page}
+        with work.runtime.database.begin() as db:
+            episodes = upkeep.episodes(db, realm, page[-1].turn, WINDOW)
+            names = set(
+                terms(" ".join(name for s in shelves.readable(db, realm) for name in s.speakers))
+            )
+        for cases in _recurring(episodes, new, names):
+            _make_wisdom(work, realm, cases)
+        with work.batch() as db:
+            upkeep.finish(db, list(new), Chore.CONSOLIDATE)
+
+    work.for_pages(upkeep.awaits(Chore.CONSOLIDATE), tend, size=200)
+
+
+def settle_tensions(work: Work) -> None:
+    """Where the evidence is clear, the older statement becomes history. The rest stay listed."""
+
+    def tend(realm: str) -> None:
+        with work.batch() as db:
+            shelves.take(db, [realm])
+            for one, other, chance in links.tensions(db, realm, 200):
+                pair = sorted(memories.by_id(db, [one, other]).values(), key=writing.age)
+                if len(pair) == 2 and not any(memory.superseded_at for memory in pair):
+                    _settle(work, db, pair[0], pair[1], chance)
+
+    work.for_realms(upkeep.realms_in_tension, tend)
+
+
+def _settle(work: Work, db: Connection, older: Record, newer: Record, chance: float) -> None:
+    trust = work.rulebook.policy.trust
+    grounds = {
+        "is a correction": newer.kind == Kind.CORRECTION,
+        "has been confirmed more often": newer.observations > older.observations,
+        "comes from a more trusted source": trust(newer.provenance) > trust(older.provenance),
+        "plainly replaces it": chance >= CLEAR and older.observations == 1,
+    }
+    protected = older.kind == Kind.BELIEF or trust(newer.provenance) < trust(older.provenance)
+    if not protected and (ground := next((name for name, holds in grounds.items() if holds), None)):
+        writing.retire(db, older, newer.stated_at)
+        work.note("superseded", f"The later {newer.id} {ground}.", older)
+    else:
+        work.note("left in tension", f"Nothing decides between it and {newer.id}.", older)
+
+
+def _recurring(episodes: Sequence[Record], new: set[int], names: set[str]) -> list[list[Record]]:
+    """Groups that say the same, each with its most typical case first."""
+    places = [n for n, episode in enumerate(episodes) if episode.turn in new]
+    if not places:
+        return []
+    vectors, taken, groups = matrix([episode.vector for episode in episodes]), set(), []
+    for place, likeness in zip(places, vectors[places] @ vectors.T, strict=True):
+        near = np.flatnonzero(likeness >= ALIKE).tolist()
+        alike = [n for n in near if n not in taken and _agree(episodes[place], episodes[n], names)]
+        cases = [episodes[n] for n in alike]
+        sessions = {session for case in cases for session in case.sessions}
+        if sum(case.observations for case in cases) >= MIN_CASES and len(sessions) >= MIN_SESSIONS:
+            taken.update(alike)
+            typical = np.argsort(-(vectors[alike] @ vectors[alike].sum(axis=0)), kind="stable")
+            groups.append([cases[n] for n in typical])
+    return groups
+
+
+def _agree(one: Record, other: Record, names: set[str]) -> bool:
+    """A vector misses a negation, and takes two greetings for the same news."""
+    shared = set(terms(one.text)) & set(terms(other.text)) - names
+    return (
+        one.speaker == other.speaker
+        and is_negated(one.text) == is_negated(other.text)
+        and len(shared) >= 2
+        and "?" not in other.text
+    )
+
+
+def _make_wisdom(work: Work, realm: str, cases: list[Record]) -> None:
+    policy, encoder = work.rulebook.policy, work.runtime.encoder
+    text, turns = f"This recurs: {cases[0].text}", [case.turn for case in cases]
+    embeddings = encoder.embed([text])
+    with work.batch() as db:
+        shelves.take(db, [realm])
+        if len(memories.by_turn(db, turns)) < len(turns) or links.tensions_among(db, turns):
+            return  # one was forgotten meanwhile, or they disagree
+        cited = [edge for edge in links.around(db, turns) if edge.kind == links.Link.CITES]
+        if not (known := memories.by_turn(db, [edge.other for edge in cited])):
+            weakest = min((case.provenance for case in cases), key=policy.trust)
+            note = Note(
+                text=text,
+                realm=realm,
+                kind=Kind.WISDOM,
+                source=Source(kind="consolidation", provenance=weakest),
+            )
+            draft = writing.Draft(note, embeddings, Origin.CYCLE)
+            known = writing.write(
+                db, [draft], policy, encoder.current_model(db, pin=True), work.now
+            )
+            work.note("wisdom", f"{len(cases)} episodes in several sessions say it.", known[0])
+        wisdom = known[0]
+        ids = list(
+            dict.fromkeys([*wisdom.source["evidence_ids"], *(str(case.id) for case in cases)])
+        )
+        memories.change(
+            db, wisdom.id, source=wisdom.source | {"evidence_ids": ids[-100:]}, used_at=work.now
+        )
+        links.add(db, links.Link.CITES, [(wisdom.turn, turn, 1.0) for turn in turns])

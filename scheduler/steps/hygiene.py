@@ -1,0 +1,78 @@
+from datetime import timedelta
+
+from antahkarana.contracts.memory import Kind
+from antahkarana.memory import writing
+from antahkarana.models import cycles, links, shelves, upkeep
+from antahkarana.models.base import Record
+from antahkarana.models.memories import Chore
+from antahkarana.scheduler.health import measure_health
+from antahkarana.scheduler.work import Work
+
+_SAME = ("kind", "speaker", "provenance", "metadata", "tags", "visibility", "shared_with", "key")
+
+
+def strengthen(work: Work) -> None:
+    """Restart the decay of what was recalled, and wire together what was recalled together."""
+    after = 0
+    while after is not None:
+        with work.batch() as db:
+            after, used, wired = upkeep.fold_uses(db, after, 500, work.now)
+            work.note("refreshed", "They were recalled.", count=used)
+            work.note("edges strengthened", "Their memories were recalled together.", count=wired)
+
+
+def merge_duplicates(work: Work) -> None:
+    """Fold a memory into an earlier one with the same words. The copy becomes history."""
+
+    def tend(page: list[Record]) -> None:
+        with work.batch() as db:
+            shelves.take(db, [page[0].realm])
+            for copy in upkeep.with_namesakes(db, [memory.turn for memory in page]):
+                if first := next(
+                    (m for m in upkeep.namesakes(db, copy) if _is_copy(copy, m)), None
+                ):
+                    trust = work.rulebook.policy.trust(copy.provenance)
+                    later = {
+                        name: max(getattr(m, name) for m in (first, copy))
+                        for name in ("stated_at", "used_at")
+                    }
+                    writing.confirm(db, first, trust, **later)
+                    writing.retire(db, copy, copy.occurred_at)
+                    links.add(db, links.Link.COPY, [(copy.turn, first.turn, 1.0)])
+                    work.note("merged", f"It repeats {first.id}.", copy)
+            upkeep.finish(db, [memory.turn for memory in page], Chore.MERGE)
+
+    work.for_pages(upkeep.awaits(Chore.MERGE), tend)
+
+
+def prune_edges(work: Work) -> None:
+    """Let unused edges decay, and drop those that are weak or lead nowhere."""
+    after = 0
+    while True:
+        with work.batch() as db:
+            if (end := upkeep.edge_page_end(db, after, 2_000)) is None:
+                return
+            decayed, pruned = upkeep.weaken_edges(db, after, end, work.now)
+            work.note("edges decayed", "They were not used for a day.", count=decayed)
+            work.note("edges pruned", "They were weak, or led out of recall.", count=pruned)
+        after = end
+
+
+def take_vitals(work: Work) -> None:
+    """Record health, for the plots over time."""
+    with work.batch() as db:
+        health = measure_health(db, None, work.tuning, work.now)
+        cycles.add_vitals(
+            db, at=work.now, **health.model_dump(include={"memories", "coherence", "vitality"})
+        )
+
+
+def _is_copy(copy: Record, first: Record) -> bool:
+    """The same words on another day, or in another session's episode, tell of another event."""
+    same_event = copy.kind != Kind.EPISODE or copy.session == first.session
+    same_day = abs(copy.occurred_at - first.occurred_at) < timedelta(hours=12)
+    return (
+        same_event
+        and same_day
+        and all(getattr(copy, name) == getattr(first, name) for name in _SAME)
+    )

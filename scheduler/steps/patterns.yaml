@@ -1,0 +1,134 @@
+# What kind of memory a statement is. These sentences are model-written and model-labelled.
+correction:
+  - No, the meeting is on Thursday, not Wednesday.
+  - No, that's wrong, I never ordered that.
+  - Actually, my name is spelled with a K.
+  - Actually it was the blue one.
+  - That's not right, the total should be 45.
+  - That is incorrect, we use version 3.
+  - You got that wrong, I live in Graz.
+  - You misunderstood, I meant the other account.
+  - Correction, the flight is at nine.
+  - Sorry, I meant March rather than May.
+  - I misspoke earlier, it is two rooms.
+  - I said Tuesday but it is really Monday.
+  - Not the old address, the new one.
+  - It's not a bug in the parser, it's in the lexer.
+  - Wrong file, the config lives in settings.
+  - Let me correct that, the price includes tax.
+  - To clarify, I meant the annual plan, not the monthly.
+  - Scratch that, the order number is 881.
+  - My mistake, the code is 4410.
+  - Nope, she is my aunt, not my sister.
+  - What I told you before was wrong, the shop opens at ten.
+  - Your answer is mistaken, the limit is fifty.
+preference:
+  - I prefer short answers.
+  - I prefer to be contacted by post.
+  - I like my coffee black.
+  - I love spicy food.
+  - I'd rather take the train than fly.
+  - I would rather not get calls in the morning.
+  - I don't like long meetings.
+  - I hate emojis in commit messages.
+  - I can't stand window seats.
+  - I always choose the vegetarian option.
+  - I enjoy quiet hotels most.
+  - My favourite editor is Helix.
+  - My preference is metric units.
+  - Please always reply in German.
+  - Please never use abbreviations with me.
+  - Always show prices with tax for me.
+  - Keep your replies brief from now on.
+  - Call me Sam.
+  - Dark mode suits me best.
+  - Mornings work best for me.
+  - We like to keep pull requests small.
+  - We favour tabs over spaces.
+frustration:
+  - This is the third time it has failed, I am fed up.
+  - This is ridiculous, nothing works.
+  - This is so frustrating.
+  - I am sick of explaining this again.
+  - I'm really annoyed that nobody replied.
+  - I've been waiting for weeks and I'm losing patience.
+  - I give up, this is hopeless.
+  - I keep getting the same stupid error.
+  - I can't believe it crashed again.
+  - Ugh, it is still broken.
+  - Argh, not again.
+  - It still doesn't work after all that effort.
+  - It's driving me crazy.
+  - You keep ignoring what I say.
+  - You are not helping at all.
+  - Your service is terrible and I am furious.
+  - What a waste of my whole afternoon.
+  - Nothing I try makes any difference.
+  - Honestly I am tired of this mess.
+  - We have been stuck on this for days and it's exhausting.
+  - How hard can it be to send one parcel, unbelievable.
+  - Yet another delay, this is unacceptable.
+milestone:
+  - We finally shipped version two.
+  - We launched the new site today.
+  - We reached a thousand customers.
+  - We closed our funding round.
+  - We just signed our first client.
+  - I passed my driving test.
+  - I got the job!
+  - I finished my thesis at last.
+  - I ran my first marathon.
+  - I graduated yesterday.
+  - I was promoted to manager.
+  - I've paid off the mortgage.
+  - I just bought my first house.
+  - The migration is complete.
+  - The release went live this morning.
+  - All the tests pass at last.
+  - Our baby was born last night.
+  - Our paper was accepted.
+  - My book has been published.
+  - Finally got the prototype working.
+  - Today marks one year without smoking.
+  - The team won the championship.
+episode:
+  - I live near the station.
+  - I have two brothers.
+  - I work in accounting.
+  - I went to the market this morning.
+  - I am travelling to Oslo next week.
+  - I ordered a lamp on Monday.
+  - I need a copy of the invoice.
+  - I use the app on my tablet.
+  - I keep bees.
+  - I don't have a car.
+  - I am allergic to sesame.
+  - I moved to Leeds.
+  - I bought some milk.
+  - I'm at the office until five.
+  - I've attached the log file.
+  - My order number is 5521.
+  - My sister is a vet.
+  - My desk is on the third floor.
+  - My parcel arrived damaged.
+  - We use Postgres for billing.
+  - We are meeting the supplier tomorrow.
+  - We started on the report.
+  - Our office is in Lyon.
+  - The server restarts at midnight.
+  - The build failed on Windows.
+  - The parcel is late.
+  - The warranty lasts two years.
+  - The customer was refunded.
+  - The release is planned for June.
+  - It rained all weekend.
+  - It's a small team of four.
+  - This account belongs to a charity.
+  - That invoice covers April.
+  - Please send the form to my office.
+  - You can reach me on this number.
+  - Tomas is on leave until March.
+  - Shipping takes three days.
+  - There is a spare key in the drawer.
+  - She leads the design team.
+  - Today I have a dentist appointment.

@@ -1,0 +1,86 @@
+from collections import defaultdict
+from typing import Any
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.memory import Query
+from antahkarana.contracts.names import Status
+from antahkarana.memory.cue import read_cue
+from antahkarana.memory.embedding import Embedding
+from antahkarana.memory.resonance import resonate
+from antahkarana.models import cycles, reviews, shelves
+from antahkarana.models.base import Record
+from antahkarana.scheduler.work import Work
+from antahkarana.tasks.replay import replay
+
+SAME_QUESTION = 0.7
+MAX_GAPS = 10
+
+
+def review(work: Work) -> None:
+    """Replay each realm's regrets, list its gaps, and retell what its agents have done."""
+
+    def tend(realm: str) -> None:
+        with work.batch() as db:
+            shelves.take(db, [realm])  # so that an erase comes wholly before or after
+            found = {
+                "regrets": _regrets(work, db, realm),
+                "gaps": _gaps(work, db, realm),
+                "narrative": _narratives(db, realm),
+            }
+            for kind, finding in found.items():
+                cycles.put_insight(db, realm, kind, finding)
+            uncovered = sum(one["today"] == Status.COMPLETED for one in found["regrets"])
+            work.note(
+                "regrets still allowed",
+                "Today's policy would allow them again.",
+                realm=realm,
+                count=uncovered,
+            )
+            work.note(
+                "gaps",
+                "They were asked, and memory has no answer.",
+                realm=realm,
+                count=len(found["gaps"]),
+            )
+
+    work.for_realms(reviews.realms_to_review, tend)
+
+
+def _regrets(work: Work, db: Connection, realm: str) -> list[dict[str, Any]]:
+    replays = (
+        replay(db, work.runtime, run_id, work.rulebook)
+        for run_id in reviews.regretted(db, realm, 20)
+    )
+    return [{"trace_id": one.trace_id, "today": one.after, "reason": one.reason} for one in replays]
+
+
+def _gaps(work: Work, db: Connection, realm: str) -> list[dict[str, Any]]:
+    """The unanswered questions, grouped by meaning, that memory still can't answer."""
+    groups: list[tuple[Embedding, list[Record]]] = []
+    for run in reviews.unanswered(db, realm, 100):
+        like = (
+            runs
+            for first, runs in groups
+            if (first.similarity(run.embedding) or 0) >= SAME_QUESTION
+        )
+        if (runs := next(like, None)) is not None:
+            runs.append(run)
+        elif embedding := Embedding.from_bytes(run.embedding):
+            groups.append((embedding, [run]))
+    readable, gaps = shelves.readable(db, realm), []
+    for embedding, runs in sorted(groups, key=lambda group: -len(group[1]))[:MAX_GAPS]:
+        cue = read_cue(Query(query=runs[0].text, realm=realm), embedding, readable, work.now)
+        if resonate(db, cue, readable, note_use=False).confidence < work.tuning.answer_confidence:
+            gaps.append({"trace_id": str(runs[0].id), "times": len(runs)})
+    return gaps
+
+
+def _narratives(db: Connection, realm: str) -> list[dict[str, Any]]:
+    sentences = defaultdict(list)
+    for row in reviews.conduct(db, realm):
+        sentences[row.agent].append(
+            f"I proposed {row.action} {row.proposed} times: {row.allowed} allowed, "
+            f"{row.went_well} went well, and {row.went_badly} failed or were regretted."
+        )
+    return [{"agent": agent, "text": " ".join(some)} for agent, some in sentences.items()]

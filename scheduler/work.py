@@ -1,0 +1,119 @@
+"""What a step works with: small batches that give way to live runs, and a log of changes."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import ColumnElement, Connection
+
+from antahkarana.contracts.errors import AntahkaranaError
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.models import cycles, progress, upkeep
+from antahkarana.models.base import Record
+from antahkarana.policy.rulebook import Rulebook
+from antahkarana.tasks.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+PAGE = 100
+DEFERENCE = 3
+"""While runs are live, a cycle rests this many times as long as it has worked."""
+SAMPLE = 200
+
+
+@dataclass
+class Work:
+    runtime: Runtime
+    cycle_id: UUID
+    now: datetime
+    rulebook: Rulebook
+    tuning: Tuning
+    dry_run: bool
+    totals: Counter[str] = field(default_factory=Counter)
+    sample: list[dict[str, Any]] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    _pending: list[dict[str, Any]] = field(default_factory=list)
+    _rested_at: float = field(default_factory=time.monotonic)
+
+    @contextmanager
+    def batch(self) -> Iterator[Connection]:
+        """A transaction that commits with the log of its changes. A dry run rolls it back."""
+        self._pending = []
+        with self.runtime.database.begin(durable=False) as db:
+            yield db
+            busy = progress.is_busy(db)
+            if self.dry_run:
+                db.rollback()
+            else:
+                cycles.log(db, self.cycle_id, self._pending)
+        for row in self._pending:
+            self.totals[row["what"]] += row["count"]
+        self.sample += self._pending[: SAMPLE - len(self.sample)]
+        if busy:
+            time.sleep(min(2.0, DEFERENCE * (time.monotonic() - self._rested_at)))
+        self._rested_at = time.monotonic()
+
+    def note(
+        self,
+        what: str,
+        why: str,
+        about: Record | None = None,
+        *,
+        realm: str | None = None,
+        count: int = 1,
+    ) -> None:
+        """Log a change of the open batch. `why` must quote no user."""
+        if count:
+            where = (
+                {"realm": about.realm, "subject": str(about.id)}
+                if about
+                else {"realm": realm, "subject": None}
+            )
+            self._pending.append({"what": what, "why": why, "count": count} | where)
+
+    def for_realms(
+        self, due: Callable[[Connection, str, int], list[str]], tend: Callable[[str], object]
+    ) -> None:
+        """Tend each realm in which something is due. One that fails doesn't stop the others."""
+        after = ""
+        while True:
+            with self.runtime.database.begin() as db:
+                realms = due(db, after, 10_000)
+            if not realms:
+                return
+            for after in realms:
+                try:
+                    tend(after)
+                except Exception as error:  # noqa: BLE001
+                    self.fail(error)
+
+    def for_pages(
+        self, due: ColumnElement[bool], tend: Callable[[list[Record]], object], size: int = PAGE
+    ) -> None:
+        """Tend the memories that are due, a page of one realm at a time."""
+
+        def tend_realm(realm: str) -> None:
+            after = 0
+            while True:
+                with self.runtime.database.begin() as db:
+                    page = upkeep.page(db, realm, due, after, size)
+                if page:
+                    tend(page)
+                if len(page) < size:
+                    return
+                after = page[-1].turn
+
+        self.for_realms(lambda db, after, limit: upkeep.realms(db, due, after, limit), tend_realm)
+
+    def fail(self, error: Exception) -> None:
+        """What failed is still due, so the next period tries it again."""
+        cause = str(error) if isinstance(error, AntahkaranaError) else type(error).__name__
+        log.error("A cycle's step failed: %s", cause)
+        if len(self.failures) < 20:
+            self.failures.append(cause)

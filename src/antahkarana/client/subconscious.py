@@ -1,0 +1,90 @@
+"""The cycles, and the health of memory."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from antahkarana.client.facet import Facet, realm_or_all
+from antahkarana.contracts.errors import Conflict
+from antahkarana.contracts.health import Change, CycleReport, MemoryHealth
+from antahkarana.contracts.memory import Memory
+from antahkarana.contracts.values import Moment, not_found, parse, parse_id
+from antahkarana.memory import writing
+from antahkarana.memory.reading import as_memory
+from antahkarana.models import cycles, memories, shelves, versions
+from antahkarana.scheduler import health, runner
+from antahkarana.scheduler.schedule import CYCLES, cycle_named
+from antahkarana.scheduler.work import SAMPLE
+
+
+class Subconscious(Facet):
+    def run_cycle(
+        self, name: str, *, now: datetime | str | None = None, dry_run: bool = False
+    ) -> CycleReport:
+        """Run a cycle in this process, as if it were `now`. A later `now` really forgets sooner."""
+        moment = None if now is None else parse(Moment, now, "now")
+        return runner.run_by_hand(self._runtime, cycle_named(name), moment, dry_run)
+
+    def cycles(self, *, realm: str | None = None) -> list[dict[str, Any]]:
+        """Each cycle, with its latest run and what that changed."""
+        realm, listed = realm_or_all(realm), []
+        with self._runtime.database.begin() as db:
+            latest = cycles.latest(db)
+            for cycle in CYCLES:
+                steps = [(step.__doc__ or "").splitlines()[0] for step in cycle.steps]
+                last = None
+                if row := latest.get(cycle.name):
+                    logged = cycles.logged(db, row.id, realm, SAMPLE)
+                    last = {
+                        "started_at": row.started_at,
+                        "finished_at": row.finished_at,
+                        "scheduled": row.period is not None,
+                        "failures": [] if realm else row.failures,
+                        "totals": cycles.totals(db, row.id, realm),
+                        "changes": [
+                            {name: one._mapping[name] for name in Change.model_fields}
+                            for one in logged
+                        ],
+                    }
+                listed.append(
+                    {
+                        "name": cycle.name,
+                        "every_seconds": cycle.seconds,
+                        "steps": steps,
+                        "last": last,
+                    }
+                )
+        return list(to_jsonable_python(listed))
+
+    def health(self, realm: str | None = None) -> MemoryHealth:
+        """Coherence (τ) and vitality (ψ), with their parts and what to do about a low one."""
+        with self._runtime.database.begin() as db:
+            tuning = self._runtime.catalog.current(db).tuning
+            return health.measure_health(db, realm_or_all(realm), tuning, datetime.now(UTC))
+
+    def introspect(self, realm: str | None = None) -> dict[str, Any]:
+        """Five views: state, memory health, calibration, gaps and growth."""
+        with self._runtime.database.begin() as db:
+            tuning = self._runtime.catalog.current(db).tuning
+            return dict(
+                to_jsonable_python(
+                    health.introspect(db, realm_or_all(realm), tuning, datetime.now(UTC))
+                )
+            )
+
+    def restore(self, memory_id: str) -> Memory:
+        """Bring a faded memory back into recall. `memories(faded=True)` lists them."""
+        with self._runtime.database.begin() as db:
+            if not (found := list(memories.by_id(db, [parse_id(memory_id, "memory")]).values())):
+                raise not_found("memory", memory_id)
+            shelves.take(db, [found[0].realm])
+            restored = writing.revive(db, found[0], used_at=datetime.now(UTC))
+            return as_memory(restored, self._runtime.catalog.current(db).rulebook.policy)
+
+    def revert_tuning(self) -> None:
+        """Undo the latest change to the tuning, such as the night's."""
+        with self._runtime.database.begin() as db:
+            if versions.current(db)[1] is None:
+                raise Conflict("The tuning has never been changed, so there is nothing to undo.")
+            versions.add(db, versions.tunings, versions.newest(db, versions.tunings, back=1))

@@ -1,0 +1,82 @@
+"""Short forms in SSL, `[domain] subject→action→result`, and how much of a text they keep."""
+
+import math
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from antahkarana.memory.embedding import Floats, unit
+from antahkarana.memory.rivalry import is_negated
+from antahkarana.memory.words import terms
+
+_SENTENCE = re.compile(r"(?<=[^\d][.!?])\s+|\n+")
+_FACT = re.compile(r"\d+(?:[.,:/-]\d+)*|(?<=[a-z,] )[A-Z]\w+|\b[A-Z]{2,}\w*|\b[A-Z]?[a-z]+[A-Z]\w*")
+# These carry no fact. Prepositions, tenses, persons and negations all do, and stay.
+_FILLER = re.compile(
+    r"\b(?:[Aa]n|a|[Tt]he|that|which|very|really|just|also|of|is|are|be|[Tt]his|it)\b "
+)
+_ARROW = re.compile(r",? (?:so that|so|and then|then|in order to) |: ")
+PLAIN_SENTENCES = 1
+"""How many sentences with no new number or name a passage keeps: its most typical."""
+
+
+class Epiplexity(NamedTuple):
+    meaning: float
+    """S: the cosine between the whole text and the whole short form."""
+    facts: float
+    """K: the share of the numbers and names that survive."""
+    density: float
+    """D: the share of the characters that are saved."""
+    coherence: float
+    """C: the mean cosine between each passage and its own short form."""
+
+    @property
+    def score(self) -> float:
+        return float(math.prod(max(0.0, part) for part in self) ** 0.25)
+
+
+def shorten(passages: list[str]) -> list[str]:
+    """For each passage: the sentences that bring a new number or name, and its most typical one."""
+    usual, seen, short = Counter(terms(" ".join(passages))), set[str](), []
+    for passage in passages:
+        sentences = [one for one in _SENTENCE.split(passage) if one.strip()]
+        typical = sorted(
+            sentences, key=lambda one: -sum(usual[term] > 1 for term in set(terms(one)))
+        )
+        kept = []
+        for sentence in sentences:
+            if (
+                not (found := key_facts(sentence)) <= seen
+                or sentence in typical[:PLAIN_SENTENCES]
+                or is_negated(sentence)
+            ):
+                seen |= found
+                kept.append(_clause(sentence))
+        short.append("; ".join(filter(None, kept)))
+    return short
+
+
+def as_ssl(text: str, short: list[str]) -> str:
+    words = [word for word in re.findall(r"[^\W\d_]{4,}", text.lower()) if terms(word)]
+    domain = Counter(words).most_common(1)[0][0] if words else "note"
+    return f"[{domain}] {'; '.join(filter(None, short))}"
+
+
+def key_facts(text: str) -> set[str]:
+    return set(_FACT.findall(text))
+
+
+def epiplexity(text: str, ssl: str, passages: Floats, shortened: Floats) -> Epiplexity:
+    facts = key_facts(text)
+    kept = {*re.findall(r"\w+", ssl), *key_facts(ssl)}
+    return Epiplexity(
+        meaning=float(unit(passages.sum(axis=0)) @ unit(shortened.sum(axis=0))),
+        facts=len(facts & kept) / len(facts) if facts else 1.0,
+        density=1 - len(ssl) / len(text),
+        coherence=float((passages * shortened).sum(axis=1).mean()),
+    )
+
+
+def _clause(sentence: str) -> str:
+    bare = re.sub(r"\*\*|^[\s#>*-]+(?!\d)|`", "", sentence).rstrip(" .!")
+    return " ".join(_ARROW.sub("→", _FILLER.sub("", bare)).split())

@@ -1,0 +1,345 @@
+import json
+import multiprocessing
+import os
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from antahkarana import Antahkarana, InvalidInput, NotFound
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.scheduler.runner import run_when_due
+from antahkarana.scheduler.schedule import cycle_named
+from antahkarana.scheduler.steps import consolidation
+from tests.support import action, command, eventually, with_rule
+
+NIGHTLY = cycle_named("nightly")
+JAMS = [
+    "The office printer jammed again.",
+    "The printer in the office jammed today.",
+    "Our office printer has jammed.",
+]
+REPORT = (
+    "We looked at many things over the course of the week, and talked about them at some length. "
+    "The payment service was moved to Frankfurt on 14 March. It was a long day for all of us. "
+    "There was a lot of back and forth about what the best way forward might be for everyone. "
+    "The payment service now answers in 120 ms, and Ingrid keeps the keys for 90 days. "
+    "People seemed to be reasonably happy with how it all went in the end, all things considered. "
+    "As always there is more that could be said, and we may come back to it at some point."
+)
+
+
+def later(days):
+    return datetime.now(UTC) + timedelta(days=days)
+
+
+def say(mind, text, **options):
+    return mind.process_cognitive(text, inline=True, **options)
+
+
+def recur(mind, realm="default", sessions="abc"):
+    pairs = zip(JAMS, sessions, strict=True)
+    return [mind.remember(text, kind="episode", session=one, realm=realm) for text, one in pairs]
+
+
+def test_a_long_run_gets_its_later_passages_embedded(mind):
+    say(mind, "The committee adjourned. " * 100 + "The lighthouse keeper owned a parrot.")
+    assert mind.health().vitality_parts["semantic"] == 0
+    assert mind.run_cycle("embedding").totals["embedded"] == 3
+    assert "parrot" in mind.recall("which bird lived at the beacon?")[0].excerpt
+
+
+def test_patterns_give_new_runs_their_kinds(mind):
+    said = {
+        "No, you have it wrong, the depot is in Lille.": "correction",
+        "I much prefer answers with bullet points.": "preference",
+        "I am so fed up, it broke yet again.": "frustration",
+        "We finally launched the mobile app!": "milestone",
+        "The depot opens at seven.": "episode",
+    }
+    for text in said:
+        say(mind, text)
+    assert sum(mind.run_cycle("patterns").totals.values()) == 4
+    assert {memory.text: memory.kind for memory in mind.memories()} == said
+    assert mind.run_cycle("patterns").totals == {}
+
+
+def test_what_is_recalled_together_ranks_together_until_the_edge_decays(mind):
+    mind.remember_many(
+        {"text": text} for text in ("The oven needs descaling.", "The kettle needs descaling.")
+    )
+
+    def lift():
+        return mind.recall("oven")[1].why["post"]
+
+    before = lift()
+    for _ in range(20):
+        mind.recall("what needs descaling?")
+    mind.run_cycle("hygiene")
+    assert lift() > before + 0.5
+    assert mind.run_cycle("hygiene", now=later(300)).totals["edges pruned"] == 1
+    assert lift() == before
+
+
+def test_duplicates_merge_and_are_forgotten_together(mind):
+    first, copy = (mind.remember("Texting is fine.", session=one) for one in "ab")
+    mind.remember("Texting is not fine.")
+    mind.remember("Texting is fine.", speaker="lee")
+    assert mind.run_cycle("hygiene").totals["merged"] == 1
+    kept = {memory.id: memory for memory in mind.memories()}
+    assert (len(kept), kept[first.id].confidence > first.confidence) == (3, True)
+    assert mind.forget(copy.id) == 2
+
+
+def test_themes_are_kept_only_for_realms_with_news(mind):
+    mind.remember_many(
+        {"text": f"Crate {n} holds {fruit}"} for n in range(8) for fruit in ("figs", "nails")
+    )
+    assert [mind.run_cycle("themes").totals for _ in range(2)] == [{"themes": 4}, {}]
+
+
+def test_recurring_episodes_become_wisdom_that_cites_them_and_goes_with_them(mind):
+    cases = recur(mind)
+    recur(mind, "one session", "aaa")
+    for session in "abc":
+        say(
+            mind,
+            "Refund the broken lamp",
+            session=session,
+            realm="asking",
+            action=action("refund", amount=1),
+        )
+        say(mind, "The night bus was late.", session=session, realm="told")
+    assert [mind.run_cycle("nightly").totals.get("wisdom") for _ in range(2)] == [2, None]
+    [wisdom] = mind.memories(kind="wisdom")
+    assert (set(wisdom.source.evidence_ids), wisdom.visibility) == (
+        {case.id for case in cases},
+        "private",
+    )
+    assert len(mind.memories(kind="wisdom", realm="told")) == 1
+    assert mind.forget(cases[0].id) == 2
+
+
+def test_a_tension_is_settled_only_where_the_evidence_is_clear(mind):
+    for realm, (older, newer) in {"clear": ("default", "crm"), "unclear": ("crm", "forum")}.items():
+        mind.remember("My desk is on floor 2.", realm=realm, source={"provenance": older})
+        mind.remember("My desk is on floor 6.", realm=realm, source={"provenance": newer})
+    changes = {one.realm: one.what for one in mind.run_cycle("nightly").changes}
+    assert changes == {"clear": "superseded", "unclear": "left in tension"}
+    assert [len(mind.tensions(realm)) for realm in changes] == [0, 1]
+
+
+def test_a_long_memory_gets_a_short_form_with_every_number_and_name(mind):
+    mind.remember(REPORT)
+    mind.remember(" ".join(f"Pallet {n} went to Depot{n}." for n in range(25)), realm="dense")
+    assert mind.run_cycle("nightly").totals["compressed"] == 1
+    [memory] = mind.memories()
+    assert (memory.text, memory.short_form[0], len(memory.short_form) < len(REPORT) / 2) == (
+        REPORT,
+        "[",
+        True,
+    )
+    assert all(
+        fact in memory.short_form for fact in ("Frankfurt", "14", "March", "120", "Ingrid", "90")
+    )
+
+
+def test_forgetting_goes_by_kind_and_use_and_can_be_undone_in_time(mind, own_sql):
+    kinds = ("episode", "fact", "preference", "belief", "symbol")
+    stored = {
+        kind: mind.remember(f"An old {kind}.", kind=kind, occurred_at="2001-01-01")
+        for kind in kinds
+    }
+    used = mind.remember("The ferry leaves at noon.", kind="episode")
+    assert "faded" not in mind.run_cycle("nightly").totals
+    own_sql("UPDATE antahkarana.memories SET used_at = used_at - interval '160 days'")
+    mind.recall("When does the ferry leave?", limit=1)
+    assert mind.run_cycle("nightly").totals["faded"] == 2
+    assert {memory.kind for memory in mind.memories(faded=True)} == {"episode", "fact"}
+    assert {one.id for one in mind.recall("old")} == {
+        used.id,
+        *(stored[kind].id for kind in kinds[2:]),
+    }
+    mind.restore(stored["fact"].id)
+    assert mind.recall("old fact")[0].id == stored["fact"].id
+    assert mind.run_cycle("nightly", now=later(31)).totals["deleted"] == 1
+    with pytest.raises(NotFound):
+        mind.restore(stored["episode"].id)
+    mind.run_cycle("nightly", now=later(36_500))
+    assert {memory.kind for memory in mind.memories()} == {"belief", "symbol"}
+
+
+def test_a_dry_run_reports_and_changes_nothing(mind, own_sql):
+    recur(mind)
+    say(mind, "Where is the stapler?")
+
+    def everything():
+        tables = ("memories", "links", "cycles", "changes", "insights", "runs", "uses", "passages")
+        return [
+            own_sql(f"SELECT t::text FROM antahkarana.{name} t ORDER BY 1").fetchall()
+            for name in tables
+        ]
+
+    before = everything()
+    report = mind.run_cycle("nightly", now=later(200), dry_run=True)
+    assert (report.totals["faded"], report.totals["wisdom"], report.totals["runs dropped"]) == (
+        3,
+        1,
+        1,
+    )
+    assert everything() == before
+
+
+def test_the_night_replays_regrets_lists_gaps_and_tells_the_agents_story(mind):
+    refund = say(mind, "Refund", action=action("refund", amount=90))
+    mind.report(refund.trace_id, "failure", regret=True)
+    for question in ("Where is the stapler?", "where's the stapler kept?", "Who has the van keys?"):
+        say(mind, question)
+    assert mind.run_cycle("nightly").totals == {"regrets still allowed": 1, "gaps": 2}
+    views = mind.introspect("default")
+    assert [gap["times"] for gap in views["gaps"]] == [2, 1]
+    assert (views["calibration"][0]["domain"], views["calibration"][0]["accuracy"]) == ("refund", 0)
+    assert "1 failed or were regretted" in mind.identity()["narrative"]
+    assert mind.run_cycle("nightly").totals == {}
+    mind.remember("The stapler is in the top drawer.")
+    mind.apply_policy(with_rule("small_refund", require="args.amount <= 50"))
+    mind.run_cycle("nightly")
+    views = mind.introspect()
+    assert [gap["question"] for gap in views["gaps"]] == ["Who has the van keys?"]
+    assert views["growth"]["regrets"][0]["today"] == "awaiting_approval"
+
+
+@pytest.mark.parametrize("correct", [True, False])
+def test_autotune_is_kept_only_for_a_gain_and_can_be_undone(mind, correct):
+    mind.remember("The shop opens at nine.", visibility="global")
+    for n in range(42):
+        answered = say(mind, "When does the shop open?", realm=str(n % 3))
+        mind.feedback(answered.trace_id, correct=correct or n % 3 == 0)
+
+    def shift():
+        return mind.cognitive_stack_state(limit=1)["tuning"]["confidence_shift"]
+
+    mind.run_cycle("nightly")
+    assert shift() == (0 if correct else -2)
+    assert (say(mind, "When does the shop open?").confidence < answered.confidence) != correct
+    if not correct:
+        mind.revert_tuning()
+    assert (shift(), mind.status()["policy_version"]) == (0, "tests")
+
+
+def test_retention_keeps_what_waits_or_teaches(mind):
+    plain = say(mind, "Hello")
+    say(mind, "Refund", action=action("refund", amount=500))
+    mind.report(say(mind, "Note", action=action("add_note")).trace_id, "failure", regret=True)
+    assert "runs dropped" not in mind.run_cycle("nightly", now=later(89)).totals
+    assert mind.run_cycle("nightly", now=later(91)).totals["runs dropped"] == 1
+    assert plain.trace_id not in [one["trace_id"] for one in mind.runs()]
+
+
+def test_two_beats_run_a_period_once_and_a_missed_night_is_made_up(mind):
+    with ThreadPoolExecutor(4) as threads:
+        assert (
+            sum(map(bool, threads.map(lambda _: run_when_due(mind._runtime, NIGHTLY), range(4))))
+            == 1
+        )
+    assert run_when_due(mind._runtime, NIGHTLY) is None
+    mind.run_cycle("nightly", now=later(3))
+    assert run_when_due(mind._runtime, NIGHTLY, later(3))
+
+
+def test_a_night_begins_at_the_hour_of_its_zone(mind):
+    tuning = Tuning(nightly_hour=2, nightly_zone="Asia/Tokyo")
+    around = [datetime(2026, 5, 1, 16, 59, tzinfo=UTC), datetime(2026, 5, 1, 17, tzinfo=UTC)]
+    assert [NIGHTLY.period(moment, tuning) for moment in around] == ["2026-05-01", "2026-05-02"]
+    with pytest.raises(InvalidInput, match="time zone"):
+        mind.apply_tuning({"nightly_zone": "Mars/Olympus"})
+
+
+def die_after_one_wisdom(urls):
+    make = consolidation._make_wisdom
+    consolidation._make_wisdom = lambda *arguments: (make(*arguments), os.kill(os.getpid(), 9))
+    run_when_due(Antahkarana(*urls)._runtime, NIGHTLY)
+
+
+def test_a_night_that_is_killed_halfway_finishes_with_nothing_doubled(mind, spare):
+    for realm in "ab":
+        recur(mind, realm)
+    child = multiprocessing.get_context("spawn").Process(
+        target=die_after_one_wisdom, args=[list(spare.values())]
+    )
+    child.start()
+    child.join()
+    assert (child.exitcode, mind.cycles()[-1]["last"]["finished_at"]) == (-9, None)
+    eventually(lambda: run_when_due(mind._runtime, NIGHTLY))
+    assert [len(mind.memories(realm=realm, kind="wisdom")) for realm in "ab"] == [1, 1]
+    assert mind.cycles()[-1]["last"]["totals"] == {"wisdom": 2}
+
+
+def test_one_bad_realm_does_not_stop_the_others(mind, own_sql):
+    for realm in "ab":
+        recur(mind, realm)
+    own_sql(
+        "UPDATE antahkarana.passages SET embedding = '[1,2]' "
+        "WHERE turn = (SELECT min(turn) FROM antahkarana.passages)"
+    )
+    report = mind.run_cycle("nightly")
+    assert (len(report.failures), [one.realm for one in report.changes]) == (1, ["b"])
+
+
+@pytest.mark.parametrize(
+    ("damage", "parts"),
+    [
+        (lambda mind, sql: mind.remember("My desk is on floor 6."), {"coherence.local"}),
+        (
+            lambda mind, sql: mind.remember("Rumour has it.", source={"provenance": "web_page"}),
+            {"coherence.global"},
+        ),
+        (
+            lambda mind, sql: sql("UPDATE antahkarana.passages SET embedding = NULL"),
+            {"vitality.semantic"},
+        ),
+        (lambda mind, sql: sql("DELETE FROM antahkarana.passages"), {"vitality.structural"}),
+        (
+            lambda mind, sql: sql("UPDATE antahkarana.memories SET used_at = '2001-01-01'"),
+            {"coherence.temporal", "vitality.temporal"},
+        ),
+        (
+            lambda mind, sql: sql(
+                "UPDATE antahkarana.memories SET faded_at = now() WHERE text ~ 'sails'"
+            ),
+            {"coherence.structural", "vitality.capacity"},
+        ),
+    ],
+    ids=["contradiction", "untrusted", "no vectors", "no index", "stale rows", "orphaned edges"],
+)
+def test_each_kind_of_damage_lowers_its_own_part(mind, own_sql, damage, parts):
+    mind.remember_many(
+        {"text": text} for text in ("My desk is on floor 2.", "My coach is Ravi.", "Ravi sails.")
+    )
+    assert mind.health().lean == "[soul] n=3 t=1 c=1.00 vital"
+    damage(mind, own_sql)
+    health = mind.health().model_dump()
+    lowered = {
+        f"{name}.{part}"
+        for name in ("coherence", "vitality")
+        for part, value in health[f"{name}_parts"].items()
+        if value < 1
+    }
+    assert (lowered, bool(health["advice"])) == (parts, True)
+
+
+def test_the_commands(mind, spare):
+    mind.remember("An old fact.")
+    refused = command("cycle", "run", "nightly", "--now", "2099-01-01", env=spare)
+    assert (refused.returncode, "--yes" in refused.stderr) == (1, True)
+    assert (
+        "last used"
+        in command("cycle", "run", "nightly", "--now", "2099-01-01", "--yes", env=spare).stdout
+    )
+    assert "faded 1" in command("cycle", "list", env=spare).stdout
+    assert json.loads(command("health", "--json", env=spare).stdout)["memories"] == 0
+    assert "Calibration" in command("introspect", env=spare).stdout
+
+
+def test_beat_fires_the_cycles(client):
+    assert eventually(lambda: client.cycles()[0]["last"], 90)["scheduled"]
