@@ -8,4 +8,6 @@ learn: antahkarana worker learn
 reflect: antahkarana worker reflect
 subconscious: antahkarana subconscious
 beat: antahkarana beat
+courier: antahkarana courier
+web: antahkarana serve
 flower: antahkarana flower

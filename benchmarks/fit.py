@@ -86,7 +86,7 @@ def tiny_questions(mind: Antahkarana) -> list[Question]:
     ]
     draw, found = random.Random(1), []
     for n, size in enumerate([1, 2, 5, 20] * len(facts)):
-        fact, answered, near = own = facts[n // 4]
+        _, answered, near = own = facts[n // 4]
         *others, absent = draw.sample([one for one in facts if one is not own], size)
         realm = f"tiny-{n}"
         stored = mind.remember_many({"text": one[0], "realm": realm} for one in [own, *others])
@@ -95,7 +95,12 @@ def tiny_questions(mind: Antahkarana) -> list[Question]:
             ((near, absent[1])[n // 4 % 2 == n % 2], set()),
         ):
             found.append(
-                Question("tiny", {"realm": realm, "fact": fact}, gold, pool_for(mind, text, realm))
+                Question(
+                    "tiny",
+                    {"realm": realm, "near": text == near},
+                    gold,
+                    pool_for(mind, text, realm),
+                )
             )
     return found
 
@@ -104,9 +109,10 @@ def fit(
     chats: Sequence[Question], tiny: Sequence[Question], rivals: dict[str, float]
 ) -> judgment.Weights:
     weights = {"ranking": fit_ranking(chats), "rivalry": rivals}
-    signs = [judgment.relevance_signs(one.pool, _scores(one.pool, weights)) for one in tiny]
+    plain = [one for one in tiny if not one.row["near"]]  # a near miss is relevant, and no answer
+    signs = [judgment.relevance_signs(one.pool, _scores(one.pool, weights)) for one in plain]
     weights["relevance"] = logistic(
-        _joined(signs), np.concatenate([one.truth for one in tiny]), prior=RELEVANCE_PRIOR
+        _joined(signs), np.concatenate([one.truth for one in plain]), prior=RELEVANCE_PRIOR
     )
     weights["confidence"] = Counter()
     signs, right = [], []

@@ -54,9 +54,7 @@ def night_on_chats(mind: Antahkarana, urls: dict[str, str], folder: Path) -> Non
         while not night.done() and len(during) < 600:
             during += timed(ask, [300 + len(during)])
         print("The night:", night.result())
-    print(
-        f"Live p95: {percentile(usual, 0.95):.0f} ms, and {percentile(during, 0.95):.0f} ms at night"
-    )
+    print(f"Live p95: {percentile(usual, 0.95):.0f} ms, at night {percentile(during, 0.95):.0f}")
     print("After: ", recall_at_ten(mind, folder))
     realms = {turn["realm"] for turn in read_lines(folder / "beam-dev.memories.jsonl")}
     long = [
@@ -65,9 +63,7 @@ def night_on_chats(mind: Antahkarana, urls: dict[str, str], folder: Path) -> Non
     short = [memory for memory in long if memory.short_form]
     saving = 1 - sum(len(m.short_form) for m in short) / sum(len(m.text) for m in short)
     kept = statistics.mean(fact in m.short_form for m in short for fact in key_facts(m.text))
-    print(
-        f"Compression: {len(short)} of {len(long)} long memories, {saving:.0%} saved, {kept:.1%} kept"
-    )
+    print(f"Compression: {len(short)} of {len(long)} long, {saving:.0%} saved, {kept:.1%} kept")
 
 
 def patterns(mind: Antahkarana) -> None:

@@ -46,9 +46,7 @@ def simulate(mind: Antahkarana, cycles: bool) -> list[int]:
         a_week_passes(mind)
     left = {memory.id for n in (0, 1000) for memory in mind.memories(limit=1000, offset=n)}
     stayed = [sum(memory.id in left for memory in some) for some in (used, beliefs)]
-    print(
-        f"Cycles {'on' if cycles else 'off'}: {sizes[-1]} stored; used {stayed[0]}/10, beliefs {stayed[1]}/10"
-    )
+    print(f"Cycles {cycles}: {sizes[-1]} stored; used {stayed[0]}/10, beliefs {stayed[1]}/10")
     mind.erase("default")
     return sizes
 

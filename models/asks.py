@@ -55,6 +55,12 @@ early_answers = Table(
     comment="Given in the app itself, before we asked. A yes answers one ask, and a no all.",
 )
 
+_ANSWERABLE = (
+    table.c.approved.is_(None),
+    func.cardinality(table.c.reasons) > 0,
+    runs.table.c.wake_at.is_not(None),
+    runs.table.c.expires_at > func.now(),
+)
 _EARLY_ANSWER = (
     select(early_answers)
     .filter_by(realm=bindparam("realm"), fingerprint=bindparam("fingerprint"))
@@ -101,12 +107,17 @@ def waiting(db: Connection, limit: int, after: UUID | None = None, **equal: obje
         .where(*(table.c[name] == value for name, value in equal.items() if value is not None))
         .join(runs.table, run.id == table.c.run_id)
         .join(runs.contents, content.run_id == run.id)
-        .where(table.c.approved.is_(None), func.cardinality(table.c.reasons) > 0)
-        .where(run.wake_at.is_not(None), run.expires_at > func.now())
+        .where(*_ANSWERABLE)
     )
     if after:
         found = found.where(table.c.run_id > after)
     return list(db.execute(found.order_by(table.c.run_id).limit(limit)))
+
+
+def count_waiting(db: Connection) -> int:
+    return db.execute(
+        select(func.count()).select_from(table.join(runs.table)).where(*_ANSWERABLE)
+    ).scalar_one()
 
 
 def add_early_answer(db: Connection, seconds: float, **answer: object) -> None:

@@ -14,7 +14,7 @@ from celery.signals import worker_ready
 from setproctitle import setproctitle
 
 from antahkarana.contracts.settings import Servers
-from antahkarana.tasks import admission
+from antahkarana.tasks import admission, courier
 from antahkarana.tasks.app import build_app
 from antahkarana.tasks.presence import announce
 from antahkarana.tasks.runtime import Runtime, build_runtime
@@ -23,11 +23,15 @@ THREADS = 4
 
 
 def run_prana(servers: Servers) -> None:
-    runtime, stop = start("prana", servers), Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    runtime, stop = start("prana", servers), _stop_on_signal()
     announce(runtime.redis, "prana")
     admission.serve(runtime, build_app(runtime), stop)
+
+
+def run_courier(servers: Servers) -> None:
+    runtime, stop = start("courier", servers), _stop_on_signal()
+    announce(runtime.redis, "courier")
+    courier.serve(runtime.database, stop)
 
 
 def run_worker(
@@ -57,12 +61,24 @@ def run_flower(servers: Servers, address: str, port: int, password: str) -> None
 
 
 def start(name: str, servers: Servers) -> Runtime:
+    become(name)
+    return build_runtime(servers, redis_timeout=5)
+
+
+def become(name: str) -> None:
+    """Name this process, and have it log in JSON lines."""
     setproctitle(f"antahkarana {name}")
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonLines(name))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("antahkarana").setLevel(logging.INFO)
-    return build_runtime(servers, redis_timeout=5)
+
+
+def _stop_on_signal() -> Event:
+    stop = Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
 
 
 class _JsonLines(logging.Formatter):

@@ -10,14 +10,16 @@ from uuid import UUID
 from pydantic_core import to_json
 from sqlalchemy import Connection
 
+from antahkarana.contracts.access import Event
 from antahkarana.contracts.errors import AntahkaranaError, Unavailable
 from antahkarana.contracts.names import Group, Status
-from antahkarana.models import impressions, ledger, progress, reservations, runs
+from antahkarana.models import impressions, ledger, outbox, progress, reservations, runs
 from antahkarana.tasks import order
+from antahkarana.tasks.events import events_of
 from antahkarana.tasks.loading import as_run
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.workers.decide.ratification import confidence
-from antahkarana.workers.guard.settlement import settle
+from antahkarana.workers.guard.settlement import Settlement, settle
 from antahkarana.workers.reflect.receipt import final_strategy
 from antahkarana.workers.reflect.witness import Reflection
 from antahkarana.workers.run import Run
@@ -41,8 +43,10 @@ def take_step(runtime: Runtime, group: Group, ids: Sequence[UUID]) -> list[UUID]
         for run in batch:
             run.consulted = consulted.get(run.id, {})
             left += _take_turns(runtime, db, group, run)
-            if is_last:
-                _come_to_rest(db, run)
+        if is_last:
+            outbox.post(
+                db, [event for run in batch for event in events_of(run, _come_to_rest(db, run))]
+            )
         if left:
             impressions.add(db, to_json(left).decode())
     if is_last and batch:
@@ -97,7 +101,7 @@ def _take_turns(runtime: Runtime, db: Connection, group: Group, run: Run) -> lis
     ]
 
 
-def _come_to_rest(db: Connection, run: Run) -> None:
+def _come_to_rest(db: Connection, run: Run) -> Settlement:
     settled, reflection = settle(run), run.verdict(Reflection)
     runs.change(
         db,
@@ -110,6 +114,7 @@ def _come_to_rest(db: Connection, run: Run) -> None:
         confidence=confidence(run),
         flagged=bool(reflection and reflection.review),
     )
+    return settled
 
 
 def _announce(runtime: Runtime, batch: Sequence[Run]) -> None:
@@ -134,6 +139,13 @@ def _may_try_again(runtime: Runtime, group: Group, run_id: UUID) -> bool:
         runs.change(db, run_id, status=Status.FAILED, reason=reason, flagged=True)
         ledger.record(db, run_id, realm=row.realm, agent=row.agent, verdict=Status.FAILED)
         reservations.release(db, run_id)
+        ended = {
+            "trace_id": run_id,
+            "realm": row.realm,
+            "agent": row.agent,
+            "status": Status.FAILED,
+        }
+        outbox.post(db, [(Event.RUN_ENDED, ended | {"action": None, "held_by": None})])
     runtime.bell.ring([run_id])
     return False
 

@@ -118,6 +118,24 @@ def upgrade() -> None:
         schema="antahkarana",
     )
     op.create_table(
+        "keys",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("realm", sa.Text(), nullable=True),
+        sa.Column("hash", sa.LargeBinary(), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("keys_pkey")),
+        sa.UniqueConstraint("hash", name=op.f("keys_hash_key")),
+        schema="antahkarana",
+    )
+    op.create_table(
         "memories",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("turn", sa.BigInteger(), nullable=False),
@@ -457,6 +475,22 @@ def upgrade() -> None:
         schema="antahkarana",
     )
     op.create_table(
+        "webhooks",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column(
+            "secret",
+            sa.Text(),
+            nullable=False,
+            comment="It signs, so it can't be stored as a hash.",
+        ),
+        sa.Column("events", sa.ARRAY(sa.Text()), nullable=False),
+        sa.Column("realm", sa.Text(), nullable=True),
+        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("webhooks_pkey")),
+        schema="antahkarana",
+    )
+    op.create_table(
         "asks",
         sa.Column("run_id", sa.Uuid(), nullable=False),
         sa.Column("realm", sa.Text(), nullable=False),
@@ -705,6 +739,38 @@ def upgrade() -> None:
         op.f("links_target_idx"), "links", ["target"], unique=False, schema="antahkarana"
     )
     op.create_table(
+        "outbox",
+        sa.Column("id", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("webhook_id", sa.Uuid(), nullable=False),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("data", sa.JSON(), nullable=False),
+        sa.Column("attempts", sa.Integer(), server_default="0", nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column(
+            "due_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
+        sa.ForeignKeyConstraint(
+            ["webhook_id"],
+            ["antahkarana.webhooks.id"],
+            name=op.f("outbox_webhook_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("outbox_pkey")),
+        schema="antahkarana",
+    )
+    op.create_index(
+        op.f("outbox_webhook_id_due_at_idx"),
+        "outbox",
+        ["webhook_id", "due_at"],
+        unique=False,
+        schema="antahkarana",
+    )
+    op.create_table(
         "reservations",
         sa.Column("realm", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
@@ -724,6 +790,20 @@ def upgrade() -> None:
         "reservations",
         ["run_id"],
         unique=False,
+        schema="antahkarana",
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("hash", sa.LargeBinary(), nullable=False),
+        sa.Column("key_id", sa.Uuid(), nullable=False),
+        sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["key_id"],
+            ["antahkarana.keys.id"],
+            name=op.f("sessions_key_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("hash", name=op.f("sessions_pkey")),
         schema="antahkarana",
     )
     op.create_table(

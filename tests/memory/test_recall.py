@@ -57,7 +57,7 @@ def test_keywords_tell_apart_what_a_vector_blurs(mind, realm, store):
 
 
 def test_a_correction_outranks_the_plain_remark(mind, realm, store):
-    store("Someone once managed to deploy by hand.")
+    store("A chat touched on how to deploy.")
     store("Deploy by pushing a version tag, never from a laptop.", kind="correction")
 
     assert_wins(

@@ -35,7 +35,6 @@ class Pressure(Verdict, frozen=True):
     degraded: str | None
     """`realm` or `everywhere`."""
     bad_actions: int
-    troubled_realms: int
 
 
 class Bhava(Layer[Troubles, Pressure]):
@@ -48,7 +47,7 @@ class Bhava(Layer[Troubles, Pressure]):
 
     def decide(self, run: Run, inputs: Troubles) -> Pressure:
         scope, strains = degraded(inputs, run.tuning), _strains(run)
-        where = "in this realm" if scope == "realm" else f"in {inputs.troubled_realms} realms"
+        where = "in this realm" if scope == "realm" else "in several realms"
         reason = (
             f"This agent's recent actions {where} failed or were regretted. "
             "Its risky actions wait, and go on by themselves once it recovers."
@@ -62,7 +61,6 @@ class Bhava(Layer[Troubles, Pressure]):
             narrowed_by=strains,
             degraded=scope,
             bad_actions=inputs.bad_here,
-            troubled_realms=inputs.troubled_realms,
         )
 
 

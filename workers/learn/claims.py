@@ -5,10 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection, func
 
+from antahkarana.contracts.access import Event
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.names import Hold, Outcome
 from antahkarana.contracts.signals import Objection, strongest
-from antahkarana.models import asks, ledger, memories, reservations, runs
+from antahkarana.models import asks, ledger, memories, outbox, reservations, runs
 from antahkarana.models.base import Record
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.workers.guard.viveka import evidence_of
@@ -48,6 +49,14 @@ def report(
     if regret:
         lesson = lesson or entry.lesson or f"An earlier {entry.action} in this realm was regretted."
         news |= {"regret": True, "rollback": entry.rollback or "open"}
+    if regret and not entry.rollback:
+        task = {
+            "trace_id": entry.run_id,
+            "realm": entry.realm,
+            "agent": entry.agent,
+            "action": entry.action,
+        }
+        outbox.post(db, [(Event.ROLLBACK_NEEDED, task)])
     if lesson:
         news["lesson"] = lesson
     if entry.claimed_at is None:  # the app acted without a claim, which someone should look at

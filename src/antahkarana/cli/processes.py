@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from antahkarana.cli.common import say
+from antahkarana.cli.common import connect, say
 from antahkarana.contracts.names import Group
 
 commands = typer.Typer()
@@ -55,6 +55,34 @@ def beat() -> None:
 
 
 @commands.command(rich_help_panel=PANEL)
+def courier() -> None:
+    """Deliver webhooks from the outbox."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.tasks.processes import run_courier
+
+    run_courier(find_servers())
+
+
+@commands.command(rich_help_panel=PANEL)
+def serve(
+    host: Annotated[str, typer.Option(envvar="ANTAHKARANA_HOST")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(envvar="PORT")] = 8000,
+) -> None:
+    """Run the HTTP API and the console."""
+    import uvicorn
+
+    from antahkarana.tasks.processes import become
+    from antahkarana.web import create_app
+
+    app = create_app(connect())
+    become("web")
+    # No access log: an address can hold a search, or a sign-in link.
+    uvicorn.run(
+        app, host=host, port=port, log_config=None, access_log=False, timeout_graceful_shutdown=3
+    )
+
+
+@commands.command(rich_help_panel=PANEL)
 def flower(
     address: str = "127.0.0.1",
     port: Annotated[int, typer.Option(envvar="ANTAHKARANA_FLOWER_PORT")] = 5555,
@@ -82,7 +110,7 @@ def supervise() -> None:
 @commands.command(hidden=True)
 def prepare(wait: float = 0) -> None:
     """Wait for Postgres, migrate, and fetch the model, so that a problem shows at `up`."""
-    from antahkarana.local.home import find_servers
+    from antahkarana.local.home import Home, find_servers
     from antahkarana.local.preparation import prepare
 
-    prepare(find_servers(), wait)
+    prepare(find_servers(), wait, Home.from_env().read().admin_key)

@@ -97,7 +97,9 @@ def _report() -> dict[str, Any]:
     elif living and state.own_servers:
         report |= vars(state.servers)
     if living:
-        report |= {"flower_url": state.flower_url, "home": str(home.path)}
+        report |= {"web_url": state.web_url, "flower_url": state.flower_url, "home": str(home.path)}
+        link = f"/sign-in?key={state.admin_key}" if state.admin_key else ""
+        report["console_url"] = f"{state.web_url}/console{link}"
     try:
         with connect() as mind:
             health = mind.status()

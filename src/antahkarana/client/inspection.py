@@ -18,7 +18,7 @@ from antahkarana.workers.align.ahamkara import actions_of
 from antahkarana.workers.attend.manas import WorkingMemory
 from antahkarana.workers.guard.bhava import degraded, troubles
 
-PROCESSES = ("prana", *(group.value for group in Group), "subconscious", "beat")
+PROCESSES = ("prana", *(group.value for group in Group), "subconscious", "beat", "courier")
 _LISTED = (
     "realm",
     "agent",

@@ -40,6 +40,15 @@ class State:
     def flower_url(self) -> str:
         return f"http://antahkarana:{self.passwords['flower']}@127.0.0.1:{self.ports['flower']}"
 
+    @property
+    def web_url(self) -> str:
+        return f"http://127.0.0.1:{self.ports['web']}"
+
+    @property
+    def admin_key(self) -> str | None:
+        """We make no key in a database that is the user's own."""
+        return settings.LOCAL_KEY_PREFIX + self.passwords["web"] if self.own_servers else None
+
     def note(self, name: str, pid: int) -> None:
         self.processes[name] = (pid, _started(psutil.Process(pid)))
 

@@ -5,20 +5,25 @@ import time
 
 from redis import RedisError
 
+from antahkarana.contracts.access import Role
 from antahkarana.contracts.errors import ModelChanged, Unavailable
+from antahkarana.contracts.request import digest
 from antahkarana.contracts.settings import REDIS_URL, Servers
-from antahkarana.models import migrations
+from antahkarana.models import keys, migrations
 from antahkarana.tasks.runtime import Runtime, build_runtime
 
 
-def prepare(servers: Servers, patience: float) -> None:
-    """Wait for the servers, migrate, and fetch the model."""
+def prepare(servers: Servers, patience: float, admin_key: str | None) -> None:
+    """Wait for the servers, migrate, store the key of the sign-in link, and fetch the model."""
     runtime, deadline = build_runtime(servers), time.monotonic() + patience
     while problem := _unreachable(runtime):
         if time.monotonic() > deadline:
             raise problem
         time.sleep(0.05)
     migrations.upgrade(runtime.database)
+    if admin_key:
+        with runtime.database.begin() as db:
+            keys.add(db, name="local", role=Role.ADMIN, hash=digest(admin_key))
     try:
         runtime.encoder.check()
     except ModelChanged as error:  # `reembed` needs the stack up, so this must not keep it down

@@ -8,6 +8,7 @@ import socket
 import sys
 import time
 import traceback
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -28,9 +29,10 @@ Command = Callable[[list[str]], object]
 
 START_SECONDS = 90
 RESTART_SECONDS = 1.0
+MAX_FALSE_STARTS = 3
 MAX_LOG_BYTES = 20_000_000
 _SERVERS = {"postgres": start_postgres, "redis": start_redis}
-_LISTENERS = ("postgres", "redis", "flower")
+_LISTENERS = ("postgres", "redis", "flower", "web")
 # Imported before forking, so that all the processes share one copy in memory.
 _SHARED = (
     "antahkarana.scheduler.beat",
@@ -48,6 +50,7 @@ class Supervisor:
         self._state = home.read()
         self._started: dict[str, float] = {}
         self._servers_running: dict[str, object] = {}
+        self._starts: Counter[str] = Counter()
         self._stopping = False
 
     def run(self) -> None:
@@ -82,6 +85,8 @@ class Supervisor:
         os.environ[settings.DATABASE_URL] = servers.database_url
         os.environ[settings.REDIS_URL] = servers.redis_url
         os.environ[settings.FLOWER_PORT] = str(state.ports["flower"])
+        os.environ["PORT"] = str(state.ports["web"])
+        os.environ["ANTAHKARANA_HOST"] = "127.0.0.1"
         os.environ[settings.FLOWER_PASSWORD] = state.passwords["flower"]
         for name in _SERVERS if state.own_servers else ():
             self._start(name)
@@ -110,8 +115,10 @@ class Supervisor:
     def _wait_until_ready(self, servers: Servers) -> None:
         deadline = time.monotonic() + START_SECONDS
         while missing := self._not_ready(servers):
-            if time.monotonic() > deadline:
-                raise Unavailable(f"{missing[0]} did not start. See {self._home.log(missing[0])}.")
+            failing = [name for name in missing if self._starts[name] > MAX_FALSE_STARTS]
+            if failing or time.monotonic() > deadline:
+                name = (failing or missing)[0]
+                raise Unavailable(f"{name} did not start. See {self._home.log(name)}.")
             self._tend()
 
     def _not_ready(self, servers: Servers) -> list[str]:
@@ -148,6 +155,7 @@ class Supervisor:
         else:
             pid = self._fork(name, self._procfile[name])
         self._started[name] = time.monotonic()
+        self._starts[name] += 1
         self._state.note(name, pid)
         self._home.write(self._state)
 

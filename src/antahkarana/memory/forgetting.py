@@ -13,6 +13,7 @@ from antahkarana.models import (
     ledger,
     links,
     memories,
+    outbox,
     reservations,
     runs,
     shelves,
@@ -48,6 +49,7 @@ def erase_some(db: Connection, realm: str) -> int | None:
         return forget(db, ids)
     for erase in (
         ledger.erase,
+        outbox.erase,
         impressions.erase,
         links.erase,
         cycles.erase,

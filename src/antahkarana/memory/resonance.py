@@ -19,7 +19,7 @@ from antahkarana.models.base import Record
 
 LIFTS = {"spreading": lifts.linked_facts, "code": lifts.call_graph, "post": lifts.afterwards}
 USED = 0.5
-"""A memory this relevant counts as used, as does the best one if it is relevant at all."""
+"""A memory this relevant counts as used, as does the best one."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,8 @@ def resonate(
     used = [
         int(pool.turns[place])
         for n, place in enumerate(best)
-        if hits[n].relevance >= (USED if n else 0.1)
-    ]
-    if used and note_use:
+        if n == 0 or hits[n].relevance >= USED]
+    if note_use:
         links.note_use(db, cue.query.realm, cue.query.session, used[:10])
     return Found(
         hits=hits, confidence=round(ranking.confidence, 3), keywords_only=cue.embedding is None

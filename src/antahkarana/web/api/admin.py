@@ -1,0 +1,82 @@
+"""Routes for an admin of all realms."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Depends
+
+from antahkarana.client.mind import Antahkarana
+from antahkarana.contracts.access import Key, NewKey, NewWebhook, Role, Webhook
+from antahkarana.contracts.health import CycleReport
+from antahkarana.web.api.shapes import Data, Limit, Offset, Page, sliced
+from antahkarana.web.caller import Who
+
+router = APIRouter(tags=["admin"])
+
+
+async def _as_admin(caller: Who) -> Antahkarana:
+    return caller.needs(Role.ADMIN, all_realms=True)
+
+
+Admin = Annotated[Antahkarana, Depends(_as_admin)]
+
+
+@router.put("/policy")
+def apply_policy(
+    mind: Admin,
+    policy: Annotated[Data, Body(examples=[{"version": "1", "actions": {"refund": {}}}])],
+) -> Data:
+    return {"version": mind.apply_policy(policy)}
+
+
+@router.put("/tuning", status_code=204)
+def apply_tuning(
+    mind: Admin, changes: Annotated[Data, Body(examples=[{"max_oscillations": 1}])]
+) -> None:
+    mind.apply_tuning(changes)
+
+
+@router.post("/tuning/revert", status_code=204)
+def revert_tuning(mind: Admin) -> None:
+    mind.revert_tuning()
+
+
+@router.post("/cycles/{name}/run")
+def run_cycle(mind: Admin, name: str, dry_run: bool = False) -> CycleReport:
+    return mind.run_cycle(name, dry_run=dry_run)
+
+
+@router.post("/reembed")
+def reembed(mind: Admin) -> Data:
+    return {"embedded": mind.reembed()}
+
+
+@router.get("/keys")
+def keys(mind: Admin, limit: Limit = 50, offset: Offset = 0) -> Page[Key]:
+    return sliced(mind.keys(), offset, limit)
+
+
+@router.post("/keys", status_code=201)
+def create_key(mind: Admin, key: NewKey) -> Data:
+    """The secret is given this once."""
+    return {"key": mind.create_key(**key.model_dump())}
+
+
+@router.delete("/keys/{key_id}", status_code=204)
+def revoke_key(mind: Admin, key_id: str) -> None:
+    mind.revoke_key(key_id)
+
+
+@router.get("/webhooks")
+def webhooks(mind: Admin, limit: Limit = 50, offset: Offset = 0) -> Page[Webhook]:
+    return sliced(mind.webhooks(), offset, limit)
+
+
+@router.post("/webhooks", status_code=201)
+def add_webhook(mind: Admin, webhook: NewWebhook) -> Webhook:
+    """The secret is given this once."""
+    return mind.add_webhook(**webhook.model_dump(mode="json"))
+
+
+@router.delete("/webhooks/{webhook_id}", status_code=204)
+def remove_webhook(mind: Admin, webhook_id: str) -> None:
+    mind.remove_webhook(webhook_id)

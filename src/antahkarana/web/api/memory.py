@@ -1,0 +1,200 @@
+"""Routes on memory, goals and focus."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Query
+
+from antahkarana.contracts import memory as contract
+from antahkarana.contracts.access import Role
+from antahkarana.contracts.memory import Kind, Memory, Note, Recalled, Tension, Triplet, Visibility
+from antahkarana.contracts.request import DEFAULT
+from antahkarana.contracts.result import Focus, Goal
+from antahkarana.contracts.values import Frozen, Name, Text
+from antahkarana.web.api.shapes import Data, Limit, Offset, Page, in_realm, page, sliced
+from antahkarana.web.caller import Caller, Who
+
+router = APIRouter(tags=["memory"])
+
+
+class Gone(Frozen, frozen=True):
+    forgotten: int
+
+
+class InRealm(Frozen, frozen=True):
+    realm: Name = DEFAULT
+
+
+class Resolution(Frozen, frozen=True):
+    older_id: str
+    newer_id: str
+    keep: Literal["newer", "older", "both"]
+
+
+class NewTriplet(InRealm, frozen=True):
+    subject: Name
+    predicate: Name
+    object: Name
+    key: Name | None = None
+
+
+class NewGoal(InRealm, frozen=True):
+    text: Text
+
+
+class NewFocus(InRealm, frozen=True):
+    topic: Text
+    minutes: float = 25
+
+
+@router.post("/memories", status_code=201)
+def remember(
+    caller: Who,
+    note: Annotated[Note, Body(examples=[{"text": "I keep bees.", "realm": "user:42"}])],
+) -> Memory:
+    """A realm's key can store private memories only."""
+    return caller.mind.remember(**_permitted(note, caller))
+
+
+@router.post("/memories/batch", status_code=201)
+def remember_many(
+    caller: Who, notes: Annotated[list[Note], Body(max_length=1_000)]
+) -> list[Memory]:
+    return caller.mind.remember_many([_permitted(note, caller) for note in notes])
+
+
+@router.post("/recall")
+def recall(
+    caller: Who,
+    query: Annotated[contract.Query, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
+) -> list[Recalled]:
+    return caller.mind.recall(**in_realm(query, caller))
+
+
+@router.get("/chitta")
+def chitta(
+    caller: Who,
+    realm: str | None = None,
+    kind: Kind | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    faded: bool = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Page[Memory]:
+    """A realm's memories, newest first."""
+    found = caller.mind.memories(
+        realm=caller.realm(realm),
+        kind=kind,
+        since=since,
+        until=until,
+        faded=faded,
+        limit=limit,
+        offset=offset,
+    )
+    return page(found, limit, lambda _: offset + limit)
+
+
+@router.get("/memories/{memory_id}/history")
+def history(caller: Who, memory_id: str) -> list[Memory]:
+    return caller.mind.history(caller.memory(memory_id))
+
+
+@router.post("/memories/{memory_id}/restore")
+def restore(caller: Who, memory_id: str) -> Memory:
+    return caller.mind.restore(caller.memory(memory_id))
+
+
+@router.delete("/memories/{memory_id}")
+def forget(caller: Who, memory_id: str) -> Gone:
+    return Gone(forgotten=caller.mind.forget(caller.memory(memory_id)))
+
+
+@router.delete("/realm")
+def erase(caller: Who, realm: Annotated[str, Query()]) -> Gone:
+    """Cancel a realm's open runs, and delete all its words."""
+    return Gone(forgotten=caller.mind.erase(caller.realm(realm)))
+
+
+@router.get("/tensions")
+def tensions(
+    caller: Who, realm: str | None = None, limit: Limit = 50, offset: Offset = 0
+) -> Page[Tension]:
+    return sliced(caller.mind.tensions(caller.realm(realm), limit=1_000), offset, limit)
+
+
+@router.post("/tensions/resolve", status_code=204)
+def resolve_tension(caller: Who, body: Resolution) -> None:
+    caller.mind.resolve_tension(
+        caller.memory(body.older_id), caller.memory(body.newer_id), keep=body.keep
+    )
+
+
+@router.post("/triplets", status_code=201)
+def relate(caller: Who, body: NewTriplet) -> Triplet:
+    return caller.mind.relate(**in_realm(body, caller))
+
+
+@router.get("/triplets")
+def triplets(
+    caller: Who,
+    realm: str | None = None,
+    subject: str | None = None,
+    predicate: str | None = None,
+    object: str | None = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Page[Triplet]:
+    found = caller.mind.triplets(
+        realm=caller.realm(realm), subject=subject, predicate=predicate, object=object, limit=1_000
+    )
+    return sliced(found, offset, limit)
+
+
+@router.get("/goals")
+def goals(
+    caller: Who,
+    realm: str | None = None,
+    closed: bool = False,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Page[Goal]:
+    return sliced(caller.mind.goals(caller.realm(realm), closed=closed), offset, limit)
+
+
+@router.post("/goals", status_code=201)
+def add_goal(caller: Who, body: NewGoal) -> Goal:
+    return caller.mind.add_goal(**in_realm(body, caller))
+
+
+@router.post("/goals/{goal_id}/complete")
+def complete_goal(caller: Who, goal_id: str) -> Goal:
+    return caller.mind.complete_goal(goal_id, realm=caller.key.realm)
+
+
+@router.post("/goals/{goal_id}/drop")
+def drop_goal(caller: Who, goal_id: str) -> Goal:
+    return caller.mind.drop_goal(goal_id, realm=caller.key.realm)
+
+
+@router.get("/focus")
+def focus_history(
+    caller: Who, realm: str | None = None, limit: Limit = 50, offset: Offset = 0
+) -> Page[Focus]:
+    return sliced(caller.mind.focus_history(caller.realm(realm), limit=1_000), offset, limit)
+
+
+@router.post("/focus", status_code=201)
+def start_focus(caller: Who, body: NewFocus) -> Focus:
+    return caller.mind.start_focus(**in_realm(body, caller))
+
+
+@router.delete("/focus")
+def end_focus(caller: Who, realm: str | None = None) -> Data:
+    return {"resumed": caller.mind.end_focus(caller.realm(realm))}
+
+
+def _permitted(note: Note, caller: Caller) -> Data:
+    if note.visibility is not Visibility.PRIVATE:
+        caller.needs(Role.APP, all_realms=True)
+    return in_realm(note, caller)

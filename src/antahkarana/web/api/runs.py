@@ -1,0 +1,164 @@
+"""Routes on runs."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Header, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+from pydantic import AliasChoices, Field, model_validator
+from pydantic_core import to_json
+
+from antahkarana.client.aio import AsyncAntahkarana
+from antahkarana.contracts import request as contract
+from antahkarana.contracts.access import Role
+from antahkarana.contracts.errors import ResultTimeout
+from antahkarana.contracts.names import LayerID, Status
+from antahkarana.contracts.result import CognitiveResult, Replay
+from antahkarana.contracts.values import Frozen, Text
+from antahkarana.web.api.shapes import Cursor, Data, Limit, Page, in_realm, page
+from antahkarana.web.caller import Caller, Who
+
+router = APIRouter(tags=["runs"])
+Timeout = Annotated[float, Query(ge=0, le=300, description="Seconds to wait before answering 202.")]
+
+
+class Message(contract.Request, frozen=True):
+    text: Text = Field(validation_alias=AliasChoices("text", "query", "content"))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_the_default(cls, fields: Any) -> Any:
+        return (
+            {k: v for k, v in fields.items() if v is not None}
+            if isinstance(fields, dict)
+            else fields
+        )
+
+
+class Accepted(Frozen, frozen=True):
+    trace_id: str
+    location: str
+
+
+class Policy(Frozen, frozen=True):
+    policy: Data | None = None
+    """Left out, a run is replayed under its own."""
+
+
+class Feedback(Frozen, frozen=True):
+    correct: bool
+
+
+PENDING: dict[int | str, Data] = {202: {"model": Accepted, "description": "It has not ended yet."}}
+EXAMPLE = {
+    "text": "Refund order 1042, it arrived broken",
+    "realm": "user:42",
+    "agent": "support",
+    "action": {"name": "refund", "arguments": {"amount": 40}},
+}
+
+
+@router.post("/process", response_model=CognitiveResult, responses=PENDING)
+async def process(
+    caller: Who,
+    request: Request,
+    message: Annotated[Message, Body(examples=[EXAMPLE])],
+    prefer: Annotated[str, Header(description="`respond-async` answers 202 at once.")] = "",
+    idempotency_key: Annotated[str | None, Header()] = None,
+    timeout: Timeout = 30,
+) -> Response:
+    """Send a message through the loop."""
+    options = in_realm(message, caller)
+    if (
+        idempotency_key
+        and options.setdefault("idempotency_key", idempotency_key) != idempotency_key
+    ):
+        raise HTTPException(422, "The header and the body give different idempotency keys.")
+    job = await run_in_threadpool(caller.mind.enqueue, **options)
+    if "respond-async" in prefer.lower():
+        return _accepted(request, job.trace_id)
+    return await _wait(caller, request, job.trace_id, timeout)
+
+
+@router.get(
+    "/results/{trace_id}",
+    name="antahkarana_result",
+    response_model=CognitiveResult,
+    responses=PENDING,
+)
+async def result(caller: Who, request: Request, trace_id: str, timeout: Timeout = 30) -> Response:
+    """Wait for a run to end or be held. Waiting holds no database connection."""
+    return await _wait(caller, request, await run_in_threadpool(caller.run, trace_id), timeout)
+
+
+@router.post("/pipeline")
+def pipeline(
+    caller: Who, message: Annotated[Message, Body(examples=[{"text": "I keep bees."}])]
+) -> CognitiveResult:
+    """The compact route, for text alone."""
+    return caller.mind.pipeline(**in_realm(message, caller))
+
+
+@router.get("/traces")
+def traces(
+    caller: Who,
+    realm: str | None = None,
+    status: Status | None = None,
+    held_by: LayerID | None = None,
+    flagged: bool | None = None,
+    limit: Limit = 50,
+    cursor: Cursor = None,
+) -> Page[Data]:
+    """The latest runs."""
+    found = caller.mind.runs(
+        realm=caller.any_realm(realm),
+        status=status,
+        held_by=held_by,
+        flagged=flagged,
+        limit=limit,
+        before=cursor and caller.run(cursor),
+    )
+    return page(found, limit, lambda run: run["trace_id"])
+
+
+@router.get("/traces/{trace_id}")
+def trace(caller: Who, trace_id: str) -> Data:
+    """The request, and every impulse and impression."""
+    return dict(caller.sees(caller.mind.trace(caller.run(trace_id))))
+
+
+@router.get("/traces/{trace_id}/receipt")
+def receipt(caller: Who, trace_id: str) -> Data:
+    return caller.mind.receipt(caller.run(trace_id))
+
+
+@router.post("/traces/{trace_id}/replay")
+def replay(caller: Who, trace_id: str, body: Policy = Policy()) -> Replay:  # noqa: B008
+    """Decide a run again. Trying another policy needs an admin."""
+    if body.policy is not None:
+        caller.needs(Role.ADMIN, all_realms=True)
+    return caller.mind.replay(caller.run(trace_id), policy=body.policy)
+
+
+@router.post("/replay")
+def replay_recent(caller: Who, body: Policy, limit: Limit = 200) -> list[Replay]:
+    """Decide the latest runs of every realm again."""
+    return caller.needs(Role.ADMIN, all_realms=True).replay_recent(policy=body.policy, limit=limit)
+
+
+@router.post("/traces/{trace_id}/feedback", status_code=204)
+def feedback(caller: Who, trace_id: str, body: Feedback) -> None:
+    caller.mind.feedback(caller.run(trace_id), correct=body.correct)
+
+
+async def _wait(caller: Caller, request: Request, trace_id: str, timeout: float) -> Response:
+    try:
+        ended = await AsyncAntahkarana(caller.mind).result(trace_id, timeout)
+    except ResultTimeout as late:
+        return _accepted(request, late.trace_id)
+    return Response(to_json(caller.sees(ended)), media_type="application/json")
+
+
+def _accepted(request: Request, trace_id: str) -> Response:
+    location = request.url_for("antahkarana_result", trace_id=trace_id).path
+    return JSONResponse({"trace_id": trace_id, "location": location}, 202, {"Location": location})

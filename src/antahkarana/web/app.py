@@ -1,0 +1,56 @@
+"""The app that `antahkarana serve` runs."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+from antahkarana.client.gatekeeper import Gatekeeper
+from antahkarana.client.mind import Antahkarana
+from antahkarana.web import metrics
+from antahkarana.web.api import actions, admin, inspection, memory, runs
+from antahkarana.web.console import pages, signing_in
+from antahkarana.web.console.guard import ConsoleRoute
+from antahkarana.web.guard import PROBLEM, GuardedRoute, Problem, as_problem, problem_reply
+
+
+def api_router(mind: Antahkarana) -> APIRouter:
+    """The API under `/sdk/cognitive`, with its keys and its errors: `app.include_router(…)`."""
+    routers = [module.router for module in (runs, actions, memory, inspection, admin)]
+    return _guarded(mind, routers, "/sdk/cognitive")
+
+
+def create_app(mind: Antahkarana) -> FastAPI:
+    app: FastAPI = FastAPIOffline(
+        title="Antahkarana",
+        summary="Memory, an action gate and a receipt for LLM agents.",
+        version=version("antahkarana-stack"),
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        exception_handlers={HTTPException: _no_such_route},
+    )
+    app.include_router(api_router(mind))
+    app.include_router(_guarded(mind, [metrics.router], ""))
+    console = ConsoleRoute.bind(Gatekeeper(mind), [signing_in.router, pages.router])
+    app.include_router(console, include_in_schema=False)
+    return app
+
+
+def _guarded(mind: Antahkarana, routers: list[APIRouter], prefix: str) -> APIRouter:
+    problem = {
+        "description": "A problem.",
+        "content": {PROBLEM: {"schema": Problem.model_json_schema()}},
+    }
+    return GuardedRoute.bind(
+        Gatekeeper(mind),
+        routers,
+        prefix=prefix,
+        responses={"4XX": problem, "503": problem},
+        dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the docs; the route enforces it
+    )
+
+
+async def _no_such_route(request: Request, error: Exception) -> Response:
+    return problem_reply(*as_problem(error))

@@ -1,0 +1,1 @@
+"""The operator's console: rendered on the server, with no script."""

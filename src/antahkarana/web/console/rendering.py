@@ -1,0 +1,76 @@
+"""Templates into replies."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from antahkarana.client.summaries import summarise
+from antahkarana.contracts.names import GLOSS
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
+        "frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    caller = getattr(request.state, "caller", None)
+    shared = {"key": caller and caller.key, "csrf": csrf_token(request), "page": template}
+    html = _templates.get_template(f"{template}.html").render(shared | values)
+    return HTMLResponse(html, status, HEADERS)
+
+
+def cookie_name(request: Request) -> str:
+    """Cookies ignore the port, and two stacks may share a host."""
+    return f"antahkarana_{request.url.port or ''}"
+
+
+def csrf_token(request: Request) -> str:
+    return hashlib.sha256(
+        f"csrf:{request.cookies.get(cookie_name(request), '')}".encode()
+    ).hexdigest()
+
+
+def _ago(moment: datetime | str) -> str:
+    then = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    seconds = (datetime.now(UTC) - then).total_seconds()
+    units = ((86_400, "d"), (3_600, "h"), (60, "min"))
+    size, unit = next(((size, unit) for size, unit in units if abs(seconds) >= size), (1, "s"))
+    return ("{:.0f} {} ago" if seconds >= 0 else "in {:.0f} {}").format(abs(seconds) / size, unit)
+
+
+def _points(values: Sequence[float], top: float) -> str:
+    """A line for a plot of 300 by 60."""
+    line = [*values, *values] if len(values) == 1 else values
+    return " ".join(
+        f"{300 * n / (len(line) - 1):.1f},{58 - 56 * v / (top or 1):.1f}"
+        for n, v in enumerate(line)
+    )
+
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals |= {"GLOSS": GLOSS}
+_templates.filters |= {
+    "ago": _ago,
+    "points": _points,
+    "summary": summarise,
+    "words": lambda name: str(name).replace("_", " "),
+    "pretty": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
+}

@@ -1,0 +1,52 @@
+"""Signing in and out, and the style sheet that the sign-in page needs."""
+
+from importlib.resources import files
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from antahkarana.contracts.settings import LOCAL_KEY_PREFIX
+from antahkarana.web.caller import Who
+from antahkarana.web.console.rendering import HEADERS, cookie_name, render
+from antahkarana.web.guard import OPEN
+
+router = APIRouter()
+
+
+@router.get("/console/style.css", openapi_extra=OPEN)
+def style() -> Response:
+    return Response(
+        files(__package__).joinpath("static/style.css").read_bytes(), media_type="text/css"
+    )
+
+
+@router.get("/console/sign-in", openapi_extra=OPEN)
+def form(request: Request, key: str = "") -> Response:
+    """A key in an address ends up in logs, so only a local stack's own may come that way."""
+    if key.startswith(LOCAL_KEY_PREFIX):
+        return _sign_in(request, key)
+    return render(request, "sign_in", refused=False)
+
+
+@router.post("/console/sign-in", openapi_extra=OPEN)
+def sign_in(request: Request) -> Response:
+    return _sign_in(request, request.state.form.get("key", "").strip())
+
+
+@router.post("/console/sign-out")
+def sign_out(caller: Who, request: Request) -> Response:
+    caller.gatekeeper.close_session(request.cookies[cookie_name(request)])
+    reply = RedirectResponse("/console/sign-in", 303)
+    reply.delete_cookie(cookie_name(request))
+    return reply
+
+
+def _sign_in(request: Request, secret: str) -> Response:
+    gatekeeper = request.state.gatekeeper
+    if (key := gatekeeper.identify(secret)) is None:
+        return render(request, "sign_in", 401, refused=True)
+    reply, secure = RedirectResponse("/console", 303, HEADERS), request.url.scheme == "https"
+    reply.set_cookie(
+        cookie_name(request), gatekeeper.open_session(key), httponly=True, secure=secure
+    )
+    return reply

@@ -1,0 +1,138 @@
+"""What every route goes through: it names the caller, bounds the body, and answers errors.
+
+It is the routes' class, and no middleware, so a new route can't go without it, and it
+comes along when the router is mounted in another app.
+"""
+
+from collections.abc import Callable, Coroutine, Iterable
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from antahkarana.client.gatekeeper import Gatekeeper
+from antahkarana.contracts import errors
+from antahkarana.contracts.values import Frozen, describe, repaired
+from antahkarana.web.caller import Caller
+
+MAX_BODY = 8 * 1024 * 1024
+OPEN: dict[str, Any] = {"security": [{}]}
+"""Marks a route that needs no key."""
+PROBLEM = "application/problem+json"
+_SETTINGS = (
+    "methods",
+    "name",
+    "tags",
+    "status_code",
+    "response_model",
+    "responses",
+    "openapi_extra",
+)
+_STATUS = {
+    errors.InvalidInput: 422,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.QueueFull: 429,
+}
+
+
+class Problem(Frozen, frozen=True):
+    """An error, as RFC 9457 has it."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+class GuardedRoute(APIRoute):
+    max_body = MAX_BODY
+    gatekeeper: Gatekeeper
+
+    @classmethod
+    def bind(
+        cls, gatekeeper: Gatekeeper, routers: Iterable[APIRouter], **options: Any
+    ) -> APIRouter:
+        """One router with the routes of all these, each guarded and served by this client."""
+        bound = type(cls.__name__, (cls,), {"gatekeeper": gatekeeper})
+        joined = APIRouter(route_class=bound, **options)
+        for route in (route for router in routers for route in router.routes):
+            assert isinstance(route, APIRoute)
+            settings = {name: getattr(route, name) for name in _SETTINGS}
+            joined.add_api_route(route.path, route.endpoint, **settings)
+        return joined
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def guarded(request: Request) -> Response:
+            try:
+                request.state.gatekeeper = self.gatekeeper
+                request.state.caller = await run_in_threadpool(self.admit, request)
+                await self._read_body(request)
+                await self.check(request)
+                return await handle(request)
+            except (errors.AntahkaranaError, HTTPException, RequestValidationError) as error:
+                return self.refuse(request, *as_problem(error))
+            except ClientDisconnect:
+                return Response(status_code=400)
+
+        return guarded
+
+    @property
+    def is_open(self) -> bool:
+        return self.openapi_extra == OPEN
+
+    def admit(self, request: Request) -> Caller | None:
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        if not secret and self.is_open:
+            return None
+        if scheme.lower() == "bearer" and (key := self.gatekeeper.identify(secret.strip())):
+            return Caller(key, self.gatekeeper)
+        detail = (
+            "Send a valid key as `Authorization: Bearer KEY`. `antahkarana keys create` makes one."
+        )
+        raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+    async def check(self, request: Request) -> None:
+        """A last test, once the body is read."""
+
+    def refuse(self, request: Request, problem: Problem, headers: dict[str, str]) -> Response:
+        return problem_reply(problem, headers)
+
+    async def _read_body(self, request: Request) -> None:
+        too_large = HTTPException(
+            413, f"The body is over the limit of {self.max_body // 1024:,} KB."
+        )
+        if int(request.headers.get("content-length") or 0) > self.max_body:
+            raise too_large
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > self.max_body:
+                raise too_large
+        request._body = bytes(body)  # where Starlette keeps a body that has been read
+
+
+def as_problem(error: Exception) -> tuple[Problem, dict[str, str]]:
+    headers = {}
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
+    elif isinstance(error, RequestValidationError):
+        status, detail = 422, describe(error.errors()[0])
+    else:
+        status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 503)
+        detail = str(error)
+        if status in (429, 503):
+            headers["Retry-After"] = str(getattr(error, "retry_after", 1))
+    return Problem(title=HTTPStatus(status).phrase, status=status, detail=repaired(detail)), headers
+
+
+def problem_reply(problem: Problem, headers: dict[str, str]) -> Response:
+    return JSONResponse(problem.model_dump(), problem.status, headers, PROBLEM)

@@ -1,0 +1,90 @@
+"""The courier process: it delivers the outbox, signed to the Standard Webhooks specification."""
+
+import base64
+import hmac
+import logging
+import time
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from threading import Event, Thread
+from uuid import UUID
+
+import urllib3
+from pydantic_core import to_json
+
+from antahkarana.contracts.errors import Unavailable
+from antahkarana.models import outbox
+from antahkarana.models.base import Record
+from antahkarana.models.database import Database
+
+log = logging.getLogger(__name__)
+
+TIMEOUT = urllib3.Timeout(connect=3, read=10)
+LEASE = timedelta(seconds=30)
+PATIENCE = timedelta(days=3)
+
+
+def serve(database: Database, stop: Event) -> None:
+    """Each webhook has a thread of its own, so a slow receiver delays only itself."""
+    rounds: dict[UUID, Thread] = {}
+    while not stop.wait(0.25):
+        rounds = {webhook: thread for webhook, thread in rounds.items() if thread.is_alive()}
+        try:
+            with database.begin() as db:
+                waiting = outbox.with_mail(db)
+        except Unavailable as error:
+            log.warning("The courier waits for Postgres: %s", error)
+            stop.wait(1)
+            continue
+        for webhook in (one for one in waiting if one.id not in rounds):
+            rounds[webhook.id] = Thread(target=_make_round, args=(database, webhook), daemon=True)
+            rounds[webhook.id].start()
+
+
+def backoff(age: timedelta) -> timedelta:
+    """A quarter of the event's age: soon after a short outage, and hourly in a long one."""
+    return min(max(age / 4, timedelta(seconds=1)), timedelta(hours=1))
+
+
+def _make_round(database: Database, webhook: Record) -> None:
+    """Deliver what is due, up to the first failure."""
+    error = None
+    with suppress(Unavailable):
+        while error is None:
+            with database.begin(durable=False) as db:
+                if (event := outbox.take(db, webhook.id, LEASE)) is None:
+                    return
+            error, age = _send(webhook, event), datetime.now(UTC) - event.created_at
+            if error and age > PATIENCE:
+                log.error(
+                    "Giving up on an event: %s", error, extra={"trace_id": event.data["trace_id"]}
+                )
+            with database.begin(durable=False) as db:
+                outbox.settle(db, event, error, backoff(age) if error and age <= PATIENCE else None)
+
+
+def _send(webhook: Record, event: Record) -> str | None:
+    body = to_json({"type": event.type, "timestamp": event.created_at, "data": event.data})
+    now, key = int(time.time()), base64.b64decode(webhook.secret.removeprefix("whsec_"))
+    signature = base64.b64encode(hmac.digest(key, f"{event.id}.{now}.".encode() + body, "sha256"))
+    headers = {
+        "content-type": "application/json",
+        "webhook-id": str(event.id),
+        "webhook-timestamp": str(now),
+        "webhook-signature": f"v1,{signature.decode()}",
+    }
+    try:
+        reply = urllib3.request(
+            "POST",
+            webhook.url,
+            body=body,
+            headers=headers,
+            timeout=TIMEOUT,
+            retries=False,
+            redirect=False,
+            preload_content=False,
+        )
+    except urllib3.exceptions.HTTPError as error:
+        return type(error).__name__
+    reply.close()  # its body is of no use, and could be endless
+    return None if 200 <= reply.status < 300 else f"status {reply.status}"

@@ -1,0 +1,291 @@
+import json
+import re
+import threading
+
+import httpx2
+import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+from standardwebhooks import Webhook
+
+from antahkarana import Antahkarana
+from antahkarana.web import api_router, create_app
+from antahkarana.web.api import admin
+from antahkarana.web.console import pages, signing_in
+from tests.servers import serving
+from tests.support import action, command, eventually
+
+API = "/sdk/cognitive"
+SEEDS = "health snapshot layers layers/dhyana state goals karma chitta identity functional-state"
+FOR_APPROVERS = ("/approve", "/reject", "/answers")
+FOR_ADMINS = {f"{API}/replay", *(API + route.path for route in admin.router.routes)}
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def http(mind, home):
+    """A client of the stack's real `web` process, with a new key unless the role is None."""
+    opened = []
+
+    def connect(role="app", realm=None):
+        headers = (
+            {"Authorization": f"Bearer {mind.create_key('kim', role=role, realm=realm)}"}
+            if role
+            else {}
+        )
+        opened.append(
+            httpx2.Client(
+                base_url=home.read().web_url, headers=headers, timeout=60, trust_env=False
+            )
+        )
+        return opened[-1]
+
+    yield connect
+    for client in opened:
+        client.close()
+
+
+def test_a_refund_from_proposal_to_report(http, realm):
+    app, approver = http(realm=realm), http("approver")
+    assert (
+        app.post(f"{API}/memories", json={"text": "Broken lamps are refunded."}).status_code == 201
+    )
+    held = app.post(
+        f"{API}/process",
+        json={"query": "My lamp is broken", "action": action("refund", amount=500)},
+    ).json()
+    assert (held["status"], "Broken lamps" in held["context"]) == ("awaiting_approval", True)
+    trace = f"{API}/traces/{held['trace_id']}"
+    assert approver.post(f"{trace}/approve", json={"by": "somebody else"}).json()["by"] == "kim"
+    assert app.get(f"{API}/results/{held['trace_id']}").json()["allowed"]
+    assert [app.post(f"{trace}/claim").json()["claimed"] for _ in range(2)] == [True, False]
+    assert app.post(f"{trace}/report", json={"outcome": "success"}).json()["outcome"] == "success"
+    assert {app.get(f"{API}/{path}").status_code for path in SEEDS.split()} == {200}
+    assert (
+        'antahkarana_verdicts{layer="viveka",outcome="approved"} 1.0'
+        in approver.get("/metrics").text
+    )
+
+
+def test_async_idempotent_and_paged(http, realm):
+    app, headers = http(realm=realm), {"Prefer": "respond-async", "Idempotency-Key": "k"}
+    first, again = (
+        app.post(f"{API}/process", json={"content": "Hi \ufffd"}, headers=headers) for _ in range(2)
+    )
+    assert (first.status_code, first.headers["location"]) == (202, again.headers["location"])
+    assert app.get(first.headers["location"]).json()["status"] == "completed"
+    assert app.post(f"{API}/process", json={"text": "Other"}, headers=headers).status_code == 409
+    app.post(
+        f"{API}/process",
+        content=rb'{"text": "nice \ud83c"}',
+        headers={"Content-Type": "application/json"},
+    ).raise_for_status()
+    newer = app.get(f"{API}/traces", params={"limit": 1}).json()
+    older = app.get(f"{API}/traces", params={"limit": 5, "cursor": newer["next"]}).json()
+    assert ([one["trace_id"] for one in older["items"]], older["next"]) == (
+        [first.json()["trace_id"]],
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        (b"{", 422),
+        (b'{"text": ""}', 422),
+        (b"[" * 200_000, 400),
+        (b" " * (8 * 2**20 + 1), 413),
+        (iter([b" " * 2**20] * 9), 413),
+    ],
+    ids=["broken", "empty", "deep", "large", "large and chunked"],
+)
+def test_a_bad_body_gets_a_problem_document(http, body, status):
+    reply = http().post(
+        f"{API}/process", content=body, headers={"Content-Type": "application/json"}
+    )
+    assert (reply.status_code, reply.headers["content-type"]) == (
+        status,
+        "application/problem+json",
+    )
+    assert reply.json()["detail"]
+
+
+def test_every_route_keeps_to_the_callers_role_and_realm(http, mind, realm, sql):
+    secret = {"realm": realm, "source": {"provenance": "crm"}}
+    older, newer = (mind.remember(f"The marzipan vault is on floor {n}.", **secret) for n in (2, 6))
+    held = mind.process_cognitive(
+        "Refund the marzipan", action=action("refund", amount=500), **secret
+    )
+    ids = {
+        "trace_id": held.trace_id,
+        "memory_id": older.id,
+        "goal_id": mind.add_goal("Guard the marzipan", realm).id,
+    }
+    ids |= {"layer_id": "manas", "name": "none", "key_id": "none", "webhook_id": "none"}
+    bodies = {
+        "process": {"text": "marzipan"},
+        "pipeline": {"text": "marzipan"},
+        "memories": {"text": "x"},
+        "salience": {"text": "x"},
+        "goals": {"text": "x"},
+        "focus": {"topic": "x"},
+        "recall": {"query": "marzipan"},
+        "triplets": {"subject": "a", "predicate": "b", "object": "c"},
+        "answers": {"action": action("ship"), "approved": True},
+    }
+    bodies = {name: body | {"realm": realm} for name, body in bodies.items()}
+    bodies |= {
+        "batch": [bodies["memories"]],
+        "report": {"outcome": "success"},
+        "feedback": {"correct": True},
+    }
+    bodies |= {"resolve": {"older_id": older.id, "newer_id": newer.id, "keep": "both"}}
+    nobody, stranger = http(None), http("admin", f"{realm}:stranger")
+    roles = {"app": http("app"), "approver": http("approver")}
+    walked = 0
+    for path, methods in nobody.get("/openapi.json").json()["paths"].items():
+        for method in methods if path != f"{API}/health" else ():
+            call = {
+                "method": method,
+                "url": path.format(**ids),
+                "json": bodies.get(path.rpartition("/")[2], {}),
+            }
+            assert nobody.request(**call).status_code == 401, path
+            assert stranger.request(**call, params={"realm": realm}).status_code in (403, 404), path
+            if method == "get":
+                assert not re.search(f'marzipan|{realm}"', stranger.request(**call).text), path
+            for role, client in roles.items():
+                if path in FOR_ADMINS or (role == "app" and path.endswith(FOR_APPROVERS)):
+                    assert client.request(**call).status_code == 403, path
+            walked += 1
+    assert walked > 50
+    assert (mind.result(held.trace_id).status, len(mind.tensions(realm))) == (
+        "awaiting_approval",
+        1,
+    )
+    assert nobody.get(f"{API}/health").json().keys() == {"status"}
+    assert stranger.get(f"{API}/state").json()["load"]["held"] == 0
+    for route in [*pages.router.routes, signing_in.router.routes[-1]]:
+        reply = nobody.request(
+            next(iter(route.methods)), route.path.format(**ids, verdict="approve")
+        )
+        assert reply.headers["location"] == "/console/sign-in"
+
+
+def test_a_realms_key_writes_nothing_shared_and_sees_no_other_realms_counts(http, mind, realm):
+    app = http(realm=realm)
+    for reach in ({"visibility": "global"}, {"shared_with": ["other"]}):
+        assert app.post(f"{API}/memories", json={"text": "x"} | reach).status_code == 403
+    mind.report(
+        mind.process_cognitive("Note", realm=f"{realm}:other", action=action("add_note")).trace_id,
+        "failure",
+    )
+    mine = app.post(f"{API}/process", json={"text": "Hello"})
+    assert "troubled_realms" in json.dumps(mind.trace(mine.json()["trace_id"]))
+    for reply in (
+        mine,
+        app.get(f"{API}/traces/{mine.json()['trace_id']}"),
+        app.get(f"{API}/layers/bhava"),
+    ):
+        assert "troubled_realms" not in reply.text
+
+
+def test_a_key_is_stored_hashed_and_can_be_revoked(http, mind, sql):
+    secret = command("keys", "create", "deploy", "--role", "admin").stdout.strip()
+    assert secret[3:] not in str(sql("SELECT k::text FROM antahkarana.keys k"))
+    headers, client = {"Authorization": f"Bearer {secret}"}, http(None)
+    assert client.get(f"{API}/keys", headers=headers).status_code == 200
+    mind.revoke_key(mind.keys()[-1].id)
+    assert client.get(f"{API}/keys", headers=headers).status_code == 401
+
+
+def test_mounted_in_a_hosts_app_it_answers_429_and_503(spare, closed_port):
+    with Antahkarana(*spare.values()) as mind:
+        host = FastAPI()
+        host.include_router(api_router(mind), prefix="/agents")
+        mind.apply_tuning({"max_waiting": 1})
+        client = TestClient(host, headers={"Authorization": f"Bearer {mind.create_key('app')}"})
+        late, full = (
+            client.post(f"/agents{API}/process?timeout=0", json={"text": "Hi"}) for _ in range(2)
+        )
+        assert (late.status_code, late.headers["location"][:12]) == (202, "/agents/sdk/")
+        assert (full.status_code, full.headers["retry-after"]) == (429, "1")
+        assert TestClient(host).get(f"/agents{API}/layers").status_code == 401
+    with Antahkarana(
+        f"postgresql://127.0.0.1:{closed_port}/x", spare["ANTAHKARANA_REDIS_URL"]
+    ) as down:
+        assert TestClient(create_app(down)).get(f"{API}/health").status_code == 503
+
+
+def test_the_console_signs_in_checks_its_forms_and_keeps_markup_as_text(http, mind, home):
+    browser, realm = http(None), MARKUP
+    memory = mind.remember(MARKUP, realm=realm)
+    held = mind.process_cognitive(
+        MARKUP, realm=realm, action=action("refund", amount=500, **{MARKUP: MARKUP})
+    )
+    browser.get(f"/console/sign-in?key={home.read().admin_key}")
+    paths = [
+        "",
+        "/runs",
+        f"/runs/{held.trace_id}",
+        f"/memory/{memory.id}",
+        f"/memory?realm={realm}&q={realm}",
+        "/health",
+    ]
+    for path in paths:
+        page = browser.get(f"/console{path}").raise_for_status()
+        assert "default-src 'none'" in page.headers["content-security-policy"]
+        assert "<img" not in page.text
+        assert "&lt;img" in page.text or path == "/health"
+    approve, form = (
+        f"/console/runs/{held.trace_id}/approve",
+        {"csrf": re.search(r'name="csrf" value="(\w+)"', page.text)[1]},
+    )
+    assert browser.post(approve).status_code == 403
+    assert (
+        browser.post(approve, data=form, headers={"Sec-Fetch-Site": "cross-site"}).status_code
+        == 403
+    )
+    assert browser.post(approve, data=form).status_code == 303
+    assert mind.result(held.trace_id).allowed
+    browser.post(f"/console/memory/{memory.id}/forget", data=form)
+    assert memory.id not in [one.id for one in mind.memories(realm=realm)]
+    cookies = dict(browser.cookies)
+    browser.post("/console/sign-out", data=form)
+    browser.cookies.update(cookies)
+    assert browser.get("/console").status_code == 303
+
+
+def test_webhooks_are_signed_and_outlast_a_receiver_that_is_down_or_slow(mind, realm):
+    received, up, released = [], threading.Event(), threading.Event()
+
+    def receive(path, headers, body):
+        if path == "/slow":
+            released.wait()
+        elif up.is_set():
+            received.append(Webhook(hook.secret).verify(body, headers))
+        return 204 if up.is_set() else 503, b""
+
+    with serving(receive) as url:
+        hook, slow = (mind.add_webhook(url + path, realm=realm) for path in ("/hook", "/slow"))
+        try:
+            mind.process_cognitive("Hello", realm=f"{realm}:other")
+            held = mind.process_cognitive(
+                "Refund the marzipan", realm=realm, action=action("refund", amount=500)
+            )
+            mind.result(mind.approve(held.trace_id, by="kim").trace_id)
+            mind.report(held.trace_id, "failure", regret=True)
+            eventually(lambda: any(one.last_error == "status 503" for one in mind.webhooks()))
+            up.set()
+            eventually(lambda: len(received) >= 3)
+        finally:
+            released.set()
+            for one in (hook, slow):
+                mind.remove_webhook(one.id)
+    assert sorted(event["type"] for event in received) == [
+        "ask.waiting",
+        "rollback.needed",
+        "run.ended",
+    ]
+    assert {event["data"]["trace_id"] for event in received} == {held.trace_id}
+    assert "marzipan" not in json.dumps(received)
