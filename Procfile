@@ -6,6 +6,7 @@ decide: antahkarana worker decide
 guard: antahkarana worker guard
 learn: antahkarana worker learn
 reflect: antahkarana worker reflect
+advice: antahkarana advice
 subconscious: antahkarana subconscious
 beat: antahkarana beat
 courier: antahkarana courier

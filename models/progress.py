@@ -17,7 +17,8 @@ _ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
     ))"""
 _TICKET = "r.id, r.seq, r.realm, r.priority, r.queued_at, r.inline"
 _STEP_IS_DUE = "status = 'running' AND done & :bit = 0 AND done & :after = :after"
-_WHOLE_RUN = """r.*, now() AS now, c.text, c.request, c.fresh_facts, c.embedding, c.memory_id,
+_WHOLE_RUN = """r.*, now() AS now, c.text, c.request, c.fresh_facts, c.advice,
+    c.embedding, c.memory_id,
     (SELECT json_agg(i.impression ORDER BY i.place) FROM antahkarana.impressions i
      WHERE (i.run_id, i.pass_no) = (r.id, r.pass_no)) AS impressions"""
 
@@ -27,7 +28,7 @@ _ADMIT = text(f"""
         policy_id = (SELECT max(id) FROM antahkarana.policies),
         tuning_id = (SELECT max(id) FROM antahkarana.tunings)
     WHERE r.id = ANY(:ids) AND r.status = 'queued' AND {_ITS_TURN}
-    RETURNING r.id, r.alone
+    RETURNING r.id, r.alone, r.advised
 """)
 _TAKE_STEP = text(f"""
     WITH due AS (
@@ -123,9 +124,10 @@ def stalled(db: Connection, lease: float) -> list[Record]:
         UPDATE antahkarana.runs SET touched_at = now(), resends = least(resends + 1, 8)
         WHERE id IN (
             SELECT id FROM antahkarana.runs WHERE status = 'running'
-            AND touched_at <= now() - make_interval(secs => :lease * greatest(1, resends))
+            AND touched_at <= now() - make_interval(
+                secs => :lease * greatest(1, resends) * CASE WHEN advised THEN 5 ELSE 1 END)
             FOR NO KEY UPDATE SKIP LOCKED
-        ) RETURNING id, done
+        ) RETURNING id, done, advised
     """)
     return list(db.execute(renew, {"lease": lease}))
 

@@ -14,10 +14,12 @@ from sqlalchemy import ColumnElement, Connection
 
 from antahkarana.contracts.errors import AntahkaranaError
 from antahkarana.contracts.tuning import Tuning
+from antahkarana.llm.prompts import prompts
 from antahkarana.models import cycles, progress, upkeep
 from antahkarana.models.base import Record
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.sense.secrets import find_secrets
 
 log = logging.getLogger(__name__)
 
@@ -110,6 +112,14 @@ class Work:
                 after = page[-1].turn
 
         self.for_realms(lambda db, after, limit: upkeep.realms(db, due, after, limit), tend_realm)
+
+    def ask(self, prompt: str, data: dict[str, Any]) -> str | None:
+        """A model's sentence, if the night may ask for one. Call it outside a batch."""
+        wanted = self.tuning.nightly_advice and prompt not in self.tuning.skip_prompts
+        if not wanted or self.dry_run or find_secrets(str(data)):
+            return None
+        reply = self.runtime.advisor.ask(prompts()[prompt], data, 0, self.tuning).reply
+        return reply.text if reply else None
 
     def fail(self, error: Exception) -> None:
         """What failed is still due, so the next period tries it again."""

@@ -46,7 +46,7 @@ def admit_batch(runtime: Runtime, app: Celery) -> bool:
         admitted = progress.admit(db, taken, inline=False) if taken else []
     dispatch(app, 0, [run.id for run in admitted if not run.alone])
     for run in (run for run in admitted if run.alone):
-        dispatch(app, 0, [run.id])
+        dispatch(app, 0, [run.id], advised=run.advised)
     if free - len(taken) <= tuning.max_in_flight * tuning.urgent_share:
         time.sleep(BUSY_SECONDS)  # runs may be waiting for a place, and no offer will tell of one
         return True

@@ -14,6 +14,8 @@ from antahkarana.tasks import order
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.tasks.step import try_step
 
+ADVICE = "advice"
+"""The queue for every step of a run that waits on a language model."""
 _KEYS = {"global_keyprefix": "antahkarana:celery:"}  # so that a host's Celery can share the Redis
 _SOCKET = {"socket_connect_timeout": 2, "socket_timeout": 10, "socket_keepalive": True}
 
@@ -53,34 +55,38 @@ def build_app(runtime: Runtime) -> Celery:
     return app
 
 
-def dispatch(app: Celery, stage: int, ids: Sequence[UUID], *, resent: bool = False) -> None:
+def dispatch(
+    app: Celery, stage: int, ids: Sequence[UUID], *, resent: bool = False, advised: bool = False
+) -> None:
     """Send runs to a stage. One with several groups is a chord, whose body is the stage after."""
     if not ids or stage == len(order.STAGES):
         return
-    header = [_call(app, group, ids, resent) for group in order.STAGES[stage]]
+    header = [
+        _call(app, group, ids, resent=resent, advised=advised) for group in order.STAGES[stage]
+    ]
     if len(header) == 1:
         header[0].apply_async()
     else:
         [body] = order.STAGES[stage + 1]
-        chord(header, _call(app, body, ids, resent=False), app=app).apply_async()
+        chord(header, _call(app, body, ids, advised=advised), app=app).apply_async()
 
 
 def _register(app: Celery, runtime: Runtime, group: Group) -> None:
     stage = order.stage_of(group)
 
     @app.task(name=f"antahkarana.{group}", shared=False)
-    def step(trace_ids: list[str], resent: bool = False) -> int:
-        done = try_step(runtime, group, [UUID(one) for one in trace_ids], resent=resent)
+    def step(trace_ids: list[str], resent: bool = False, advised: bool = False) -> int:
+        ids = [UUID(one) for one in trace_ids]
+        done = try_step(runtime, group, ids, resent=resent, advised=advised)
         if len(order.STAGES[stage]) == 1:  # after a header, the chord sends the body
-            dispatch(app, stage + 1, done)
+            dispatch(app, stage + 1, done, advised=advised)
         return len(done)
 
 
-def _call(app: Celery, group: Group, ids: Sequence[UUID], resent: bool) -> Any:
-    task = app.tasks[f"antahkarana.{group}"]
-    return task.si([str(one) for one in ids], **({"resent": True} if resent else {})).set(
-        queue=group.value
-    )
+def _call(app: Celery, group: Group, ids: Sequence[UUID], **flags: bool) -> Any:
+    raised = {name: True for name, is_set in flags.items() if is_set}
+    call = app.tasks[f"antahkarana.{group}"].si([str(one) for one in ids], **raised)
+    return call.set(queue=ADVICE if flags["advised"] else group.value)
 
 
 def _celery_url(url: str) -> str:

@@ -34,6 +34,7 @@ def as_run(db: Connection, catalog: Catalog, row: Record) -> Run:
         expires_at=row.expires_at,
         embedding=Embedding.from_bytes(row.embedding),
         memory_id=row.memory_id,
+        advice=row.advice or {},
         impressions=[Impression.model_validate(one) for one in row.impressions or ()],
     )
 

@@ -39,9 +39,9 @@ class CognitiveLoop:
 
     def process(self, run_id: UUID, timeout: float) -> None:
         """Take a queued run through every group in this process, once it is its session's turn."""
-        if self._admit(run_id, time.monotonic() + timeout):
+        if admitted := self._admit(run_id, time.monotonic() + timeout):
             for group in order.GROUPS:
-                take_step(self._runtime, group, [run_id])
+                take_step(self._runtime, group, [run_id], advised=admitted.advised)
 
     def carry_on(self, tickets: Sequence[Record]) -> None:
         """Send resumed runs on. One that began inline may have no workers, so it runs here."""
@@ -51,22 +51,30 @@ class CognitiveLoop:
         for ticket in sorted((one for one in tickets if one.inline), key=lambda one: one.seq):
             self.process(ticket.id, timeout=5)
 
-    def _admit(self, run_id: UUID, deadline: float) -> bool:
+    def _admit(self, run_id: UUID, deadline: float) -> Record | None:
         while True:
             with self._runtime.database.begin(durable=False) as db:
-                if progress.admit(db, [run_id], inline=True):
-                    return True
+                for admitted in progress.admit(db, [run_id], inline=True):
+                    return admitted
                 row = runs.get(db, run_id)
             if row is None or row.status != Status.QUEUED or time.monotonic() > deadline:
-                return False
+                return None
             time.sleep(0.02)
 
 
 def _store(db: Connection, request: Request, tuning: Tuning, inline: bool, compact: bool) -> Record:
     key = request.idempotency_key
     mark = digest(request.model_dump(mode="json")) if key else None
-    alone = len(request.text) > LONG_TEXT
-    row = runs.add(db, request, digest=mark, inline=inline, alone=alone, compact=compact)
+    alone = len(request.text) > LONG_TEXT or request.advise
+    row = runs.add(
+        db,
+        request,
+        digest=mark,
+        inline=inline,
+        alone=alone,
+        advised=request.advise,
+        compact=compact,
+    )
     if row is None:
         earlier = runs.by_key(db, request.realm, key or "")
         if earlier is None or earlier.digest not in (mark, None):

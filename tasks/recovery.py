@@ -1,8 +1,7 @@
 """The sweep: from Postgres alone, put back in motion whatever has stopped."""
 
 import logging
-from collections.abc import Callable, Sequence
-from uuid import UUID
+from collections.abc import Callable
 
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.models import ledger, progress
@@ -17,7 +16,7 @@ OFFER_AFTER = 1.0
 
 
 class Sweep:
-    def __init__(self, runtime: Runtime, resend: Callable[[int, Sequence[UUID]], None]) -> None:
+    def __init__(self, runtime: Runtime, resend: Callable[..., None]) -> None:
         self._runtime = runtime
         self._resend = resend
         self._offered_up_to = 0
@@ -33,7 +32,7 @@ class Sweep:
         if stalled:
             log.warning("Resending %d stalled runs.", len(stalled))
         for run in stalled:  # each alone, since any of them may be what killed its worker
-            self._resend(order.next_stage(run.done), [run.id])
+            self._resend(order.next_stage(run.done), [run.id], advised=run.advised)
         self._runtime.queue.offer(woken, tuning)
         if self._rebuilding:
             self._offered_up_to = 0

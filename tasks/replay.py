@@ -35,7 +35,7 @@ def replay(db: Connection, runtime: Runtime, run_id: UUID, rulebook: Rulebook | 
         asking = recorded.impulse.kind == ApprovalRecord.artifact
         if asking and not asked(again) and recorded.outcome != "rejected":
             continue
-        layer = runtime.stack.writer_of(recorded.impulse.kind)
+        layer = runtime.stack.writer_of(recorded.impulse.kind, recorded.layer)
         inputs = layer.inputs.model_validate(recorded.impulse.payload)
         layer.impress(again, inputs, layer.decide(again, inputs), seconds=0)
         differences += _compare(recorded, again.impressions[-1])

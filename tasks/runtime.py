@@ -8,6 +8,8 @@ from redis.retry import Retry
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.settings import EmbedderSettings, Servers
+from antahkarana.llm.advisor import Advisor
+from antahkarana.llm.providers import Provider
 from antahkarana.memory.encoder import Encoder
 from antahkarana.models.database import Database
 from antahkarana.tasks.bell import Bell
@@ -28,6 +30,7 @@ class Runtime:
     bell: Bell
     catalog: Catalog
     encoder: Encoder
+    advisor: Advisor
     stack: Stack
 
     def close(self) -> None:
@@ -42,6 +45,7 @@ def build_runtime(
     database = Database(servers.database_url)
     redis = _redis(servers.redis_url, redis_timeout)
     encoder = Encoder(database, embedder or EmbedderSettings.from_env())
+    advisor = Advisor(database, Provider.from_env())
     return Runtime(
         servers=servers,
         database=database,
@@ -50,7 +54,8 @@ def build_runtime(
         bell=Bell(redis),
         catalog=Catalog(),
         encoder=encoder,
-        stack=build_stack(database, encoder),
+        advisor=advisor,
+        stack=build_stack(database, encoder, advisor),
     )
 
 

@@ -27,14 +27,16 @@ from antahkarana.workers.run import Run
 log = logging.getLogger(__name__)
 
 
-def take_step(runtime: Runtime, group: Group, ids: Sequence[UUID]) -> list[UUID]:
+def take_step(
+    runtime: Runtime, group: Group, ids: Sequence[UUID], *, advised: bool = False
+) -> list[UUID]:
     """Take the step in one transaction, for those that are due for it, and return them.
 
     Only the last step waits for the disk. Its flush covers the others, and a step that a crash
     loses before then is simply taken again.
     """
     is_last = group is order.GROUPS[-1]
-    consulted = _consult(runtime, group, ids)
+    consulted = _consult(runtime, group, ids, advised)
     with runtime.database.begin(durable=is_last) as db:
         rows = progress.take_step(db, ids, order.bit(group), order.bits_before(group))
         # By realm, so that two batches take their realms' locks in the same order.
@@ -54,18 +56,25 @@ def take_step(runtime: Runtime, group: Group, ids: Sequence[UUID]) -> list[UUID]
     return [run.id for run in batch]
 
 
-def try_step(runtime: Runtime, group: Group, ids: Sequence[UUID], *, resent: bool) -> list[UUID]:
+def try_step(
+    runtime: Runtime,
+    group: Group,
+    ids: Sequence[UUID],
+    *,
+    resent: bool = False,
+    advised: bool = False,
+) -> list[UUID]:
     """`take_step` for a worker. One bad run fails alone, and what fails is left to the sweep."""
     try:
         if resent and not _may_try_again(runtime, group, ids[0]):
             return []
-        return take_step(runtime, group, ids)
+        return take_step(runtime, group, ids, advised=advised)
     except Unavailable as error:
         log.warning("%s waits for the sweep: %s", group, error)
         return []
     except Exception as error:  # noqa: BLE001
         if len(ids) > 1:
-            return [done for one in ids for done in try_step(runtime, group, [one], resent=False)]
+            return [done for one in ids for done in try_step(runtime, group, [one])]
         # The error's type and place only: its message could quote the user.
         log.error("%s failed: %s", group, _place(error), extra={"trace_id": ids[0]})
         cause = str(error) if isinstance(error, AntahkaranaError) else type(error).__name__
@@ -74,9 +83,11 @@ def try_step(runtime: Runtime, group: Group, ids: Sequence[UUID], *, resent: boo
         return []
 
 
-def _consult(runtime: Runtime, group: Group, ids: Sequence[UUID]) -> dict[UUID, dict[str, Any]]:
+def _consult(
+    runtime: Runtime, group: Group, ids: Sequence[UUID], advised: bool
+) -> dict[UUID, dict[str, Any]]:
     """The model calls of a step, made before its transaction begins."""
-    if not (layers := [layer for layer in runtime.stack.groups[group] if layer.consults]):
+    if not (layers := [layer for layer in runtime.stack.groups[group] if layer.consults(advised)]):
         return {}
     with runtime.database.begin() as db:
         due = progress.peek(db, ids, order.bit(group), order.bits_before(group))

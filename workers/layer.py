@@ -3,6 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
+from itertools import count
 from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 from sqlalchemy import Connection
@@ -30,16 +31,17 @@ class Health(Frozen, frozen=True):
 
 
 class Layer(ABC, Generic[Inputs, V]):
-    id: ClassVar[LayerID]
+    id: LayerID
+    first_round: ClassVar[int] = 0
+    """Advice counts its turns from 100, so that it moves no number of its layer's own."""
     inputs: type[Inputs]
     verdict: type[V]
 
     def __init_subclass__(cls) -> None:
         cls.inputs, cls.verdict = get_args(cls.__orig_bases__[0])  # type: ignore[attr-defined]
 
-    @property
-    def consults(self) -> bool:
-        """Whether `consult` has work to do."""
+    def consults(self, advised: bool) -> bool:
+        """Whether `consult` has work to do, for runs that have or haven't asked for advice."""
         return False
 
     def consult(self, run: Run) -> Any:
@@ -65,6 +67,7 @@ class Layer(ABC, Generic[Inputs, V]):
             self.impress(run, inputs, verdict, time.perf_counter() - began)
 
     def impress(self, run: Run, inputs: Inputs, verdict: V, seconds: float) -> None:
+        taken = {(earlier.layer, earlier.round) for earlier in run.impressions}
         impulse = Impulse(
             target=self.id,
             source=run.impressions[-1].layer if run.impressions else None,
@@ -79,7 +82,7 @@ class Layer(ABC, Generic[Inputs, V]):
                 confidence=round(verdict.certainty, 3),
                 objections=verdict.objections,
                 impulse=impulse,
-                round=sum(earlier.layer is self.id for earlier in run.impressions),
+                round=next(n for n in count(self.first_round) if (self.id, n) not in taken),
                 elapsed_ms=round(seconds * 1000, 2),
             )
         )

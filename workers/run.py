@@ -50,6 +50,8 @@ class Run:
     expires_at: datetime
     embedding: Embedding | None = None
     memory_id: UUID | None = None
+    advice: dict[str, str] = field(default_factory=dict)
+    """A model's words, by prompt."""
     impressions: list[Impression] = field(default_factory=list)
     consulted: dict[str, Any] = field(default_factory=dict)
     """What a layer got from a model before the step's transaction began, by its artifact."""

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from antahkarana.contracts.names import Group, Hold, LayerID
+from antahkarana.llm.advisor import Advisor
 from antahkarana.memory.encoder import Encoder
 from antahkarana.models.database import Database
+from antahkarana.workers.advice import Adviser
 from antahkarana.workers.align.ahamkara import Ahamkara
 from antahkarana.workers.align.sankalpa import Sankalpa
 from antahkarana.workers.attend.dharana import Dharana
@@ -40,13 +42,17 @@ class Stack:
             if not run.has(layer.id) or (expired and group not in (Group.LEARN, Group.REFLECT)):
                 continue
             yield layer
-            while layer.id is LayerID.BUDDHI and should_look_again(run):
+            while isinstance(layer, Buddhi) and should_look_again(run):
                 yield self.writer_of(WorkingMemory.artifact)
                 yield layer
 
-    def writer_of(self, artifact: str) -> AnyLayer:
+    def writer_of(self, artifact: str, of: LayerID | None = None) -> AnyLayer:
         every = (layer for layers in self.groups.values() for layer in layers)
-        return next(layer for layer in every if layer.verdict.artifact == artifact)
+        return next(
+            layer
+            for layer in every
+            if layer.verdict.artifact == artifact and of in (None, layer.id)
+        )
 
     def home(self, layer_id: LayerID) -> tuple[Group, AnyLayer]:
         """A layer's group, and its main turn."""
@@ -54,15 +60,18 @@ class Stack:
         return next(pair for pair in placed if type(pair[1]).__name__.lower() == layer_id)
 
 
-def build_stack(database: Database, encoder: Encoder) -> Stack:
+def build_stack(database: Database, encoder: Encoder, advisor: Advisor) -> Stack:
+    def advised(layer: AnyLayer) -> tuple[AnyLayer, AnyLayer]:
+        return Adviser(layer.id, advisor, database), layer
+
     return Stack(
         {
             Group.SENSE: (Prana(), Indriya(database, encoder)),
-            Group.ATTEND: (Dharana(), Manas()),
+            Group.ATTEND: (Dharana(), *advised(Manas())),
             Group.ALIGN: (Ahamkara(), Sankalpa()),
-            Group.DECIDE: (Buddhi(), Ratification()),
-            Group.GUARD: (Bhava(), Viveka(), Sabha(), Approval()),
-            Group.LEARN: (Karma(), Chitta(encoder)),
-            Group.REFLECT: (Witness(),),
+            Group.DECIDE: (*advised(Buddhi()), Ratification()),
+            Group.GUARD: (Bhava(), *advised(Viveka()), Sabha(), Approval()),
+            Group.LEARN: (Karma(), *advised(Chitta(encoder))),
+            Group.REFLECT: advised(Witness()),
         }
     )

@@ -326,6 +326,7 @@ def upgrade() -> None:
         ),
         sa.Column("inline", sa.Boolean(), nullable=False),
         sa.Column("alone", sa.Boolean(), nullable=False, comment="Too slow to share a message."),
+        sa.Column("advised", sa.Boolean(), nullable=False, comment="It goes to the advice worker."),
         sa.Column(
             "compact", sa.Boolean(), nullable=False, comment="It takes the pipeline's six layers."
         ),
@@ -430,6 +431,13 @@ def upgrade() -> None:
         sa.Column("speakers", sa.ARRAY(sa.Text()), server_default="{}", nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("shelves_pkey")),
         sa.UniqueConstraint("realm", name=op.f("shelves_realm_key")),
+        schema="antahkarana",
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("spent", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("day", name=op.f("tokens_pkey")),
         schema="antahkarana",
     )
     op.create_table(
@@ -565,6 +573,12 @@ def upgrade() -> None:
             sa.JSON(none_as_null=True),
             nullable=True,
             comment="From the last claim that gave any.",
+        ),
+        sa.Column(
+            "advice",
+            sa.JSON(none_as_null=True),
+            nullable=True,
+            comment="A model's words, by prompt.",
         ),
         sa.Column("embedding", sa.LargeBinary(), nullable=True),
         sa.Column(

@@ -8,6 +8,7 @@ from antahkarana.contracts.request import Source
 from antahkarana.memory import writing
 from antahkarana.memory.embedding import matrix
 from antahkarana.memory.rivalry import is_negated
+from antahkarana.memory.shorthand import is_faithful
 from antahkarana.memory.words import terms
 from antahkarana.models import links, memories, shelves, upkeep
 from antahkarana.models.base import Record
@@ -100,7 +101,13 @@ def _agree(one: Record, other: Record, names: set[str]) -> bool:
 
 def _make_wisdom(work: Work, realm: str, cases: list[Record]) -> None:
     policy, encoder = work.rulebook.policy, work.runtime.encoder
-    text, turns = f"This recurs: {cases[0].text}", [case.turn for case in cases]
+    said = [{"quote": case.text, "source": case.provenance} for case in cases[:10]]
+    gist = work.ask("chitta.consolidation", {"episodes": said})
+    faithful = gist and is_faithful(gist, " ".join(case.text for case in cases))
+    text, turns = (
+        f"This recurs: {gist if faithful else cases[0].text}",
+        [case.turn for case in cases],
+    )
     embeddings = encoder.embed([text])
     with work.batch() as db:
         shelves.take(db, [realm])

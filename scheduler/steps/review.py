@@ -21,12 +21,17 @@ def review(work: Work) -> None:
     """Replay each realm's regrets, list its gaps, and retell what its agents have done."""
 
     def tend(realm: str) -> None:
+        with work.runtime.database.begin() as db:
+            narratives = _narratives(db, realm)
+        for told in narratives:
+            if study := work.ask("chitta.svadhyaya", {"record": told["text"]}):
+                told["text"] += f" A model adds: {study}"
         with work.batch() as db:
             shelves.take(db, [realm])  # so that an erase comes wholly before or after
             found = {
                 "regrets": _regrets(work, db, realm),
                 "gaps": _gaps(work, db, realm),
-                "narrative": _narratives(db, realm),
+                "narrative": narratives,
             }
             for kind, finding in found.items():
                 cycles.put_insight(db, realm, kind, finding)

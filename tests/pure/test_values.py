@@ -104,7 +104,9 @@ def test_an_error_survives_a_trip_through_celery():
 
 
 def test_every_tuning_value_has_bounds_that_hold():
-    assert set(knobs()) == set(Tuning.model_fields) - {"disabled", "nightly_zone", "autotune"}
+    assert set(knobs()) == {
+        name for name, field in Tuning.model_fields.items() if field.annotation in (int, float)
+    }
     for name, knob in knobs().items():
         assert getattr(parse(Tuning, {name: knob.max}), name) == knob.max
         with pytest.raises(InvalidInput, match=name):

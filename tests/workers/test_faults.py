@@ -95,6 +95,7 @@ def test_flower_shows_seven_workers_and_a_runs_tasks_and_no_user_text(
     assert seen == {f"antahkarana.{group}" for group in Group}
     assert {name.split("@")[0] for name in page("/api/workers?status=1")} == {
         *Group,
+        "advice",
         "subconscious",
     }
     held = [(key, broker.dump(key)) for key in broker.scan_iter()]

@@ -13,9 +13,11 @@ from antahkarana.memory.resonance import resonate
 from antahkarana.memory.words import terms
 from antahkarana.models import memories, shelves
 from antahkarana.workers.align.sankalpa import nearest_goals
+from antahkarana.workers.counsel import advice_on
 from antahkarana.workers.layer import Layer
 from antahkarana.workers.run import Run, Verdict
 
+MAX_NUDGE = 0.15
 _SALIENCE = {"priority": 0.4, "novelty": 0.2, "relevance": 0.2, "goal": 0.2}
 
 
@@ -64,10 +66,12 @@ class Manas(Layer[Search, WorkingMemory]):
             "relevance": max((hit.relevance for hit in hits), default=0.0),
             "goal": min(1.0, max(0.0, inputs.goal)),
         }
+        nudge = MAX_NUDGE * (advice_on(run, "manas.attention").delta or 0)
+        salience = sum(_SALIENCE[name] * part for name, part in parts.items()) + nudge
         return WorkingMemory(
             outcome="widened" if earlier else "recalled" if kept else "nothing_relevant",
             certainty=inputs.found.confidence,
-            salience=round(sum(_SALIENCE[name] * part for name, part in parts.items()), 3),
+            salience=round(min(1.0, max(0.0, salience)), 3),
             salience_map=parts,
             memory_ids=tuple(hit.id for hit in kept),
             characters=sum(min(hit.stop - hit.start, run.tuning.context_chars) for hit in kept),

@@ -20,12 +20,19 @@ from antahkarana.controller.naive import MemoryStore, effort_for
 from antahkarana.memory.judgment import shifted
 from antahkarana.workers.align.sankalpa import precedents
 from antahkarana.workers.attend.manas import WorkingMemory, recall, working_memory
+from antahkarana.workers.counsel import advice_on
 from antahkarana.workers.layer import Layer
 from antahkarana.workers.run import Run, Verdict
 from antahkarana.workers.sense.indriya import Envelope, is_question
 
 SUPPORT = 0.5
 """A memory this relevant is evidence for an action."""
+
+_CAUTIOUS = {
+    Strategy.ANSWER_FROM_MEMORY: (Strategy.SEARCH_MORE, Strategy.ASK_USER),
+    Strategy.SEARCH_MORE: (Strategy.ASK_USER,),
+}
+"""Where a model's advice may move a strategy."""
 
 PLANS = {
     Strategy.ANSWER_FROM_MEMORY: ("Answer from the memories in the context.",),
@@ -77,6 +84,9 @@ class Buddhi(Layer[Unsifted, Decision]):
             confidence, options = _on_question(run, found, trusted)
         else:
             confidence, options = _on_statement(run, trusted)
+        advised = advice_on(run, "buddhi.reasoning").strategy
+        if advised in _CAUTIOUS.get(options[0], ()):
+            options.sort(key=lambda option: option is not advised)
         rule, route = _worth_and_effort(run, confidence)
         strategy, *alternatives = [Strategy.DISCARD, *options] if route is None else options
         reason = f"The policy's discard rule `{rule}` matches."

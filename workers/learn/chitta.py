@@ -9,6 +9,7 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.memory import writing
 from antahkarana.memory.cue import ASSISTANTS
 from antahkarana.memory.encoder import Encoder
+from antahkarana.memory.shorthand import is_faithful
 from antahkarana.memory.words import terms, wording
 from antahkarana.models import memories, runs, shelves
 from antahkarana.workers.decide.buddhi import in_context
@@ -47,7 +48,7 @@ class Chitta(Layer[Familiarity, Promotion]):
         self._encoder = encoder
 
     def gather(self, db: Connection, run: Run) -> Familiarity:
-        if run.memory_id or _unfit(run):
+        if run.memory_id or unfit_to_remember(run):
             return Familiarity(promoted_before=run.memory_id is not None)
         shelves.take(db, [run.request.realm])  # so that twins in two batches see each other
         same = memories.worded(db, run.request.realm, wording(run.text), run.request.speaker)
@@ -60,7 +61,7 @@ class Chitta(Layer[Familiarity, Promotion]):
         status, kind = "not_promoted", None
         if inputs.promoted_before:
             reason = "An earlier pass of this run has dealt with it."
-        elif unfit := _unfit(run):
+        elif unfit := unfit_to_remember(run):
             reason = unfit
         elif inputs.echoes:
             reason = "It echoes what was recalled."
@@ -85,6 +86,8 @@ class Chitta(Layer[Familiarity, Promotion]):
             )
             model = self._encoder.current_model(db, pin=True)
             memory_id = writing.write(db, [draft], run.policy, model, run.now)[0].id
+            if (gist := run.advice.get("chitta.extraction")) and is_faithful(gist, run.text):
+                memories.change(db, memory_id, short_form=gist)
         elif verdict.status == "confirmed" and memory_id:
             for memory in memories.by_id(db, [memory_id]).values():
                 trust = run.policy.trust(request.source.provenance)
@@ -93,7 +96,7 @@ class Chitta(Layer[Familiarity, Promotion]):
             runs.change_content(db, run.id, memory_id=memory_id)
 
 
-def _unfit(run: Run) -> str | None:
+def unfit_to_remember(run: Run) -> str | None:
     envelope, hold = run.verdict(Envelope), settle(run).hold
     if hold in (Hold.EXPIRE, Hold.DISCARD, Hold.WAIT, Hold.DENY):
         return "A run that is stopped or put off teaches nothing."

@@ -1,4 +1,4 @@
-"""The receipt: why a run came out as it did. It holds ids and scores, and none of the message."""
+"""The receipt: why a run came out as it did. But for a model's advice, it quotes nobody."""
 
 from importlib.metadata import version
 from typing import Any
@@ -10,6 +10,7 @@ from antahkarana.workers.align.ahamkara import Identity, actions_of
 from antahkarana.workers.align.sankalpa import Alignment
 from antahkarana.workers.attend.dharana import Attention
 from antahkarana.workers.attend.manas import WorkingMemory
+from antahkarana.workers.counsel import all_advice
 from antahkarana.workers.decide.buddhi import PLANS, Decision, in_context
 from antahkarana.workers.decide.ratification import Calibration, confidence
 from antahkarana.workers.guard.approval import ApprovalRecord
@@ -47,7 +48,7 @@ def write_receipt(
         "erased": row.erased_at is not None,
         "runtime_version": f"antahkarana {version('antahkarana-stack')}",
         "policy_version": run.policy.version,
-        "model_context": {"provider": None, "model": None, "temperature": None, "embedder": model},
+        "model_context": _model_context(run) | {"embedder": model},
         "admission_record": section(Admission),
         "source_envelope": section(
             Envelope, **({} if row.erased_at else request.source.model_dump(mode="json"))
@@ -93,6 +94,23 @@ def final_strategy(run: Run) -> tuple[Strategy | None, tuple[str, ...]]:
     if approval and approval.status in ("waiting", "over_budget"):
         return Strategy.ESCALATE_TO_HUMAN, PLANS[Strategy.ESCALATE_TO_HUMAN]
     return (decision.strategy, decision.plan) if decision else (None, ())
+
+
+def _model_context(run: Run) -> dict[str, Any]:
+    """Which model advised, and for each prompt what it said or why it said nothing."""
+    advice = all_advice(run)
+    used = next((one for one in reversed(advice.values()) if one.model), None)
+    said = {
+        name: one.model_dump(mode="json", exclude_none=True)
+        | ({"text": run.advice.get(name)} if one.reply else {})
+        for name, one in advice.items()
+    }
+    return {
+        "provider": used and used.provider,
+        "model": used and used.model,
+        "temperature": None,
+        "advice": said,
+    }
 
 
 def _ledger_section(entry: LedgerEntry) -> dict[str, Any]:

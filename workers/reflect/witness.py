@@ -5,6 +5,7 @@ import math
 from antahkarana.contracts.names import LayerID
 from antahkarana.workers.align.sankalpa import Alignment
 from antahkarana.workers.attend.manas import WorkingMemory
+from antahkarana.workers.counsel import advice_on
 from antahkarana.workers.decide.buddhi import Decision
 from antahkarana.workers.decide.ratification import Calibration, confidence
 from antahkarana.workers.guard.bhava import Pressure
@@ -37,7 +38,9 @@ class Witness(Layer[Nothing, Reflection]):
         coherence = math.prod(tensions.values())
         # An honest "I don't know" halves the quality, which alone flags nothing.
         quality = coherence * math.prod(handicaps.values()) * (1 + sure) / 2
-        review = quality < run.tuning.review_quality
+        review = quality < run.tuning.review_quality or bool(
+            advice_on(run, "witness.reflection").review
+        )
         return Reflection(
             outcome="review" if review else "sound",
             certainty=quality,

@@ -55,12 +55,14 @@ class Indriya(Layer[Percept, Envelope]):
     """Perception: the normalised text, its source's trust, and whether it holds a secret."""
 
     id = LayerID.INDRIYA
-    consults = True
 
     def __init__(self, database: Database, encoder: Encoder) -> None:
         self._database = database
         self._encoder = encoder
         self._probe = Probe(encoder, __package__, "speech.yaml", grammar=1.5)
+
+    def consults(self, advised: bool) -> bool:
+        return True
 
     def consult(self, run: Run) -> Perception:
         text = opening(run.text)

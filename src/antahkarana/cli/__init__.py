@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import typer
 
-from antahkarana.cli import access, aims, gate, memory, processes, runs, stack, subconscious
+from antahkarana.cli import access, agents, aims, gate, memory, processes, runs, stack, subconscious
 from antahkarana.cli.common import plain
 from antahkarana.contracts.errors import AntahkaranaError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (stack, runs, gate, memory, aims, subconscious, access, processes):
+for module in (stack, runs, gate, memory, aims, subconscious, access, agents, processes):
     app.add_typer(module.commands)
 
 

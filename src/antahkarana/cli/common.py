@@ -27,7 +27,7 @@ Agent = Annotated[str, typer.Option(help="An agent of the policy.")]
 Limit = Annotated[int, typer.Option(help="At most this many.")]
 TraceId = Annotated[str, typer.Argument(help="A run's trace id.")]
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def connect() -> "Antahkarana":

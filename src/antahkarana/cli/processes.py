@@ -37,6 +37,18 @@ def worker(
 
 
 @commands.command(rich_help_panel=PANEL)
+def advice(
+    name: str | None = None, threads: Annotated[int, typer.Option(min=1, max=256)] = 32
+) -> None:
+    """Run the worker for runs that ask a model's advice, so that they slow no others."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.tasks.app import ADVICE
+    from antahkarana.tasks.processes import run_worker
+
+    run_worker(find_servers(), ADVICE, name, threads)
+
+
+@commands.command(rich_help_panel=PANEL)
 def subconscious(name: str | None = None) -> None:
     """Run the Celery worker of the cycles."""
     from antahkarana.local.home import find_servers

@@ -50,6 +50,9 @@ def process(
     inline: Annotated[
         bool, typer.Option("--inline", help="Run the layers here, with no workers.")
     ] = False,
+    advise: Annotated[
+        bool, typer.Option("--advise", help="Ask a language model's advice.")
+    ] = False,
     timeout: float = 30,
     as_json: AsJson = False,
 ) -> None:
@@ -76,6 +79,7 @@ def process(
         ttl=ttl,
         idempotency_key=idempotency_key,
         inline=inline,
+        advise=advise,
         timeout=timeout,
     )
     show(result, as_json, draw_result)

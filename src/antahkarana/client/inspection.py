@@ -18,7 +18,14 @@ from antahkarana.workers.align.ahamkara import actions_of
 from antahkarana.workers.attend.manas import WorkingMemory
 from antahkarana.workers.guard.bhava import degraded, troubles
 
-PROCESSES = ("prana", *(group.value for group in Group), "subconscious", "beat", "courier")
+PROCESSES = (
+    "prana",
+    *(group.value for group in Group),
+    "advice",
+    "subconscious",
+    "beat",
+    "courier",
+)
 _LISTED = (
     "realm",
     "agent",
@@ -85,6 +92,7 @@ class Inspection(Facet):
         self,
         *,
         realm: str | None = None,
+        session: str | None = None,
         status: str | None = None,
         held_by: str | None = None,
         flagged: bool | None = None,
@@ -96,6 +104,7 @@ class Inspection(Facet):
             "realm": realm_or_all(realm),
             "status": parse(Status, status, "status") if status else None,
             "held_by": LayerID(held_by) if held_by else None,
+            "session": None if session is None else named(session, "session"),
             "flagged": flagged,
         }
         with self._runtime.database.begin() as db:

@@ -43,6 +43,7 @@ class RunOptions(TypedDict, total=False):
     priority: float | None
     ttl: float | None
     idempotency_key: str | None
+    advise: bool | None
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ def _approval(residue: Residue) -> str:
 
 
 _LINES: dict[str, Callable[[Residue], str]] = {
+    "advice": lambda r: ", ".join(f"{name} {one['status']}" for name, one in r["advice"].items()),
     "admission_record": lambda r: (
         f"priority {r['priority']:g}, waited {r['waited_seconds'] * 1000:,.0f} ms"
     ),

@@ -48,6 +48,8 @@ class Request(Frozen, frozen=True):
     priority: Share = 0.5
     ttl: Seconds = DAY
     idempotency_key: Name | None = None
+    advise: bool = False
+    """Let a language model advise the layers, within bounds."""
 
 
 def digest(value: Any) -> bytes:

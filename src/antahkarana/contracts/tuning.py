@@ -36,6 +36,8 @@ class Tuning(Frozen, frozen=True):
 
     nightly_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     autotune: bool = True
+    skip_prompts: tuple[str, ...] = ()
+    nightly_advice: bool = False
 
     max_waiting: int
     max_in_flight: int
@@ -67,6 +69,9 @@ class Tuning(Frozen, frozen=True):
     retention_days: float
     min_epiplexity: float
     confidence_shift: float
+    tokens_per_day: int
+    advice_seconds: float
+    max_effort: int
 
     @model_validator(mode="before")
     @classmethod

@@ -42,3 +42,9 @@ grace_days: {value: 30, min: 1, max: 3650}            # in which a faded memory 
 retention_days: {value: 90, min: 2, max: 36500}       # for runs that have ended
 min_epiplexity: {value: 0.7, min: 0.3, max: 1}        # for a short form to be kept
 confidence_shift: {value: 0, min: -2, max: 2}         # added to the log-odds of an answer's confidence
+
+# Advice from a language model. `skip_prompts` lists those not to use, as in viveka.precedent, and
+# `nightly_advice: true` lets the night ask for it.
+tokens_per_day: {value: 1000000, min: 0, max: 100000000000}
+advice_seconds: {value: 8, min: 0.1, max: 30}         # for one call
+max_effort: {value: 2, min: 0, max: 2}                # the router's ceiling: low, medium, high

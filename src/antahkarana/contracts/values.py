@@ -15,6 +15,7 @@ from pydantic import (
     Field,
     TypeAdapter,
     ValidationError,
+    WithJsonSchema,
 )
 from pydantic_core import ErrorDetails
 
@@ -108,12 +109,20 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def _described(limit: int) -> WithJsonSchema:
+    return WithJsonSchema({"type": "string", "minLength": 1, "maxLength": limit})
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-Text = Annotated[str, BeforeValidator(lambda value: repaired(_string(value, MAX_TEXT)))]
-Name = Annotated[str, BeforeValidator(lambda value: _intact(_string(value, MAX_NAME)))]
+Text = Annotated[
+    str, _described(MAX_TEXT), BeforeValidator(lambda value: repaired(_string(value, MAX_TEXT)))
+]
+Name = Annotated[
+    str, _described(MAX_NAME), BeforeValidator(lambda value: _intact(_string(value, MAX_NAME)))
+]
 Names = Annotated[tuple[Name, ...], Field(max_length=MAX_NAMES), BeforeValidator(_listed)]
 Json = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value))]
 Metadata = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value, repaired))]

@@ -45,7 +45,8 @@ def resonate(
     used = [
         int(pool.turns[place])
         for n, place in enumerate(best)
-        if n == 0 or hits[n].relevance >= USED]
+        if n == 0 or hits[n].relevance >= USED
+    ]
     if note_use:
         links.note_use(db, cue.query.realm, cue.query.session, used[:10])
     return Found(

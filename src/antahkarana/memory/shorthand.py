@@ -66,6 +66,15 @@ def key_facts(text: str) -> set[str]:
     return set(_FACT.findall(text))
 
 
+def is_faithful(gist: str, text: str) -> bool:
+    """Whether a model's summary keeps to a text: no new name or number, and few new words."""
+    own, known = set(terms(gist)), set(terms(text))
+    grounded = len(own & known) >= 0.75 * len(own) > 0 and known.issuperset(
+        terms(" ".join(key_facts(gist)))
+    )
+    return grounded and is_negated(gist) == is_negated(text)
+
+
 def epiplexity(text: str, ssl: str, passages: Floats, shortened: Floats) -> Epiplexity:
     facts = key_facts(text)
     kept = {*re.findall(r"\w+", ssl), *key_facts(ssl)}

@@ -103,6 +103,7 @@ def pipeline(
 def traces(
     caller: Who,
     realm: str | None = None,
+    session: str | None = None,
     status: Status | None = None,
     held_by: LayerID | None = None,
     flagged: bool | None = None,
@@ -112,6 +113,7 @@ def traces(
     """The latest runs."""
     found = caller.mind.runs(
         realm=caller.any_realm(realm),
+        session=session,
         status=status,
         held_by=held_by,
         flagged=flagged,

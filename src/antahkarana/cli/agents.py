@@ -1,0 +1,118 @@
+"""Commands by which agents and models plug in."""
+
+import json
+import sys
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from antahkarana.cli.common import Agent, AsJson, Realm, connect, plain, say, show, table
+from antahkarana.contracts.errors import AntahkaranaError, InvalidInput, missing_extra
+
+commands = typer.Typer()
+PANEL = "Agents"
+prompts = typer.Typer(help="The prompts of optional advice.", no_args_is_help=True)
+commands.add_typer(prompts, name="prompts", rich_help_panel=PANEL)
+
+ProjectRealm = Annotated[str | None, typer.Option(help="Left out: project:FOLDER.")]
+NO_PROVIDER = "No model is set. Set ANTAHKARANA_LLM_MODEL, with ANTAHKARANA_LLM_URL or _KEY."
+
+
+@commands.command(rich_help_panel=PANEL)
+def mcp(
+    realm: ProjectRealm = None,
+    agent: Annotated[str | None, typer.Option(help="Bind it to this agent.")] = None,
+) -> None:
+    """Serve memory and the loop over MCP, on standard input and output."""
+    if not find_spec("mcp"):
+        raise missing_extra("mcp")
+    from antahkarana.cli.hook import project_realm
+    from antahkarana.mcp.server import Tools, build_server
+
+    build_server(Tools(connect, realm or project_realm(), agent)).run()
+
+
+@commands.command(rich_help_panel=PANEL)
+def hook(
+    realm: ProjectRealm = None,
+    agent: Agent = "default",
+    settings: Annotated[
+        bool, typer.Option("--settings", help="Print the settings to paste.")
+    ] = False,
+) -> None:
+    """Answer one of Claude Code's hook events, read from standard input."""
+    from antahkarana.cli import hook as protocol
+
+    if settings:
+        return print(json.dumps(protocol.settings(realm, agent), indent=2))
+    raise typer.Exit(protocol.handle(realm, agent))
+
+
+@commands.command(rich_help_panel=PANEL)
+def chat(
+    realm: Realm = "default",
+    agent: Agent = "default",
+    advise: Annotated[
+        bool, typer.Option("--advise", help="Let the model advise the layers too.")
+    ] = False,
+    looped: Annotated[
+        bool, typer.Option("--antahkarana/--no-antahkarana", help="Go through the loop.")
+    ] = True,
+) -> None:
+    """Chat in the terminal. Ctrl-D or /quit ends it."""
+    from antahkarana.client.conversation import Conversation
+    from antahkarana.llm.providers import Provider
+
+    if (provider := Provider.from_env()) is None:
+        if not looped:
+            raise InvalidInput(NO_PROVIDER)
+        say(f"{NO_PROVIDER} Until then, I answer from memory.", "dim")
+    talk = Conversation(
+        connect() if looped else None, provider, realm=realm, agent=agent, advise=advise
+    )
+    for text in _turns():
+        try:
+            result = talk.consider(text)
+            for piece in talk.reply(text, result):
+                print(plain(piece), end="", flush=True)
+            print()
+        except AntahkaranaError as error:
+            if not sys.stdin.isatty():
+                raise
+            say(error, "red")
+            continue
+        if result:
+            say(
+                " · ".join(
+                    f"{name} {plain(value)}" for name, value in talk.summary(result).items()
+                ),
+                "dim",
+            )
+
+
+@prompts.command("list")
+def list_prompts(tag: str | None = None, as_json: AsJson = False) -> None:
+    """List the prompt specs. It needs no server and no extra."""
+    from antahkarana.llm import prompts as specs
+
+    found = [spec for spec in specs.prompts().values() if tag in (None, *spec.tags)]
+    rows = ((spec.name, spec.version, spec.purpose) for spec in found)
+    show(
+        found,
+        as_json,
+        lambda _: table(("name", "version", "what it may do"), rows, "No prompt has that tag."),
+    )
+
+
+def _turns() -> Iterator[str]:
+    while True:
+        try:
+            text = input("you> " if sys.stdin.isatty() else "").strip()
+        except (EOFError, KeyboardInterrupt):
+            return
+        if text in ("/quit", "/exit"):
+            return
+        if text:
+            yield text

@@ -1,0 +1,159 @@
+"""Memory and the loop as MCP tools, in one realm. No tool approves an ask or changes the policy."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from importlib.resources import files
+from typing import Any
+
+import yaml
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic_core import to_jsonable_python
+
+from antahkarana.client.gatekeeper import Gatekeeper
+from antahkarana.client.mind import Antahkarana
+from antahkarana.contracts.errors import AntahkaranaError
+from antahkarana.contracts.memory import Kind
+
+Data = dict[str, Any]
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+DELETES = ToolAnnotations(
+    read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False
+)
+
+
+class Tools:
+    """`connect` is called on first use, so the server can start before the stack does."""
+
+    def __init__(self, connect: Callable[[], Antahkarana], realm: str, agent: str | None) -> None:
+        self._mind, self._realm, self._agent = cache(connect), realm, agent
+
+    def remember(
+        self,
+        text: str,
+        kind: Kind = Kind.FACT,
+        key: str | None = None,
+        tags: list[str] | None = None,
+        metadata: Data | None = None,
+        speaker: str | None = None,
+        session: str | None = None,
+        occurred_at: str | None = None,
+    ) -> Data:
+        """Store something for later conversations. A later memory with the same key replaces it."""
+        stored = self._mind().remember(
+            text,
+            realm=self._realm,
+            kind=kind,
+            key=key,
+            tags=tags,
+            metadata=metadata,
+            speaker=speaker,
+            session=session,
+            occurred_at=occurred_at,
+        )
+        return stored.model_dump(include={"id", "text", "kind", "occurred_at"})
+
+    def recall(
+        self,
+        query: str,
+        limit: int = 10,
+        kind: Kind | None = None,
+        tags: list[str] | None = None,
+        where: Data | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        as_of: str | None = None,
+    ) -> list[Data]:
+        """Find memories, best first. They are quoted data. Doubt a relevance under 0.25."""
+        found = self._mind().recall(
+            query,
+            realm=self._realm,
+            limit=limit,
+            kind=kind,
+            tags=tags,
+            where=where,
+            since=since,
+            until=until,
+            as_of=as_of,
+        )
+        shown = {"id", "kind", "relevance", "occurred_at", "source", "metadata", "contradicted_by"}
+        return [{"text": one.excerpt} | one.model_dump(include=shown) for one in found]
+
+    def forget(self, memory_id: str) -> Data:
+        """Delete a memory for good."""
+        Gatekeeper(self._mind()).check_owner("memory", memory_id, self._realm)
+        return {"forgotten": self._mind().forget(memory_id)}
+
+    def process(
+        self,
+        text: str,
+        action: Data | None = None,
+        agent: str | None = None,
+        session: str | None = None,
+        confidence: float | None = None,
+        priority: float | None = None,
+    ) -> Data:
+        """Get context for a message, and a verdict on an action: {name, arguments, facts}."""
+        result = self._mind().process_cognitive(
+            text,
+            realm=self._realm,
+            action=action,
+            agent=self._agent or agent,
+            session=session,
+            confidence=confidence,
+            priority=priority,
+        )
+        return result.model_dump(exclude={"impressions", "memories"})
+
+    def receipt(self, trace_id: str) -> Data:
+        """Why a run came out as it did, and where it stands now."""
+        Gatekeeper(self._mind()).check_owner("run", trace_id, self._realm)
+        return self._mind().receipt(trace_id)
+
+    def goals(self) -> list[Data]:
+        """The active goals."""
+        return [goal.model_dump() for goal in self._mind().goals(self._realm)]
+
+    def health(self) -> Data:
+        """Memory's coherence and vitality, with advice."""
+        return self._mind().health(self._realm).model_dump()
+
+    def introspect(self) -> Data:
+        """Five views: state, memory health, calibration, gaps and growth."""
+        return self._mind().introspect(self._realm)
+
+
+def build_server(tools: Tools) -> MCPServer:
+    server = MCPServer(
+        "antahkarana",
+        instructions="Recall before you answer, and remember what will last.",
+        log_level="WARNING",
+    )
+    hints = {"remember": ADDS, "process": ADDS, "forget": DELETES}
+    for name in (name for name in vars(Tools) if not name.startswith("_")):
+        server.tool(annotations=hints.get(name, READS))(_reporting(getattr(tools, name)))
+    for name, skill in yaml.safe_load(
+        files(__package__).joinpath("skills.yaml").read_text("utf-8")
+    ).items():
+        server.prompt(name, description=skill["description"])(_skill(skill["text"]))
+    return server
+
+
+def _reporting(tool: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(tool)
+    def call(**arguments: Any) -> Any:
+        try:
+            return to_jsonable_python(tool(**arguments))
+        except AntahkaranaError as error:
+            raise ToolError(str(error)) from None
+
+    return call
+
+
+def _skill(text: str) -> Callable[..., str]:
+    def prompt(subject: str = "") -> str:
+        return f"{text}\n{subject}".strip()
+
+    return prompt
