@@ -48,7 +48,7 @@ def hook_and_slow_model() -> None:
                     mind.enqueue("Hello", advise=True)
                 times = timed(mind.process_cognitive, ["How do we deploy?"] * 80)
                 print(
-                    f"A plain run beside {advised} that wait on a model: {statistics.median(times):.0f} ms"
+                    f"Beside {advised} runs that wait on a model: {statistics.median(times):.0f} ms"
                 )
 
 

@@ -30,7 +30,8 @@ def simulate(mind: Antahkarana, cycles: bool) -> list[int]:
     facts = [
         line.split(" | ") for line in yaml.safe_load((LABELLED / "facts.yaml").read_text("utf-8"))
     ][16:36]
-    used = mind.remember_many({"text": fact[0], "kind": "episode"} for fact in facts[:10])
+    used = set()
+    mind.remember_many({"text": fact[0], "kind": "episode"} for fact in facts[:10])
     beliefs = mind.remember_many({"text": fact[0], "kind": "belief"} for fact in facts[10:])
     draw, sizes = random.Random(1), []
     for week in range(52):
@@ -39,14 +40,14 @@ def simulate(mind: Antahkarana, cycles: bool) -> list[int]:
         )
         mind.remember_many({"text": text, "kind": "episode"} for text in loans)
         for fact in facts[week % 4 : 10 : 4]:  # each is asked about once a month
-            mind.recall(fact[1])
+            used.add(mind.recall(fact[1])[0].id)
         for name in ("hygiene", "nightly") if cycles else ():
             mind.run_cycle(name)
         sizes.append(mind.health().memories + len(mind.memories(faded=True, limit=1000)))
         a_week_passes(mind)
     left = {memory.id for n in (0, 1000) for memory in mind.memories(limit=1000, offset=n)}
-    stayed = [sum(memory.id in left for memory in some) for some in (used, beliefs)]
-    print(f"Cycles {cycles}: {sizes[-1]} stored; used {stayed[0]}/10, beliefs {stayed[1]}/10")
+    stayed = [f"{len(some & left)}/{len(some)}" for some in (used, {one.id for one in beliefs})]
+    print(f"Cycles {cycles}: {sizes[-1]} stored; used {stayed[0]}, beliefs {stayed[1]}")
     mind.erase("default")
     return sizes
 

@@ -2,41 +2,16 @@
 
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
-
-import typer
-
-from antahkarana.cli import access, agents, aims, gate, memory, processes, runs, stack, subconscious
-from antahkarana.cli.common import plain
-from antahkarana.contracts.errors import AntahkaranaError
-
-app = typer.Typer(
-    help="Memory, an action gate and a receipt for LLM agents.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-for module in (stack, runs, gate, memory, aims, subconscious, access, agents, processes):
-    app.add_typer(module.commands)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """A failure is one line that names its cause, and a status that is not 0."""
-    try:
-        status = app(arguments, prog_name="antahkarana", standalone_mode=False)
-    except AntahkaranaError as error:
-        _fail(str(error))
-    except BrokenPipeError:
-        sys.exit(1)
-    except typer.Abort:
-        _fail("Stopped.")
-    except typer.TyperException as error:
-        if message := error.format_message():
-            _fail(f"{message} See --help.", error.exit_code)
-        sys.exit(error.exit_code)
-    sys.exit(status if isinstance(status, int) else 0)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    options = dict(zip(words[1::2], words[2::2], strict=False))
+    if words[:1] == ["hook"] and len(words) % 2 and options.keys() <= {"--realm", "--agent"}:
+        # It runs before every tool call of an agent, and loading Typer would take longer than it.
+        from antahkarana.cli.hook import handle
 
+        sys.exit(handle(options.get("--realm"), options.get("--agent", "default")))
+    from antahkarana.cli.app import run
 
-def _fail(message: str, status: int = 1) -> NoReturn:
-    print(f"Error: {plain(' '.join(message.split()))}", file=sys.stderr)
-    sys.exit(status)
+    run(words)

@@ -71,7 +71,7 @@ def tell_story(mind: Antahkarana) -> None:
         say(f"  {mind.remember(fact, realm=REALM, source={'provenance': 'crm'}).text}")
 
     _heading("2. It answers a question that is put in other words")
-    question = "How long is my coffee maker covered?"
+    question = "How long is the guarantee on my coffee machine?"
     answered = mind.process_cognitive(question, realm=REALM, agent="support")
     say(f"  {question}\n  → {answered.answer} (confidence {answered.confidence:.2f})")
 
