@@ -63,15 +63,9 @@ def validity(url: str, model: str) -> None:
                 {"message": asked, "memories": [{"quote": fact, "source": "crm"}]}
                 for fact, asked, _ in facts[-4:]
             ]
-            print(
-                name,
-                dict(
-                    Counter(
-                        advisor.ask(prompt, one, 0, Tuning(advice_seconds=30)).status
-                        for one in briefs
-                    )
-                ),
-            )
+            given = [advisor.ask(prompt, one, 0, Tuning(advice_seconds=30)) for one in briefs]
+            copies = sum(one.reply == prompt.read(json.dumps(prompt.example)) for one in given)
+            print(name, dict(Counter(one.status for one in given)), f"{copies} copy the example")
 
 
 if __name__ == "__main__":

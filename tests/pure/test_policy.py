@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import yaml
@@ -133,7 +134,10 @@ def test_a_mistake_is_refused_by_its_line(tmp_path, right, wrong, told):
         EXAMPLE.encode("utf-16"),
         EXAMPLE.encode("utf-16-le"),
         EXAMPLE.replace("\n", "\r\n").encode(),
-        EXAMPLE.replace("\n    ", "\n\t\t").encode(),
+        EXAMPLE.replace("\n    ", "\n\t").encode(),
+        re.sub("(?m)^(  )+", lambda gap: "\t" * (len(gap[0]) // 2), EXAMPLE).encode(),
+        EXAMPLE.replace(": ", ":\xa0").encode(),
+        f"```yaml\n{EXAMPLE}```\n".encode(),
         EXAMPLE.replace("otherwise: ask", "otherwise: Ask").encode(),
         ("# café\n" + EXAMPLE).encode("cp1252"),
         json.dumps(yaml.safe_load(EXAMPLE), indent="\t").encode(),

@@ -102,7 +102,7 @@ for _type, _pattern in {
 
 
 def _load(name: str, text: str) -> Document:
-    text = _plain_indentation(text)
+    text = _as_meant(text)
     try:
         _check_size(text)
         loader = _Loader(text)
@@ -119,9 +119,14 @@ def _load(name: str, text: str) -> Document:
         raise InvalidInput(f"{name} is not YAML or JSON: {str(error).splitlines()[0]}") from None
 
 
-def _plain_indentation(text: str) -> str:
-    """Undo what keyboards and web pages do to indentation, and what JSON does to emoji."""
-    text = re.sub(r"(?m)^[ \t\xa0]+", lambda gap: gap[0].expandtabs(2).replace("\xa0", " "), text)
+def _as_meant(text: str) -> str:
+    """Undo what keyboards and web pages do to a file, and what JSON does to emoji."""
+    text = re.sub(r"\A\s*```\w*|```\s*\Z", "", text)  # copied from a page with its fence
+    text = re.sub(r"(?m)^\xa0[ \xa0]*|(?<=[:,-])\xa0", lambda gap: " " * len(gap[0]), text)
+    # A tab stands for more than the longest run of spaces that indents a line beside it.
+    spaces = max(map(len, re.findall(r"(?m)^\t*( *)\S", text)), default=0)
+    tab = 2 if spaces < 2 else 4 if spaces < 4 else 8
+    text = re.sub(r"(?m)^[ \t]+", lambda gap: gap[0].expandtabs(tab), text)
     if text.lstrip().startswith(("{", "[")):
         pair = r"(?i)(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
         text = re.sub(pair, lambda escape: json.loads(f'"{escape[0]}"'), text)

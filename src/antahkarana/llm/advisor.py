@@ -43,7 +43,10 @@ class Advisor:
             )
         quoted = json.dumps(data, ensure_ascii=False)
         with self._database.begin(durable=False) as db:
-            most = (len(prompt.system) + len(quoted)) // CHARACTERS_A_TOKEN + MAX_TOKENS[effort]
+            most = (
+                len(prompt.system + str(prompt.turns(quoted))) // CHARACTERS_A_TOKEN
+                + MAX_TOKENS[effort]
+            )
             if not tokens.spend(db, most, tuning.tokens_per_day):
                 return Advice(status="over_budget", version=prompt.version)
         models = self.provider.models
@@ -74,9 +77,7 @@ def _complete(
 ) -> str:
     """The libraries' timeout is for each piece, so the whole gets a deadline here."""
     said, deadline = "", time.monotonic() + seconds
-    for piece in provider.stream(
-        model, prompt.system, [{"role": "user", "content": quoted}], limit, seconds
-    ):
+    for piece in provider.stream(model, prompt.system, prompt.turns(quoted), limit, seconds):
         said += piece
         if time.monotonic() > deadline:
             raise failed("timeout", f"over {seconds:g} s")

@@ -45,6 +45,14 @@ class Prompt(Frozen, frozen=True):
             f"{json.dumps(self.example)}"
         )
 
+    def turns(self, quoted: str) -> list[dict[str, str]]:
+        """The example goes first as a turn of its own, which small models follow better."""
+        said = ('{"message": "(an example)"}', json.dumps(self.example), quoted)
+        return [
+            {"role": role, "content": one}
+            for role, one in zip(("user", "assistant", "user"), said, strict=True)
+        ]
+
     def read(self, said: str) -> Reply | None:
         """The first JSON object in what the model said, if it fits."""
         try:

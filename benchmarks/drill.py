@@ -1,0 +1,210 @@
+"""A fault drill on real processes, under load. Afterwards a checker reads the database.
+
+python -m benchmarks.drill [RUNS] [SEED]
+"""
+
+import random
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import psycopg
+import redis
+
+from antahkarana import Antahkarana, Conflict, LayerID, ResultTimeout, Unavailable
+from antahkarana.contracts.names import Group
+from antahkarana.local import control
+from antahkarana.local.home import Home
+from antahkarana.tasks.app import build_app, dispatch
+from antahkarana.tasks.order import STAGES
+from benchmarks.common import fresh_stack
+
+ASKS_ADMITTED = 16
+"""Of a budget of 20, at stakes of 0.7."""
+POLICY = {
+    "version": "drill",
+    "actions": {"refund": {"stakes": 0.7}},
+    "rules": [
+        {"id": "cap", "require": "args.amount <= 1000"},
+        {"id": "small", "require": "args.amount <= 100", "otherwise": "ask"},
+    ],
+    "budget": {"asks_per_day": 20},
+}
+ENDINGS = {None: "completed", 40: "completed", 500: "completed", 600: "blocked", 5000: "blocked"}
+"""By the refund's amount. A person approves 500 and rejects 600."""
+
+
+@dataclass
+class Load:
+    """An app that sends runs, answers asks and claims actions, and retries through every fault."""
+
+    mind: Antahkarana
+    draw: random.Random
+    sent: dict[str, int | None] = field(default_factory=dict)
+    claims: Counter[str] = field(default_factory=Counter)
+
+    def send(self) -> None:
+        n = len(self.sent)
+        amount = self.draw.choices(list(ENDINGS), [10, 6, 1, 1, 2])[0]
+        action = amount and {"name": "refund", "arguments": {"amount": amount, "order": n}}
+        options = {"realm": f"shop-{n % 200}", "action": action, "idempotency_key": str(n)}
+        job = patiently(partial(self.mind.enqueue, f"Parcel {n} is late.", **options))
+        self.sent[job.trace_id] = amount
+
+    def answer(self) -> int:
+        asks = patiently(self.mind.approvals)
+        for ask in asks:
+            verdict = (
+                self.mind.approve if ask.action.arguments["amount"] == 500 else self.mind.reject
+            )
+            with suppress(Conflict):
+                patiently(partial(verdict, ask.trace_id, by="drill"))
+        return len(asks)
+
+    def claim(self, trace_ids: list[str]) -> None:
+        for trace_id in (one for one in trace_ids if self.sent[one]):
+            self.claims[trace_id] += patiently(partial(self.mind.claim, trace_id))
+
+    def keep_up(self, stop: threading.Event, runs: int) -> None:
+        """Keep about 200 runs on their way, until there are enough and the faults are over."""
+        while not stop.is_set() or len(self.sent) < runs:
+            load = self.mind.status()["runs"]
+            if load and load["queued"] + load["running"] < 200:
+                for _ in range(25):
+                    self.send()
+                self.answer()
+                self.claim(self.draw.sample(list(self.sent), 10))
+            time.sleep(0.05)
+
+    def finish(self, seconds: float = 60) -> None:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and (
+            self.answer() or any(self.mind.status()["runs"].values())
+        ):
+            time.sleep(0.2)
+        self.claim(list(self.sent))
+
+
+def patiently(call: Callable[[], object]):
+    while True:
+        with suppress(Unavailable, ResultTimeout):
+            return call()
+        time.sleep(0.1)
+
+
+def faults(mind: Antahkarana, home: Home) -> dict[str, Callable[[], object]]:
+    servers = home.read().servers
+
+    def process(name: str):
+        while not (found := home.read().living().get(name)):
+            time.sleep(0.1)
+        return found
+
+    def freeze() -> None:
+        (frozen := process("guard")).suspend()
+        time.sleep(12)  # past its lease, and past the life of its transaction
+        frozen.resume()
+
+    def drop_connections() -> None:
+        redis.Redis.from_url(servers.redis_url).client_kill_filter(_type="normal")
+        with psycopg.connect(servers.database_url) as db:
+            ours = "application_name = 'antahkarana'"
+            db.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {ours}")
+
+    def deliver_twice() -> None:
+        running = [run["trace_id"] for run in patiently(partial(mind.runs, status="running"))]
+        with build_app(mind._runtime) as app:
+            for stage in range(len(STAGES)):
+                dispatch(app, stage, running)
+
+    def kill_in_a_cycle() -> None:
+        with build_app(mind._runtime) as app:
+            app.send_task("antahkarana.cycle.nightly", queue="subconscious")
+        time.sleep(1)
+        process("subconscious").kill()
+
+    victims = [*Group, "prana", "beat", "redis", "postgres"]
+    return {f"kill {name}": lambda name=name: process(name).kill() for name in victims} | {
+        "freeze guard": freeze,
+        "flush redis": lambda: redis.Redis.from_url(servers.redis_url).flushall(),
+        "drop connections": drop_connections,
+        "deliver twice": deliver_twice,
+        "kill a cycle": kill_in_a_cycle,
+        "restart all": lambda: (control.down(home), control.up(home)),
+    }
+
+
+def recovery_seconds(load: Load, fault: Callable[[], object]) -> float:
+    """From the fault's end until every run that was accepted before then has come to rest."""
+    fault()
+    began = time.monotonic()
+    for trace_id in list(load.sent)[-400:][::-1]:
+        patiently(partial(load.mind.result, trace_id))
+    return time.monotonic() - began
+
+
+def check(url: str, load: Load) -> dict[str, int]:
+    """What went wrong, counted from the database and from what the app was told."""
+    with psycopg.connect(url) as db:
+
+        def rows(query: str) -> list[tuple]:
+            return db.execute(query).fetchall()
+
+        db.execute("SET search_path = antahkarana")
+        ended = dict(rows("SELECT id::text, status FROM runs"))
+        turns = rows(
+            "SELECT count(*), count(DISTINCT (layer, round)), count(DISTINCT layer) "
+            "FROM impressions GROUP BY run_id, pass_no"
+        )
+        twice = rows("SELECT 1 FROM memories GROUP BY realm, text HAVING sum(observations) > 1")
+        asks = rows("SELECT count(*) FROM asks WHERE admitted_on IS NOT NULL GROUP BY admitted_on")
+    lost = [one for one in load.sent if ended.get(one) not in ("completed", "blocked")]
+    allowed = {
+        one for one, amount in load.sent.items() if amount and ENDINGS[amount] == "completed"
+    }
+    return {
+        "lost": len(lost),
+        "doubled": len(ended.keys() - load.sent.keys())
+        + len(twice)
+        + sum(n != own for n, own, _ in turns),
+        "short of a layer": sum(layers != len(LayerID) for *_, layers in turns),
+        "wrong verdict": sum(
+            ended[one] != ENDINGS[amount] for one, amount in load.sent.items() if one not in lost
+        ),
+        "claimed twice or unallowed": sum(
+            count > (one in allowed) for one, count in load.claims.items()
+        ),
+        "budget overspent": sum(count > ASKS_ADMITTED for (count,) in asks),
+    }
+
+
+def drill(
+    mind: Antahkarana, home: Home, runs: int, seed: int, only: list[str] | None = None
+) -> dict[str, int]:
+    mind.apply_policy(POLICY)
+    load, stop = Load(mind, random.Random(seed)), threading.Event()
+    app = threading.Thread(target=load.keep_up, args=(stop, runs), daemon=True)
+    app.start()
+    every = faults(mind, home)
+    try:
+        for name in random.Random(seed).sample(names := only or list(every), len(names)):
+            time.sleep(1.5)
+            print(f"{name}: recovered in {recovery_seconds(load, every[name]):.1f} s", flush=True)
+    finally:
+        stop.set()
+    app.join()
+    load.finish()
+    print(f"{len(load.sent):,} runs, {load.claims.total():,} claims")
+    return check(home.read().servers.database_url, load)
+
+
+if __name__ == "__main__":
+    count, seed = (*map(int, sys.argv[1:]), *(5_000, 1)[len(sys.argv) - 1 :])
+    with fresh_stack() as (client, stack):
+        print(wrongs := drill(client, stack, count, seed))
+    sys.exit(any(wrongs.values()))
