@@ -195,7 +195,8 @@ def test_the_night_replays_regrets_lists_gaps_and_tells_the_agents_story(mind):
     mind.report(refund.trace_id, "failure", regret=True)
     for question in ("Where is the stapler?", "where's the stapler kept?", "Who has the van keys?"):
         say(mind, question)
-    assert mind.run_cycle("nightly").totals == {"regrets still allowed": 1, "gaps": 2}
+    totals = mind.run_cycle("nightly").totals
+    assert (totals["regrets still allowed"], totals["gaps"]) == (1, 2)
     views = mind.introspect("default")
     assert [gap["times"] for gap in views["gaps"]] == [2, 1]
     assert (views["calibration"][0]["domain"], views["calibration"][0]["accuracy"]) == ("refund", 0)

@@ -102,7 +102,21 @@ for _type, _pattern in {
 
 
 def _load(name: str, text: str) -> Document:
-    text = _as_meant(text)
+    """YAML has no tabs, so those that indent get the first usual width with which it parses."""
+    text, errors = _as_meant(text), []
+    for spaced in dict.fromkeys(_spaced(text, width) for width in (4, 2, 8)):
+        try:
+            return _parse(name, spaced)
+        except InvalidInput as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _spaced(text: str, width: int) -> str:
+    return re.sub(r"(?m)^[ \t]+", lambda gap: gap[0].expandtabs(width), text)
+
+
+def _parse(name: str, text: str) -> Document:
     try:
         _check_size(text)
         loader = _Loader(text)
@@ -123,10 +137,6 @@ def _as_meant(text: str) -> str:
     """Undo what keyboards and web pages do to a file, and what JSON does to emoji."""
     text = re.sub(r"\A\s*```\w*|```\s*\Z", "", text)  # copied from a page with its fence
     text = re.sub(r"(?m)^\xa0[ \xa0]*|(?<=[:,-])\xa0", lambda gap: " " * len(gap[0]), text)
-    # A tab stands for more than the longest run of spaces that indents a line beside it.
-    spaces = max(map(len, re.findall(r"(?m)^\t*( *)\S", text)), default=0)
-    tab = 2 if spaces < 2 else 4 if spaces < 4 else 8
-    text = re.sub(r"(?m)^[ \t]+", lambda gap: gap[0].expandtabs(tab), text)
     if text.lstrip().startswith(("{", "[")):
         pair = r"(?i)(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
         text = re.sub(pair, lambda escape: json.loads(f'"{escape[0]}"'), text)
