@@ -130,6 +130,7 @@ def faults(mind: Antahkarana, home: Home) -> dict[str, Callable[[], object]]:
 
     victims = [*Group, "prana", "beat", "redis", "postgres"]
     return {f"kill {name}": lambda name=name: process(name).kill() for name in victims} | {
+        "no fault": lambda: None,
         "freeze guard": freeze,
         "flush redis": lambda: redis.Redis.from_url(servers.redis_url).flushall(),
         "drop connections": drop_connections,
@@ -142,9 +143,14 @@ def faults(mind: Antahkarana, home: Home) -> dict[str, Callable[[], object]]:
 def recovery_seconds(load: Load, fault: Callable[[], object]) -> float:
     """From the fault's end until every run that was accepted before then has come to rest."""
     fault()
-    began = time.monotonic()
-    for trace_id in list(load.sent)[-400:][::-1]:
-        patiently(partial(load.mind.result, trace_id))
+    began, newest = time.monotonic(), max(list(load.sent))  # trace ids sort by time
+
+    def moving() -> bool:
+        listed = (load.mind.runs(status=status, limit=1_000) for status in ("queued", "running"))
+        return any(run["trace_id"] <= newest for some in listed for run in some)
+
+    while patiently(moving):
+        time.sleep(0.3)
     return time.monotonic() - began
 
 

@@ -207,6 +207,11 @@ def test_a_newer_statement_goes_first_and_opens_a_tension(
     ("old", "new", "question"),
     [
         ("My niece lives in Accra.", "My nephew lives in Quito.", "Where does my niece live?"),
+        (
+            "The invoice for order 12 is 30 euros.",
+            "The invoice for order 13 is 30 euros.",
+            "What was the invoice for order 12?",
+        ),
         ("I have a tortoise.", "I have a ferret.", "Do I have a tortoise?"),
         ("Crate 5 weighs 20 kg.", "Crate 6 weighs 35 kg.", "How heavy is crate 5?"),
         ("I live in Utrecht.", "I switched to decaf.", "Where do I live?"),

@@ -14,6 +14,7 @@ from antahkarana.memory.words import COMMON, terms, words
 
 MAX_CHARACTERS = 200
 _PAUSE = re.compile(r"[,.!;—] ")
+_LINKING_VERB = re.compile(r"\b(?:is|are|was|were|has|have)\b")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 
 
@@ -27,6 +28,8 @@ def is_negated(text: str) -> bool:
 
 
 def replaces(earlier: str, later: str, similarity: float) -> float:
+    if _subject_ids(earlier) != _subject_ids(later) and all(map(_subject_ids, (earlier, later))):
+        return 0.0  # "Parcel 1234 is late" and "Parcel 1434 is late" are two parcels
     weights = fitted()["rivalry"]
     odds = sum(
         weights.get(name, 0.0) * value for name, value in signs(earlier, later, similarity).items()
@@ -85,6 +88,12 @@ def signs(earlier: str, later: str, similarity: float) -> dict[str, float]:
     found |= {f"adds:{word}": min(1.0, 5 / len(added)) for word in added}
     found["adds_past"] = float(any(word.endswith("ed") for word in added))
     return found
+
+
+def _subject_ids(text: str) -> list[str]:
+    """The numbers that stand before a sentence's first "is" or "has", if it has one."""
+    subject, *rest = _LINKING_VERB.split(text, maxsplit=1)
+    return [word for word in words(subject) if _has_number([word])] if rest else []
 
 
 def _has_number(some: list[str]) -> bool:
