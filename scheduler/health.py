@@ -19,7 +19,10 @@ _ADVICE = {
         "temporal",
     ): "Forgetting is overdue. Check that beat runs, or `cycle run nightly`.",
     ("coherence", "structural"): "Edges lead out of recall. Run `antahkarana cycle run hygiene`.",
-    ("vitality", "structural"): "Memories are missing from the index. Export and import the realm.",
+    (
+        "vitality",
+        "structural",
+    ): "Memories are missing from the index. Forget them, and store them again.",
     (
         "vitality",
         "semantic",

@@ -13,7 +13,7 @@ from antahkarana.web import api_router, create_app
 from antahkarana.web.api import admin
 from antahkarana.web.console import pages, signing_in
 from tests.servers import serving
-from tests.support import action, command, eventually
+from tests.support import action, command, eventually, with_rule
 
 API = "/sdk/cognitive"
 SEEDS = "health snapshot layers layers/dhyana state goals karma chitta identity functional-state"
@@ -219,6 +219,7 @@ def test_mounted_in_a_hosts_app_it_answers_429_and_503(spare, closed_port):
 
 def test_the_console_signs_in_checks_its_forms_and_keeps_markup_as_text(http, mind, home):
     browser, realm = http(None), MARKUP
+    mind.apply_policy(with_rule("small_refund", text=MARKUP))
     memory = mind.remember(MARKUP, realm=realm)
     held = mind.process_cognitive(
         MARKUP, realm=realm, action=action("refund", amount=500, **{MARKUP: MARKUP})

@@ -57,6 +57,10 @@ def run_demo() -> None:
                 tell_story(mind)
         finally:
             control.down(home)
+    if Servers.from_env():
+        say(
+            "\nYour database now has the demo's policy. Apply your own before you use it.", "yellow"
+        )
     say("\nThe demo's stack is gone. `antahkarana up --detach` starts one that stays.", "dim")
 
 
