@@ -38,6 +38,15 @@ def read_lines(path: Path) -> list[Row]:
         return [json.loads(line) for line in file]
 
 
+def one_chat(folder: Path, chat: str = "conv-41") -> tuple[list[Row], list[str]]:
+    """The turns of a LoCoMo chat of a little over 600, and the questions about it."""
+    turns, asked = (
+        [row for row in read_lines(folder / f"locomo-dev.{part}.jsonl") if row["realm"] == chat]
+        for part in ("memories", "questions")
+    )
+    return turns, [row["question"] for row in asked]
+
+
 def as_note(turn: Row, realm: str | None = None) -> Row:
     """A turn of a recall data set, as `remember` takes it."""
     fields = {name: turn[name] for name in ("text", "speaker", "session", "occurred_at")}
@@ -73,3 +82,13 @@ def stack_megabytes(home: Home) -> float:
     heads = home.read().living().values()
     family = {one for head in heads for one in (head, *head.children(recursive=True))}
     return sum(process.memory_full_info().pss for process in family) / 2**20
+
+
+def stored_bytes(mind: Antahkarana) -> int:
+    """Our tables on disk, with their indexes and whatever vacuum has yet to reclaim."""
+    with mind._runtime.database.begin() as db:
+        size = db.exec_driver_sql("""
+            SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+            WHERE relnamespace = 'antahkarana'::regnamespace AND relkind = 'r'
+        """)
+        return int(size.scalar_one())

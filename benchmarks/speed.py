@@ -1,59 +1,113 @@
-"""How long a run takes, warm, in a realm of 600 memories.
+"""Us, `secondbrain-os` and an empty Celery chord, in turns, on the same texts and 600 memories.
 
-python -m benchmarks.speed DATA/recall
+python3.12 -m venv PEER && PEER/bin/pip install -r benchmarks/peers/requirements-loop.txt
+python -m benchmarks.speed DATA/recall PEER/bin/python
 """
 
-import statistics
+import json
+import subprocess
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import mean, median
 
-from benchmarks.common import as_note, fresh_stack, read_lines, spread, stack_megabytes, timed
+from antahkarana import Antahkarana
+from benchmarks.common import (
+    Row,
+    as_note,
+    fresh_stack,
+    one_chat,
+    spread,
+    stored_bytes,
+    timed,
+)
+from benchmarks.peers import empty_chord
 
-ROUNDS = 4
-CHAT = "conv-41"
-TEN_LAYERS = {"disabled": ["dharana", "bhava", "sabha"], "max_oscillations": 0}
+ROUNDS, TURNS = 5, 4
+MEMORIES, TEXTS, BURST = 600, 60, 600
+COMPARISONS = {
+    "inline / secondbrain (at most 1)": lambda m: m["inline ms"] / m["secondbrain ms"],
+    "Celery / (inline + 1.2 chords) (at most 1)": lambda m: (
+        m["Celery ms"] / (m["inline ms"] + 1.2 * m["empty chord ms"])
+    ),
+    "runs a second / secondbrain (at least 3)": lambda m: m["runs/s"] / m["secondbrain runs/s"],
+    "bytes / secondbrain (at most 0.2)": lambda m: m["KB a run"] / m["secondbrain KB a run"],
+}
 
 
-def main(folder: Path) -> None:
-    turns = [
-        one for one in read_lines(folder / "locomo-dev.memories.jsonl") if one["realm"] == CHAT
-    ]
-    asked = read_lines(folder / "locomo-dev.questions.jsonl")
-    questions = [one["question"] for one in asked if one["realm"] == CHAT][:60]
-    with fresh_stack() as (mind, home):
-        mind.remember_many(map(as_note, turns[:600]))
-        runners = {
-            "inline": partial(mind.process_cognitive, realm=CHAT, inline=True),
-            "Celery": partial(mind.process_cognitive, realm=CHAT),
-        }
-        medians: dict[tuple[str, bool], list[float]] = {}
-        for lap in range(ROUNDS + 1):  # the first warms up
-            for whole in (True, False):
-                mind.apply_tuning({} if whole else TEN_LAYERS)
-                for name, run in runners.items():
-                    # Spaces make each text new to the embedder's cache, and change no meaning.
-                    texts = [
-                        text.replace(" ", " " * (2 + 2 * lap + whole), 1) for text in questions
-                    ]
-                    medians.setdefault((name, whole), []).append(
-                        statistics.median(timed(run, texts))
-                    )
-        for name in runners:
-            whole, ten = medians[name, True][1:], medians[name, False][1:]
-            print(f"{name}: {spread(whole, 1)} ms a run")
-            print(
-                f"  against ten layers: {spread([a / b for a, b in zip(whole, ten, strict=True)])}"
-            )
-        mind.apply_tuning({})
-        began = time.perf_counter()
-        jobs = [mind.enqueue(f"{text} ({n})", realm=CHAT) for n in range(10) for text in questions]
-        for job in jobs:
-            job.result(timeout=120)
-        print(f"Throughput: {len(jobs) / (time.perf_counter() - began):.0f} runs a second")
-        print(f"The whole stack: {stack_megabytes(home):.0f} MB (PSS)")
+@contextmanager
+def secondbrain(python: str) -> Iterator[Callable[..., Row]]:
+    script = Path(__file__).with_name("peers") / "secondbrain.py"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([python, "-P", script], **pipes) as peer:
+
+        def ask(**job: object) -> Row:
+            print(json.dumps(job), file=peer.stdin, flush=True)
+            return json.loads(peer.stdout.readline())
+
+        yield ask
+
+
+def marked(texts: list[str], mark: str) -> list[str]:
+    """Each made new, so that no cache has its vector and no memory has its words."""
+    return [f"{text} ({mark}{n})" for n, text in enumerate(texts)]
+
+
+def runs_a_second(mind: Antahkarana, texts: list[str], realm: str) -> float:
+    """One thread sends them all, and then reads every result."""
+    began = time.perf_counter()
+    for job in [mind.enqueue(text, realm=realm) for text in texts]:
+        job.result(timeout=120)
+    return len(texts) / (time.perf_counter() - began)
+
+
+def one_round(
+    mind: Antahkarana, peer: Callable[..., Row], chord: Callable, turns: list[Row], texts: list[str]
+) -> dict[str, float]:
+    """In a new realm, and a new database of the peer's."""
+    realm = f"round-{time.time_ns()}"
+    mind.remember_many(as_note(turn, realm) for turn in turns)
+    peer(memories=[turn["text"] for turn in turns], texts=texts[:3])
+    run = partial(mind.process_cognitive, realm=realm)
+    times, theirs = defaultdict(list), []
+    for turn in range(TURNS):
+        some = texts[turn:TEXTS:TURNS]
+        theirs.append(peer(texts=marked(some, f"a{turn}")))
+        times["secondbrain ms"] += theirs[-1]["ms"]
+        times["inline ms"] += timed(partial(run, inline=True), marked(some, f"a{turn}"))
+        times["Celery ms"] += timed(run, marked(some, f"b{turn}"))
+        times["empty chord ms"] += timed(chord, some)
+    burst, before = marked((texts * BURST)[:BURST], "c"), stored_bytes(mind)
+    return {name: median(some) for name, some in times.items()} | {
+        "secondbrain runs/s": 1000 / mean(times["secondbrain ms"]),
+        "runs/s": runs_a_second(mind, burst, realm),
+        "secondbrain KB a run": mean(one["bytes"] for one in theirs) / 1024,
+        "KB a run": (stored_bytes(mind) - before) / BURST / 1024,
+    }
+
+
+def main(folder: Path, python: str, rounds: int = ROUNDS) -> None:
+    turns, questions = one_chat(folder)
+    kinds = {"Questions": questions, "Statements": [turn["text"] for turn in turns[MEMORIES:]]}
+    with (
+        fresh_stack() as (mind, home),
+        secondbrain(python) as peer,
+        empty_chord.running(home.read().servers.redis_url) as chord,
+    ):
+        for warm_up in (chord, mind.process_cognitive, mind.pipeline):
+            timed(warm_up, turns[0]["text"].split())
+        for kind, texts in kinds.items():
+            found = [one_round(mind, peer, chord, turns[:MEMORIES], texts) for _ in range(rounds)]
+            print(kind)
+            for name in found[0]:
+                print(f"  {name}: {spread([one[name] for one in found], 1)}")
+            for name, ratio in COMPARISONS.items():
+                print(f"  {name}: {spread([ratio(one) for one in found])}", flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2], *map(int, sys.argv[3:]))

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
-from psycopg.pq import ExecStatus
+from psycopg.pq import ExecStatus, Format
 from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, create_engine, event, exc, func, make_url, select
 
@@ -122,6 +122,15 @@ def _parse(url: str) -> URL:
 def _configure(connection: psycopg.Connection[Any], _: object) -> None:
     connection.execute(_SESSION)
     connection.commit()
+    connection.cursor_factory = _BinaryCursor
+
+
+class _BinaryCursor(psycopg.Cursor[Any]):
+    """Results in binary, since a recall reads some 200 KB of bytes that text would double."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.format = Format.BINARY
 
 
 def _check_schema(db: Connection) -> None:

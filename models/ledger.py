@@ -1,7 +1,7 @@
 """Karma's ledger: what each run proposed, its verdict, its one claim and its outcome."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -96,9 +96,9 @@ _TROUBLES = text("""
     SELECT realm = :realm AS here, count(*) AS reports, count(*) FILTER (WHERE bad) AS bad,
            min(reported_at) FILTER (WHERE bad) AS first_bad
     FROM (SELECT realm, reported_at, regret OR outcome = 'failure' AS bad FROM antahkarana.ledger
-          WHERE agent = :agent AND reported_at > :since) recent
-    WHERE EXISTS (SELECT FROM antahkarana.ledger
-                  WHERE agent = :agent AND reported_at > :since AND (regret OR outcome = 'failure'))
+          WHERE agent = :agent AND reported_at > now() - :window) recent
+    WHERE EXISTS (SELECT FROM antahkarana.ledger WHERE agent = :agent
+                  AND reported_at > now() - :window AND (regret OR outcome = 'failure'))
     GROUP BY realm
 """)
 
@@ -132,9 +132,10 @@ def precedents(db: Connection, run_id: UUID, realm: str, action: str) -> Record:
     return db.execute(_PRECEDENTS, {"run": run_id, "realm": realm, "action": action}).one()
 
 
-def troubles(db: Connection, agent: str, realm: str, since: datetime) -> list[Record]:
-    """An agent's reports by realm, if any of them was a failure or a regret."""
-    return list(db.execute(_TROUBLES, {"agent": agent, "realm": realm, "since": since}))
+def troubles(db: Connection, agent: str, realm: str, seconds: float) -> list[Record]:
+    """An agent's latest reports by realm, if any of them was a failure or a regret."""
+    given = {"agent": agent, "realm": realm, "window": timedelta(seconds=seconds)}
+    return list(db.execute(_TROUBLES, given))
 
 
 def lessons(db: Connection, run_ids: Sequence[str]) -> list[str]:

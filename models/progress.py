@@ -17,8 +17,9 @@ _ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
     ))"""
 _TICKET = "r.id, r.seq, r.realm, r.priority, r.queued_at, r.inline"
 _STEP_IS_DUE = "status = 'running' AND done & :bit = 0 AND done & :after = :after"
-_WHOLE_RUN = """r.*, now() AS now, c.text, c.request, c.fresh_facts, c.advice,
-    c.embedding, c.memory_id,
+_FOR_LAYERS = """r.id, r.seq, r.realm, r.agent, r.pass_no, r.compact, r.policy_id, r.tuning_id,
+    r.queued_at, r.expires_at, r.erased_at, now() AS now,
+    c.text, c.request, c.advice, c.embedding, c.memory_id,
     (SELECT json_agg(i.impression ORDER BY i.place) FROM antahkarana.impressions i
      WHERE (i.run_id, i.pass_no) = (r.id, r.pass_no)) AS impressions"""
 
@@ -37,15 +38,24 @@ _TAKE_STEP = text(f"""
     )
     UPDATE antahkarana.runs r SET done = done | :bit, touched_at = now(), resends = 0, attempts = 0
     FROM due, antahkarana.contents c WHERE r.id = due.id AND c.run_id = r.id
-    RETURNING {_WHOLE_RUN}
+    RETURNING {_FOR_LAYERS}
 """)
 _PEEK = text(f"""
-    SELECT {_WHOLE_RUN} FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
+    SELECT {_FOR_LAYERS} FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
     WHERE r.id = ANY(:ids) AND {_STEP_IS_DUE}
 """)
 _LOAD = text(f"""
-    SELECT {_WHOLE_RUN}, (SELECT id FROM antahkarana.ledger WHERE run_id = r.id) AS karma_id
+    SELECT {_FOR_LAYERS}, r.status, r.held_by, r.reason, r.correct, r.created_at, c.fresh_facts,
+    (SELECT id FROM antahkarana.ledger WHERE run_id = r.id) AS karma_id
     FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id WHERE r.id = :id
+""")
+_COME_TO_REST = text("""
+    UPDATE antahkarana.runs r
+    SET status = e.status, held_by = e.held_by, reason = e.reason, wake_at = e.wake_at,
+        strategy = e.strategy, confidence = e.confidence, flagged = e.flagged
+    FROM json_to_recordset(CAST(:endings AS json)) AS e (id uuid, status text, held_by text,
+        reason text, wake_at timestamptz, strategy text, confidence float, flagged boolean)
+    WHERE r.id = e.id
 """)
 # The span of sequence numbers bounds the count and costs two index probes, so counting is rare.
 _OVERFLOW = text("""
@@ -55,7 +65,10 @@ _OVERFLOW = text("""
     WHERE CASE WHEN (SELECT max(seq) FROM antahkarana.runs) - oldest.seq >= :room
           THEN EXISTS (SELECT FROM antahkarana.runs WHERE status = 'queued' OFFSET :room) END
 """)
-_IN_FLIGHT = text("SELECT count(*) FROM antahkarana.runs WHERE status = 'running' AND NOT inline")
+_IN_FLIGHT = text("""
+    SELECT count(*), count(*) FILTER (WHERE NOT alone) FROM antahkarana.runs
+    WHERE status = 'running' AND NOT inline
+""")
 _NEXT_IN_SESSION = text(f"""
     SELECT {_TICKET} FROM antahkarana.runs r
     WHERE realm = :realm AND session = :session AND status = 'queued' ORDER BY seq LIMIT 1
@@ -68,8 +81,10 @@ def overflow(db: Connection, room: int) -> float | None:
     return None if waited is None else float(waited)
 
 
-def in_flight(db: Connection) -> int:
-    return int(db.execute(_IN_FLIGHT).scalar_one())
+def in_flight(db: Connection) -> tuple[int, int]:
+    """How many runs the workers have, and how many of those travel in batches."""
+    every, batched = db.execute(_IN_FLIGHT).one()
+    return every, batched
 
 
 def is_busy(db: Connection) -> bool:
@@ -97,13 +112,20 @@ def take_step(db: Connection, ids: Sequence[UUID], bit: int, after: int) -> list
     return list(db.execute(_TAKE_STEP, {"ids": list(ids), "bit": bit, "after": after}))
 
 
+def come_to_rest(db: Connection, endings: str) -> None:
+    """Store a JSON array of how runs ended, or how they are held."""
+    db.execute(_COME_TO_REST, {"endings": endings})
+
+
 def load(db: Connection, run_id: UUID) -> Record | None:
     return db.execute(_LOAD, {"id": run_id}).first()
 
 
 def count_attempt(db: Connection, run_id: UUID, bit: int, after: int) -> Record | None:
+    """Resends that piled up while no worker answered count as one attempt between them."""
     count = text(f"""
-        UPDATE antahkarana.runs SET attempts = attempts + 1, touched_at = now(), resends = 0
+        UPDATE antahkarana.runs
+        SET attempts = attempts + (resends > 0)::int, touched_at = now(), resends = 0
         WHERE id = :id AND {_STEP_IS_DUE} RETURNING *
     """)
     return db.execute(count, {"id": run_id, "bit": bit, "after": after}).first()

@@ -17,7 +17,6 @@ from sqlalchemy import (
     Identity,
     Index,
     Integer,
-    Interval,
     LargeBinary,
     SmallInteger,
     Table,
@@ -31,7 +30,6 @@ from sqlalchemy import (
     text,
     update,
 )
-from sqlalchemy.dialects.postgresql import insert
 
 from antahkarana.contracts.names import MOVING, Status
 from antahkarana.contracts.request import Request
@@ -107,31 +105,30 @@ contents = Table(
     Index("contents_memory", "memory_id", postgresql_where=text("memory_id IS NOT NULL")),
 )
 
-_ADD = (
-    insert(table)
-    .values(status=Status.QUEUED, expires_at=func.now() + bindparam("ttl", type_=Interval))
-    .on_conflict_do_nothing(
-        index_elements=["realm", "idempotency_key"], index_where=text("idempotency_key IS NOT NULL")
+_ADD = text("""
+    WITH run AS (
+        INSERT INTO antahkarana.runs (id, realm, agent, session, priority, idempotency_key, digest,
+                                      inline, alone, advised, compact, status, expires_at)
+        VALUES (:id, :realm, :agent, :session, :priority, :idempotency_key, :digest,
+                :inline, :alone, :advised, :compact, 'queued', now() + :ttl)
+        ON CONFLICT (realm, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
+        RETURNING id, realm, priority, queued_at, status
+    ), content AS (
+        INSERT INTO antahkarana.contents (run_id, text, request)
+        SELECT id, :text, CAST(:request AS json) FROM run
     )
-    .returning(table)
-)
+    SELECT * FROM run
+""")
 _GET = select(table).where(table.c.id == bindparam("id"))
-_ADD_CONTENT = insert(contents)
 _CHANGE = update(table).where(table.c.id == bindparam("run"))
 _CHANGE_CONTENT = update(contents).where(contents.c.run_id == bindparam("run"))
 
 
 def add(db: Connection, request: Request, **state: object) -> Record | None:
     """Store a run. None means that its realm has used the idempotency key."""
-    fields = request.model_dump(
-        include={"realm", "agent", "session", "priority", "idempotency_key"}
-    )
-    ttl = timedelta(seconds=request.ttl)
-    run = db.execute(_ADD, {"id": new_id(), "ttl": ttl, **fields, **state}).first()
-    if run:
-        rest = request.model_dump(mode="json", exclude={"text"}, exclude_defaults=True)
-        db.execute(_ADD_CONTENT, {"run_id": run.id, "text": request.text, "request": rest})
-    return run
+    rest = request.model_dump_json(exclude={"text"}, exclude_defaults=True)
+    made = {"id": new_id(), "ttl": timedelta(seconds=request.ttl), "request": rest}
+    return db.execute(_ADD, vars(request) | made | state).first()
 
 
 def get(db: Connection, run_id: UUID, *, lock: bool = False) -> Record | None:

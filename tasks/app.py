@@ -21,13 +21,20 @@ _SOCKET = {"socket_connect_timeout": 2, "socket_timeout": 10, "socket_keepalive"
 
 
 def build_app(runtime: Runtime) -> Celery:
+    app = configured_app(runtime.servers.redis_url)
+    for group in Group:
+        _register(app, runtime, group)
+    return app
+
+
+def configured_app(redis_url: str) -> Celery:
     """Only our own processes call this, for it changes what Celery reads in the whole process."""
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # a host's CELERY_BROKER_URL would override our settings
     TRANSPORT_ALIASES.update(
         dict.fromkeys(("redis", "rediss"), "antahkarana.tasks.transport:Transport")
     )
-    url = _celery_url(runtime.servers.redis_url)
+    url = _celery_url(redis_url)
     backend = url.replace("redis+socket", "socket", 1)
     app = Celery("antahkarana", fixups=[])
     app.conf.update(
@@ -50,8 +57,6 @@ def build_app(runtime: Runtime) -> Celery:
         worker_redirect_stdouts=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
     )
-    for group in Group:
-        _register(app, runtime, group)
     return app
 
 

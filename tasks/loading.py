@@ -1,5 +1,6 @@
 """A run's rows into the `Run` that layers read."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from sqlalchemy import Connection
@@ -37,6 +38,14 @@ def as_run(db: Connection, catalog: Catalog, row: Record) -> Run:
         advice=row.advice or {},
         impressions=[Impression.model_validate(one) for one in row.impressions or ()],
     )
+
+
+def as_batch(db: Connection, catalog: Catalog, rows: Sequence[Record]) -> list[Run]:
+    """Runs that take a step in one transaction, and so share what they read."""
+    batch = [as_run(db, catalog, row) for row in rows]
+    for run in batch:
+        run.reads = batch[0].reads
+    return batch
 
 
 def load_row(db: Connection, run_id: UUID) -> Record:

@@ -40,8 +40,10 @@ class CognitiveLoop:
     def process(self, run_id: UUID, timeout: float) -> None:
         """Take a queued run through every group in this process, once it is its session's turn."""
         if admitted := self._admit(run_id, time.monotonic() + timeout):
-            for group in order.GROUPS:
-                take_step(self._runtime, group, [run_id], advised=admitted.advised)
+            # Advice is asked between transactions, on what the groups before it have decided.
+            legs = [(group,) for group in order.GROUPS] if admitted.advised else order.INLINE_LEGS
+            for leg in legs:
+                take_step(self._runtime, leg, [run_id], advised=admitted.advised)
 
     def carry_on(self, tickets: Sequence[Record]) -> None:
         """Send resumed runs on. One that began inline may have no workers, so it runs here."""
@@ -95,10 +97,12 @@ def _store(db: Connection, request: Request, tuning: Tuning, inline: bool, compa
 def rehearse(runtime: Runtime, request: Request) -> Run:
     """What Manas would make of a request, with no run stored."""
     runtime.encoder.check()
+    indriya = runtime.stack.writer_of(Envelope.artifact)
     with runtime.database.begin() as db:
         now = datetime.now(UTC)
         run = Run(new_id(), 1, request, *runtime.catalog.current(db), now, now, now)
-    run.embedding = runtime.stack.writer_of(Envelope.artifact).consult(run).embedding
+        brief = indriya.brief(db, run)
+    run.embedding = indriya.consult(run, brief).embedding
     with runtime.database.begin() as db:
         runtime.stack.writer_of(WorkingMemory.artifact).handle(db, run)
         db.rollback()

@@ -15,6 +15,10 @@ STAGES: tuple[Stage, ...] = (
 )
 GROUPS = tuple(group for stage in STAGES for group in stage)
 
+INLINE_LEGS = (GROUPS[: GROUPS.index(Group.LEARN)], GROUPS[GROUPS.index(Group.LEARN) :])
+"""Inline, each is one transaction. Guard's locks end before learn's begin, as they do on workers,
+so the two runners can't deadlock each other."""
+
 PIPELINE = (
     LayerID.INDRIYA,
     LayerID.MANAS,
@@ -32,12 +36,14 @@ def bit(group: Group) -> int:
     return 1 << GROUPS.index(group)
 
 
+def due_for(*groups: Group) -> tuple[int, int]:
+    """The bits of some consecutive groups, and the bits of those that must be done before them."""
+    before = (earlier for stage in STAGES[: stage_of(groups[0])] for earlier in stage)
+    return sum(map(bit, groups)), sum(map(bit, before))
+
+
 def stage_of(group: Group) -> int:
     return next(n for n, stage in enumerate(STAGES) if group in stage)
-
-
-def bits_before(group: Group) -> int:
-    return sum(bit(earlier) for stage in STAGES[: stage_of(group)] for earlier in stage)
 
 
 def next_stage(done: int) -> int:

@@ -11,6 +11,7 @@ from threading import Event
 
 from celery import Celery
 from celery.signals import worker_ready
+from redis import Redis
 from setproctitle import setproctitle
 
 from antahkarana.contracts.settings import Servers
@@ -38,12 +39,12 @@ def run_worker(
     servers: Servers, queue: str, name: str | None = None, threads: int = THREADS
 ) -> None:
     runtime = start(queue, servers)
-    consume(runtime, build_app(runtime), queue, name, threads)
+    consume(runtime.redis, build_app(runtime), queue, name, threads)
 
 
-def consume(runtime: Runtime, app: Celery, queue: str, name: str | None, threads: int) -> None:
+def consume(redis: Redis, app: Celery, queue: str, name: str | None, threads: int) -> None:
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
-    worker_ready.connect(lambda **_: announce(runtime.redis, queue), weak=False)
+    worker_ready.connect(lambda **_: announce(redis, queue), weak=False)
     app.worker_main(
         [
             *("--quiet", "worker", "--pool=threads", f"--concurrency={threads}"),

@@ -55,7 +55,7 @@ def build_runtime(
         catalog=Catalog(),
         encoder=encoder,
         advisor=advisor,
-        stack=build_stack(database, encoder, advisor),
+        stack=build_stack(encoder, advisor),
     )
 
 

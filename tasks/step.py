@@ -2,8 +2,10 @@
 
 import logging
 import traceback
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 from typing import Any
 from uuid import UUID
 
@@ -16,10 +18,10 @@ from antahkarana.contracts.names import Group, Status
 from antahkarana.models import impressions, ledger, outbox, progress, reservations, runs
 from antahkarana.tasks import order
 from antahkarana.tasks.events import events_of
-from antahkarana.tasks.loading import as_run
+from antahkarana.tasks.loading import as_batch
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.workers.decide.ratification import confidence
-from antahkarana.workers.guard.settlement import Settlement, settle
+from antahkarana.workers.guard.settlement import settle
 from antahkarana.workers.reflect.receipt import final_strategy
 from antahkarana.workers.reflect.witness import Reflection
 from antahkarana.workers.run import Run
@@ -28,27 +30,25 @@ log = logging.getLogger(__name__)
 
 
 def take_step(
-    runtime: Runtime, group: Group, ids: Sequence[UUID], *, advised: bool = False
+    runtime: Runtime, groups: Sequence[Group], ids: Sequence[UUID], *, advised: bool = False
 ) -> list[UUID]:
-    """Take the step in one transaction, for those that are due for it, and return them.
+    """Take the groups' turns in one transaction, for those that are due for it, and return them.
 
     Only the last step waits for the disk. Its flush covers the others, and a step that a crash
     loses before then is simply taken again.
     """
-    is_last = group is order.GROUPS[-1]
-    consulted = _consult(runtime, group, ids, advised)
+    is_last = order.GROUPS[-1] in groups
+    consulted = _consult(runtime, groups, ids, advised)
     with runtime.database.begin(durable=is_last) as db:
-        rows = progress.take_step(db, ids, order.bit(group), order.bits_before(group))
+        rows = progress.take_step(db, ids, *order.due_for(*groups))
         # By realm, so that two batches take their realms' locks in the same order.
         rows.sort(key=lambda row: (row.realm, row.seq))
-        batch, left = [as_run(db, runtime.catalog, row) for row in rows], []
-        for run in batch:
+        batch, left = as_batch(db, runtime.catalog, rows), []
+        for run, group in product(batch, groups):
             run.consulted = consulted.get(run.id, {})
             left += _take_turns(runtime, db, group, run)
-        if is_last:
-            outbox.post(
-                db, [event for run in batch for event in events_of(run, _come_to_rest(db, run))]
-            )
+        if is_last and batch:
+            _come_to_rest(db, batch)
         if left:
             impressions.add(db, to_json(left).decode())
     if is_last and batch:
@@ -68,7 +68,7 @@ def try_step(
     try:
         if resent and not _may_try_again(runtime, group, ids[0]):
             return []
-        return take_step(runtime, group, ids, advised=advised)
+        return take_step(runtime, [group], ids, advised=advised)
     except Unavailable as error:
         log.warning("%s waits for the sweep: %s", group, error)
         return []
@@ -84,20 +84,23 @@ def try_step(
 
 
 def _consult(
-    runtime: Runtime, group: Group, ids: Sequence[UUID], advised: bool
+    runtime: Runtime, groups: Sequence[Group], ids: Sequence[UUID], advised: bool
 ) -> dict[UUID, dict[str, Any]]:
     """The model calls of a step, made before its transaction begins."""
-    if not (layers := [layer for layer in runtime.stack.groups[group] if layer.consults(advised)]):
+    every = (layer for group in groups for layer in runtime.stack.groups[group])
+    if not (layers := [layer for layer in every if layer.consults(advised)]):
         return {}
     with runtime.database.begin() as db:
-        due = progress.peek(db, ids, order.bit(group), order.bits_before(group))
-        batch = [as_run(db, runtime.catalog, row) for row in due]
-    return {
-        run.id: {
-            layer.verdict.artifact: layer.consult(run) for layer in layers if run.has(layer.id)
-        }
-        for run in batch
-    }
+        batch = as_batch(db, runtime.catalog, progress.peek(db, ids, *order.due_for(*groups)))
+        briefs = [
+            (run, layer, layer.brief(db, run))
+            for run, layer in product(batch, layers)
+            if run.has(layer.id)
+        ]
+    answers: dict[UUID, dict[str, Any]] = defaultdict(dict)
+    for run, layer, brief in briefs:
+        answers[run.id][layer.verdict.artifact] = layer.consult(run, brief)
+    return answers
 
 
 def _take_turns(runtime: Runtime, db: Connection, group: Group, run: Run) -> list[dict[str, Any]]:
@@ -112,20 +115,19 @@ def _take_turns(runtime: Runtime, db: Connection, group: Group, run: Run) -> lis
     ]
 
 
-def _come_to_rest(db: Connection, run: Run) -> Settlement:
-    settled, reflection = settle(run), run.verdict(Reflection)
-    runs.change(
-        db,
-        run.id,
-        status=settled.status,
-        held_by=settled.held_by,
-        reason=settled.reason,
-        wake_at=settled.wake_at,
-        strategy=final_strategy(run)[0],
-        confidence=confidence(run),
-        flagged=bool(reflection and reflection.review),
-    )
-    return settled
+def _come_to_rest(db: Connection, batch: Sequence[Run]) -> None:
+    endings = []
+    events: list[tuple[Event, dict[str, Any]]] = []
+    for run in batch:
+        settled, reflection = settle(run), run.verdict(Reflection)
+        events += events_of(run, settled)
+        endings.append(
+            vars(settled)
+            | {"id": run.id, "strategy": final_strategy(run)[0], "confidence": confidence(run)}
+            | {"flagged": bool(reflection and reflection.review)}
+        )
+    progress.come_to_rest(db, to_json(endings).decode())
+    outbox.post(db, events)
 
 
 def _announce(runtime: Runtime, batch: Sequence[Run]) -> None:
@@ -140,7 +142,7 @@ def _announce(runtime: Runtime, batch: Sequence[Run]) -> None:
 def _may_try_again(runtime: Runtime, group: Group, run_id: UUID) -> bool:
     """Count the attempt before it is made, so that one that kills its worker counts too."""
     with runtime.database.begin() as db:
-        row = progress.count_attempt(db, run_id, order.bit(group), order.bits_before(group))
+        row = progress.count_attempt(db, run_id, *order.due_for(group))
         if row is None:
             return False
         if row.attempts <= runtime.catalog.at(db, row.policy_id, row.tuning_id).tuning.max_attempts:

@@ -18,7 +18,6 @@ from antahkarana.controller.naive import effort_for
 from antahkarana.llm.advisor import Advice, Advisor
 from antahkarana.llm.prompts import prompts
 from antahkarana.models import ledger, memories, runs
-from antahkarana.models.database import Database
 from antahkarana.workers.align.sankalpa import precedents
 from antahkarana.workers.counsel import Consulted, Counsel
 from antahkarana.workers.decide.buddhi import Decision, in_context
@@ -36,26 +35,25 @@ MAX_CHARACTERS = 2_000
 class Adviser(Layer[Consulted, Counsel]):
     first_round = 100
 
-    def __init__(self, layer: LayerID, advisor: Advisor, database: Database) -> None:
+    def __init__(self, layer: LayerID, advisor: Advisor) -> None:
         self.id = layer
-        self._advisor, self._database = advisor, database
+        self._advisor = advisor
 
     def consults(self, advised: bool) -> bool:
         return advised
 
-    def consult(self, run: Run) -> dict[str, Advice]:
-        if not (names := self._wanted(run)):
-            return {}
-        with self._database.begin() as db:
-            data = _briefing(db, run, self.id)
-        envelope = run.verdict(Envelope)
-        secret = (envelope and envelope.secrets) or find_secrets(str(data))
+    def brief(self, db: Connection, run: Run) -> dict[str, Any]:
+        return _briefing(db, run, self.id)
+
+    def consult(self, run: Run, brief: dict[str, Any]) -> dict[str, Advice]:
+        names, envelope = self._wanted(run), run.verdict(Envelope)
+        secret = (envelope and envelope.secrets) or find_secrets(str(brief))
         if withheld := "sensitive" if secret else "narrowed" if is_narrowed(run) else None:
             return {
                 name: Advice(status=withheld, version=prompts()[name].version) for name in names
             }
         return {
-            name: self._advisor.ask(prompts()[name], data, _effort(run), run.tuning)
+            name: self._advisor.ask(prompts()[name], brief, _effort(run), run.tuning)
             for name in names
         }
 

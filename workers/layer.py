@@ -44,7 +44,11 @@ class Layer(ABC, Generic[Inputs, V]):
         """Whether `consult` has work to do, for runs that have or haven't asked for advice."""
         return False
 
-    def consult(self, run: Run) -> Any:
+    def brief(self, db: Connection, run: Run) -> Any:
+        """Read what the model is to be given."""
+        return None
+
+    def consult(self, run: Run, brief: Any) -> Any:
         """Call a model, with no transaction open. `gather` finds the answer in `run.consulted`."""
         return None
 

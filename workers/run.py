@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 from uuid import UUID
 
 from pydantic import Field
+from sqlalchemy import Connection
 
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.policy import HIGH_STAKES, Agent, Policy
@@ -35,6 +37,7 @@ class Verdict(Frozen, frozen=True):
     objections: tuple[Objection, ...] = Field(default=(), exclude=True)
 
 
+T = TypeVar("T")
 V = TypeVar("V", bound=Verdict)
 
 
@@ -55,6 +58,7 @@ class Run:
     impressions: list[Impression] = field(default_factory=list)
     consulted: dict[str, Any] = field(default_factory=dict)
     """What a layer got from a model before the step's transaction began, by its artifact."""
+    reads: dict[tuple[Any, ...], Any] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> str:
@@ -81,6 +85,12 @@ class Run:
     @property
     def objections(self) -> list[Objection]:
         return [one for impression in self.impressions for one in impression.objections]
+
+    def read(self, query: Callable[..., T], db: Connection, *arguments: Hashable) -> T:
+        """Make a query once for the whole batch. It is for what no layer of this step writes."""
+        if (key := (query, *arguments)) not in self.reads:
+            self.reads[key] = query(db, *arguments)
+        return cast(T, self.reads[key])
 
     def has(self, layer: LayerID) -> bool:
         return layer not in self.tuning.disabled

@@ -7,7 +7,6 @@ from typing import Any
 from antahkarana.contracts.names import Group, Hold, LayerID
 from antahkarana.llm.advisor import Advisor
 from antahkarana.memory.encoder import Encoder
-from antahkarana.models.database import Database
 from antahkarana.workers.advice import Adviser
 from antahkarana.workers.align.ahamkara import Ahamkara
 from antahkarana.workers.align.sankalpa import Sankalpa
@@ -60,13 +59,13 @@ class Stack:
         return next(pair for pair in placed if type(pair[1]).__name__.lower() == layer_id)
 
 
-def build_stack(database: Database, encoder: Encoder, advisor: Advisor) -> Stack:
+def build_stack(encoder: Encoder, advisor: Advisor) -> Stack:
     def advised(layer: AnyLayer) -> tuple[AnyLayer, AnyLayer]:
-        return Adviser(layer.id, advisor, database), layer
+        return Adviser(layer.id, advisor), layer
 
     return Stack(
         {
-            Group.SENSE: (Prana(), Indriya(database, encoder)),
+            Group.SENSE: (Prana(), Indriya(encoder)),
             Group.ATTEND: (Dharana(), *advised(Manas())),
             Group.ALIGN: (Ahamkara(), Sankalpa()),
             Group.DECIDE: (*advised(Buddhi()), Ratification()),

@@ -89,5 +89,5 @@ def test_of_twenty_identical_payouts_in_one_batch_one_is_allowed(spare):
         with runtime.database.begin() as db:
             progress.admit(db, ids, inline=False)
         for group in GROUPS:
-            assert len(take_step(runtime, group, ids)) == 20
+            assert len(take_step(runtime, [group], ids)) == 20
         assert sum(job.result().allowed for job in jobs) == 1

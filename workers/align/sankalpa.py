@@ -89,7 +89,7 @@ def nearest_goals(db: Connection, run: Run) -> tuple[NearGoal, ...]:
         NearGoal(
             id=str(goal.id), similarity=run.embedding and run.embedding.similarity(goal.embedding)
         )
-        for goal in aims.active_goals(db, run.request.realm)
+        for goal in run.read(aims.active_goals, db, run.request.realm)
     )
     return tuple(sorted(goals, key=lambda goal: -(goal.similarity or -1))[:3])
 

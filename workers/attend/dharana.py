@@ -31,7 +31,7 @@ class Dharana(Layer[Lock, Attention]):
     id = LayerID.DHARANA
 
     def gather(self, db: Connection, run: Run) -> Lock:
-        if (focus := aims.focus(db, run.request.realm)) is None:
+        if (focus := run.read(aims.focus, db, run.request.realm)) is None:
             return Lock()
         similarity = run.embedding.similarity(focus.embedding) if run.embedding else None
         return Lock(focus_id=str(focus.id), until=focus.until, similarity=similarity)

@@ -97,7 +97,7 @@ def recall(db: Connection, run: Run, text: str, *, by_meaning: bool = True) -> F
         session=run.request.session if by_meaning else None,
         limit=run.tuning.context_memories,
     )
-    readable = shelves.readable(db, query.realm)
+    readable = run.read(shelves.readable, db, query.realm)
     cue = read_cue(query, run.embedding if by_meaning else None, readable, run.now)
     found = resonate(db, cue, readable, note_use=by_meaning)
     others = tuple(hit for hit in found.hits if hit.id != str(run.memory_id))

@@ -1,5 +1,6 @@
 """Bhava measures pressure: on the runtime, and on an agent whose actions go wrong."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
@@ -9,6 +10,7 @@ from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.contracts.values import Frozen
 from antahkarana.models import ledger
+from antahkarana.models.base import Record
 from antahkarana.workers.layer import Layer
 from antahkarana.workers.run import Run, Verdict
 from antahkarana.workers.sense.indriya import Envelope
@@ -43,7 +45,9 @@ class Bhava(Layer[Troubles, Pressure]):
     id = LayerID.BHAVA
 
     def gather(self, db: Connection, run: Run) -> Troubles:
-        return troubles(db, run.request.agent, run.request.realm, run.tuning, run.now)
+        request, window = run.request, run.tuning.failure_window_seconds
+        reports = run.read(ledger.troubles, db, request.agent, request.realm, window)
+        return troubles(reports, run.tuning)
 
     def decide(self, run: Run, inputs: Troubles) -> Pressure:
         scope, strains = degraded(inputs, run.tuning), _strains(run)
@@ -64,11 +68,10 @@ class Bhava(Layer[Troubles, Pressure]):
         )
 
 
-def troubles(db: Connection, agent: str, realm: str, tuning: Tuning, now: datetime) -> Troubles:
-    window = timedelta(seconds=tuning.failure_window_seconds)
-    realms = ledger.troubles(db, agent, realm, now - window)
+def troubles(realms: Sequence[Record], tuning: Tuning) -> Troubles:
     if not realms:
         return Troubles()
+    window = timedelta(seconds=tuning.failure_window_seconds)
     return Troubles(
         bad_here=sum(one.bad for one in realms if one.here),
         reports_here=sum(one.reports for one in realms if one.here),

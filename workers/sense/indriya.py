@@ -16,7 +16,6 @@ from antahkarana.memory.encoder import Encoder
 from antahkarana.memory.probe import Probe
 from antahkarana.memory.words import opening, terms
 from antahkarana.models import runs, shelves
-from antahkarana.models.database import Database
 from antahkarana.workers.layer import Layer
 from antahkarana.workers.run import Run, Verdict
 from antahkarana.workers.sense.secrets import find_secrets
@@ -56,31 +55,35 @@ class Indriya(Layer[Percept, Envelope]):
 
     id = LayerID.INDRIYA
 
-    def __init__(self, database: Database, encoder: Encoder) -> None:
-        self._database = database
+    def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._probe = Probe(encoder, __package__, "speech.yaml", grammar=1.5)
 
     def consults(self, advised: bool) -> bool:
         return True
 
-    def consult(self, run: Run) -> Perception:
-        text = opening(run.text)
-        if asks := _asks(run.text):  # a question never becomes a memory, so it may be reworded
-            with self._database.begin() as db:
-                text = as_spoken(text, shelves.readable(db, run.request.realm))
+    def brief(self, db: Connection, run: Run) -> str:
+        """The text to embed. A question never becomes a memory, so it may be reworded."""
+        readable = run.read(shelves.readable, db, run.request.realm) if _asks(run.text) else []
+        return as_spoken(opening(run.text), readable)
+
+    def consult(self, run: Run, brief: str) -> Perception:
         try:
-            embedding = run.embedding or self._encoder.embed([text])[0]
-            return Perception(embedding, {} if asks else self._probe.judge(text, embedding))
+            embedding = run.embedding or self._encoder.embed([brief])[0]
+            speech = {} if _asks(run.text) else self._probe.judge(brief, embedding)
+            return Perception(embedding, speech)
         except Unavailable as error:
             log.warning("Going on by keywords: %s", error, extra={"trace_id": run.id})
             return Perception(None, {})
 
     def gather(self, db: Connection, run: Run) -> Percept:
         seen = run.consulted.get(Envelope.artifact) or Perception(None, {})
-        usable = seen.embedding and seen.embedding.model == self._encoder.current_model(db)
-        run.embedding = seen.embedding if usable else None
-        return Percept(embedded=bool(usable), speech=seen.speech)
+        made, model = seen.embedding, run.read(self._encoder.current_model, db)
+        # Rounded as it will be stored, so that both runners go on from the same numbers.
+        run.embedding = Embedding.from_bytes(
+            made.to_bytes() if made and made.model == model else None
+        )
+        return Percept(embedded=bool(run.embedding), speech=seen.speech)
 
     def decide(self, run: Run, inputs: Percept) -> Envelope:
         trust = run.policy.trust(run.request.source.provenance)

@@ -1,6 +1,5 @@
 """Looking in, read-only. Each call gives plain data, ready for JSON, and can keep to one realm."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -11,7 +10,7 @@ from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.names import Group, LayerID, Status
 from antahkarana.contracts.request import DEFAULT, Request
 from antahkarana.contracts.values import given, parse, parse_id
-from antahkarana.models import cycles, impressions, memories, progress, runs
+from antahkarana.models import cycles, impressions, ledger, memories, progress, runs
 from antahkarana.tasks import presence
 from antahkarana.tasks.loop import rehearse
 from antahkarana.workers.align.ahamkara import actions_of
@@ -141,7 +140,9 @@ class Inspection(Facet):
         agent, realm = named(agent, "agent"), named(realm, "realm")
         with self._runtime.database.begin() as db:
             tuning = self._runtime.catalog.current(db).tuning
-            found = troubles(db, agent, realm, tuning, datetime.now(UTC))
+            found = troubles(
+                ledger.troubles(db, agent, realm, tuning.failure_window_seconds), tuning
+            )
             load = progress.load_now(db, realm)._asdict()
         late = load["queue_age_seconds"] > tuning.pressure_wait_seconds
         return load | {
