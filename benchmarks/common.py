@@ -6,14 +6,16 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
+
+import psutil
 
 from antahkarana import Antahkarana
 from antahkarana.contracts import settings
 from antahkarana.local import control
-from antahkarana.local.home import Home
+from antahkarana.local.home import SUPERVISOR, Home
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -77,11 +79,15 @@ def spread(values: Sequence[float], digits: int = 2) -> str:
     return f"{middle:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
 
 
-def stack_megabytes(home: Home) -> float:
+def stack_megabytes(home: Home, without: str | None = None) -> float:
     """The proportional set size of every process of a stack."""
-    heads = home.read().living().values()
-    family = {one for head in heads for one in (head, *head.children(recursive=True))}
-    return sum(process.memory_full_info().pss for process in family) / 2**20
+    total = 0
+    for name, head in home.read().living().items():
+        family = [head] if name == SUPERVISOR else [head, *head.children(recursive=True)]
+        for process in family if name != without else ():
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+    return total / 2**20
 
 
 def stored_bytes(mind: Antahkarana) -> int:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
 
 import psycopg
@@ -35,6 +36,8 @@ POLICY = {
     ],
     "budget": {"asks_per_day": 20},
 }
+MOVING = """SELECT count(*) FROM antahkarana.runs
+    WHERE (status = 'queued' OR status = 'running') AND queued_at <= %s"""
 ENDINGS = {None: "completed", 40: "completed", 500: "completed", 600: "blocked", 5000: "blocked"}
 """By the refund's amount. A person approves 500 and rejects 600."""
 
@@ -73,13 +76,21 @@ class Load:
     def keep_up(self, stop: threading.Event, runs: int) -> None:
         """Keep about 200 runs on their way, until there are enough and the faults are over."""
         while not stop.is_set() or len(self.sent) < runs:
-            load = self.mind.status()["runs"]
-            if load and load["queued"] + load["running"] < 200:
+            if self.moving() < 200:
                 for _ in range(25):
                     self.send()
                 self.answer()
                 self.claim(self.draw.sample(list(self.sent), 10))
-            time.sleep(0.05)
+            time.sleep(0.2)
+
+    def moving(self, before: datetime | None = None) -> int:
+        """How many runs are on their way. A run that is answered has been queued anew."""
+
+        def count() -> int:
+            with self.mind._runtime.database.begin() as db:
+                return db.exec_driver_sql(MOVING, (before or datetime.now(UTC),)).scalar_one()
+
+        return patiently(count)
 
     def finish(self, seconds: float = 60) -> None:
         deadline = time.monotonic() + seconds
@@ -143,15 +154,10 @@ def faults(mind: Antahkarana, home: Home) -> dict[str, Callable[[], object]]:
 def recovery_seconds(load: Load, fault: Callable[[], object]) -> float:
     """From the fault's end until every run that was accepted before then has come to rest."""
     fault()
-    began, newest = time.monotonic(), max(list(load.sent))  # trace ids sort by time
-
-    def moving() -> bool:
-        listed = (load.mind.runs(status=status, limit=1_000) for status in ("queued", "running"))
-        return any(run["trace_id"] <= newest for some in listed for run in some)
-
-    while patiently(moving):
+    began = datetime.now(UTC)
+    while load.moving(before=began):
         time.sleep(0.3)
-    return time.monotonic() - began
+    return (datetime.now(UTC) - began).total_seconds()
 
 
 def check(url: str, load: Load) -> dict[str, int]:

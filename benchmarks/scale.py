@@ -61,7 +61,7 @@ def true_neighbours(mind: Antahkarana) -> None:
                             0,
                             True,
                             n >= search.EXACT,
-                            Embedding(vector).literal,
+                            Embedding(vector).half,
                         )
                     )
             db.exec_driver_sql(
@@ -74,7 +74,7 @@ def true_neighbours(mind: Antahkarana) -> None:
         def ask(vector: np.ndarray, realm: str = realm, shares: list = shares) -> None:
             with database.begin() as db:
                 found = search.nearest(
-                    db, shelves.readable(db, realm), Embedding(vector).literal, Query(query="*"), 40
+                    db, shelves.readable(db, realm), Embedding(vector).half, Query(query="*"), 40
                 )
             shares.append((vector, [-turn for turn in found][:10]))
 

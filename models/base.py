@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -25,6 +26,18 @@ REVISION = "0001"
 """The migration that this version of the code needs."""
 
 Record = Row[*tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Half:
+    """A vector in the binary form of pgvector's `halfvec`: a four-byte header, and then halves."""
+
+    data: bytes
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.data) // 2 - 2
+
 
 metadata = MetaData(
     schema=SCHEMA,

@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
+from psycopg.adapt import Dumper
 from psycopg.pq import ExecStatus, Format
 from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, create_engine, event, exc, func, make_url, select
 
 from antahkarana.contracts.errors import InvalidInput, SchemaOutdated, Unavailable
-from antahkarana.models.base import REVISION, SCHEMA
+from antahkarana.models.base import REVISION, SCHEMA, Half
 
 # A frozen process loses its locks after this long, and another can take over its runs.
 _SESSION = "SET idle_in_transaction_session_timeout = '10s'; SET jit = off"
@@ -123,6 +124,16 @@ def _configure(connection: psycopg.Connection[Any], _: object) -> None:
     connection.execute(_SESSION)
     connection.commit()
     connection.cursor_factory = _BinaryCursor
+    connection.adapters.register_dumper(Half, _HalfDumper)
+
+
+class _HalfDumper(Dumper):
+    """It names no type, so Postgres reads it as the `halfvec` that the query casts it to."""
+
+    format = Format.BINARY
+
+    def dump(self, vector: Half) -> bytes:
+        return vector.data
 
 
 class _BinaryCursor(psycopg.Cursor[Any]):

@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 
 from antahkarana.models import aims, runs, shelves
-from antahkarana.models.base import Record, metadata, stamp
+from antahkarana.models.base import Half, Record, metadata, stamp
 
 GRAPH = "passages_graph"
 MAX_GRAPH_DIMENSIONS = 4_000
@@ -79,7 +79,7 @@ def waiting_passages(db: Connection, limit: int) -> list[Record]:
     return list(db.execute(waiting, {"limit": limit}))
 
 
-def fill_passage(db: Connection, turn: int, part: int, vector: str, tokens: bytes) -> None:
+def fill_passage(db: Connection, turn: int, part: int, vector: Half, tokens: bytes) -> None:
     fill = text("""
         UPDATE antahkarana.passages SET embedding = CAST(:vector AS halfvec), tokens = :tokens
         WHERE turn = :turn AND part = :part

@@ -45,8 +45,8 @@ _PEEK = text(f"""
     WHERE r.id = ANY(:ids) AND {_STEP_IS_DUE}
 """)
 _LOAD = text(f"""
-    SELECT {_FOR_LAYERS}, r.status, r.held_by, r.reason, r.correct, r.created_at, c.fresh_facts,
-    (SELECT id FROM antahkarana.ledger WHERE run_id = r.id) AS karma_id
+    SELECT {_FOR_LAYERS}, r.status, r.held_by, r.reason, r.wake_at, r.correct, r.created_at,
+    c.fresh_facts, (SELECT id FROM antahkarana.ledger WHERE run_id = r.id) AS karma_id
     FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id WHERE r.id = :id
 """)
 _COME_TO_REST = text("""
@@ -66,8 +66,8 @@ _OVERFLOW = text("""
           THEN EXISTS (SELECT FROM antahkarana.runs WHERE status = 'queued' OFFSET :room) END
 """)
 _IN_FLIGHT = text("""
-    SELECT count(*), count(*) FILTER (WHERE NOT alone) FROM antahkarana.runs
-    WHERE status = 'running' AND NOT inline
+    SELECT realm, count(*) AS runs, count(*) FILTER (WHERE NOT alone) AS batched
+    FROM antahkarana.runs WHERE status = 'running' AND NOT inline GROUP BY realm
 """)
 _NEXT_IN_SESSION = text(f"""
     SELECT {_TICKET} FROM antahkarana.runs r
@@ -81,10 +81,9 @@ def overflow(db: Connection, room: int) -> float | None:
     return None if waited is None else float(waited)
 
 
-def in_flight(db: Connection) -> tuple[int, int]:
-    """How many runs the workers have, and how many of those travel in batches."""
-    every, batched = db.execute(_IN_FLIGHT).one()
-    return every, batched
+def in_flight(db: Connection) -> list[Record]:
+    """For each realm, how many runs the workers have, and how many of those travel in batches."""
+    return list(db.execute(_IN_FLIGHT))
 
 
 def is_busy(db: Connection) -> bool:
@@ -149,7 +148,7 @@ def stalled(db: Connection, lease: float) -> list[Record]:
             AND touched_at <= now() - make_interval(
                 secs => :lease * greatest(1, resends) * CASE WHEN advised THEN 5 ELSE 1 END)
             FOR NO KEY UPDATE SKIP LOCKED
-        ) RETURNING id, done, advised
+        ) RETURNING id, done, alone, advised, resends > 1 OR attempts > 0 AS suspect
     """)
     return list(db.execute(renew, {"lease": lease}))
 

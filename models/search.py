@@ -26,7 +26,7 @@ from sqlalchemy.types import UserDefinedType
 
 from antahkarana.contracts.memory import Query
 from antahkarana.models import memories
-from antahkarana.models.base import Record
+from antahkarana.models.base import Half, Record
 from antahkarana.models.embedder import MAX_GRAPH_DIMENSIONS
 from antahkarana.models.shelves import passages, postings
 
@@ -40,8 +40,8 @@ Statement = Select[*tuple[Any, ...]]
 p, m = passages.c, memories.c
 
 
-class _Half(UserDefinedType[str]):
-    """A `halfvec` that is bound as text, so that a query's vector is formatted once."""
+class _Half(UserDefinedType[Half]):
+    """A `halfvec` that is bound as it is given, where pgvector's own type would spell it out."""
 
     cache_ok = True
 
@@ -53,7 +53,7 @@ class _Half(UserDefinedType[str]):
 
 
 _shelves = bindparam("shelves", type_=ARRAY(BigInteger))
-_vector = select(cast(bindparam("vector", type_=Text), _Half())).scalar_subquery()
+_vector = select(cast(bindparam("vector", type_=_Half()), _Half())).scalar_subquery()
 _distance = p.embedding.op("<#>", return_type=Float)(_vector)
 
 
@@ -77,7 +77,7 @@ def _late(dimensions: int) -> Statement:
 
 
 def nearest(
-    db: Connection, shelves: Sequence[Record], vector: str, query: Query, limit: int
+    db: Connection, shelves: Sequence[Record], vector: Half, query: Query, limit: int
 ) -> dict[int, float]:
     """The turns with the passages nearest to a vector, nearest first, with their cosines."""
 
@@ -86,7 +86,7 @@ def nearest(
         allowed = _filtered(statement, p.turn, query) if query.filtered else _current(statement)
         return list(db.execute(allowed, values)) if among else []
 
-    dimensions = vector.count(",") + 1
+    dimensions = vector.dimensions
     large = [s for s in shelves if s.passages > 2 * EXACT and dimensions <= MAX_GRAPH_DIMENSIONS]
     found = run(_ALL, [shelf for shelf in shelves if shelf not in large])
     if large:
@@ -189,7 +189,7 @@ def pool(
     db: Connection,
     shelves: Sequence[Record],
     turns: Sequence[int],
-    vector: str | None,
+    vector: Half | None,
     query: Query,
 ) -> list[Record]:
     """What ranking needs of each turn that stands on the shelves, with its nearest passage."""

@@ -3,7 +3,6 @@ when they don't."""
 
 import logging
 import time
-from functools import partial
 from threading import Event
 
 from celery import Celery
@@ -12,7 +11,7 @@ from redis import RedisError
 
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.models import progress
-from antahkarana.tasks.app import dispatch
+from antahkarana.tasks.app import send
 from antahkarana.tasks.recovery import Sweep
 from antahkarana.tasks.runtime import Runtime
 
@@ -24,7 +23,7 @@ PAUSE_A_RUN, MAX_PAUSE = 0.004, 0.2
 
 
 def serve(runtime: Runtime, app: Celery, stop: Event) -> None:
-    sweep = Sweep(runtime, partial(dispatch, app, resent=True))
+    sweep = Sweep(runtime, app)
     swept_at = -SWEEP_SECONDS
     while not stop.is_set():
         try:
@@ -42,20 +41,21 @@ def admit_batch(runtime: Runtime, app: Celery) -> bool:
     """Take what is waiting, and never wait to fill a batch. False when nothing is left to take."""
     with runtime.database.begin(durable=False) as db:
         tuning = runtime.catalog.current(db).tuning
-        flying, batched = progress.in_flight(db)
-        free = tuning.max_in_flight - flying
-        taken = runtime.queue.take(free, tuning)
+        flying = progress.in_flight(db)
+        free = tuning.max_in_flight - sum(one.runs for one in flying)
+        share = max(tuning.batch_size, tuning.realm_share * tuning.max_in_flight)
+        full = [one.realm for one in flying if one.runs >= share]
+        taken = runtime.queue.take(free, tuning, full)
         admitted = progress.admit(db, taken, inline=False) if taken else []
-    dispatch(app, 0, [run.id for run in admitted if not run.alone])
-    for run in (run for run in admitted if run.alone):
-        dispatch(app, 0, [run.id], advised=run.advised)
-    if free - len(taken) <= tuning.max_in_flight * tuning.urgent_share:
-        # Runs may be waiting for a place, and no offer will tell of one.
-        time.sleep(max(BUSY_SECONDS, _pause(batched)))
+    send(app, 0, admitted, tuning.batch_size)
+    if len(taken) == tuning.batch_size:
         return True
-    if 0 < len(taken) < tuning.batch_size:
-        time.sleep(_pause(batched))
-    return len(taken) == tuning.batch_size
+    if taken:
+        time.sleep(_pause(sum(one.batched for one in flying)))
+    # No offer will tell of a place that has come free, so while runs may wait for one we poll.
+    if crowded := bool(full) or free - len(taken) <= tuning.max_in_flight * tuning.urgent_share:
+        time.sleep(BUSY_SECONDS)
+    return crowded
 
 
 def _pause(backlog: int) -> float:

@@ -10,6 +10,7 @@ from celery import Celery, chord
 from kombu.transport import TRANSPORT_ALIASES
 
 from antahkarana.contracts.names import Group
+from antahkarana.models.base import Record
 from antahkarana.tasks import order
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.tasks.step import try_step
@@ -39,7 +40,7 @@ def configured_app(redis_url: str) -> Celery:
     app = Celery("antahkarana", fixups=[])
     app.conf.update(
         broker_url=url,
-        broker_transport_options=_KEYS | _SOCKET,
+        broker_transport_options=_KEYS | _SOCKET | {"ack_emulation": False},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
@@ -52,12 +53,22 @@ def configured_app(redis_url: str) -> Celery:
         task_ignore_result=True,
         task_publish_retry_policy={"max_retries": 1},
         worker_send_task_events=True,
+        worker_consumer="antahkarana.tasks.transport:Consumer",
         worker_prefetch_multiplier=0,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
     )
     return app
+
+
+def send(app: Celery, stage: int, runs: Sequence[Record], batch_size: int) -> None:
+    """Dispatch runs in as few messages as may be. One that is too slow to share goes alone."""
+    shared = [run.id for run in runs if not run.alone]
+    for start in range(0, len(shared), batch_size):
+        dispatch(app, stage, shared[start : start + batch_size])
+    for run in (run for run in runs if run.alone):
+        dispatch(app, stage, [run.id], advised=run.advised)
 
 
 def dispatch(

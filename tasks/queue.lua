@@ -50,10 +50,9 @@ local function line_up(realm, earliest)
   end
 end
 
-local function next_run(urgent_only)
-  if not urgent_only then
-    local realm = redis.call('ZRANGE', turns, 0, 0)[1]
-    return realm and redis.call('ZRANGE', runs_of(realm), 0, 0)[1]
+local function next_run(urgent_only, is_full)
+  for _, realm in ipairs(urgent_only and {} or redis.call('ZRANGE', turns, 0, #ARGV - 6)) do
+    if not is_full[realm] then return redis.call('ZRANGE', runs_of(realm), 0, 0)[1] end
   end
   for _, run in ipairs(redis.call('ZRANGE', urgent, 0, 99)) do
     if not is_resting(realm_of(run)) then return run end
@@ -61,8 +60,11 @@ local function next_run(urgent_only)
 end
 
 -- take <places for any run> <places in all> <an ordinary run's head start> <runs a minute>
+--      <a realm that has its share of the places> ...
 local function take()
   local open, places, head_start, rate = unpack(ARGV, 3, 6)
+  local is_full = {}
+  for n = 7, #ARGV do is_full[ARGV[n]] = true end
   local clock = redis.call('TIME')
   local now, taken = clock[1] + clock[2] / 1e6, {}
   for _, realm in ipairs(redis.call('ZRANGEBYSCORE', resting, 0, tonumber(rate) > 0 and now or '+inf')) do
@@ -70,7 +72,7 @@ local function take()
     line_up(realm, 0)
   end
   while #taken < tonumber(places) do
-    local run = next_run(#taken >= tonumber(open))
+    local run = next_run(#taken >= tonumber(open), is_full)
     if not run then break end
     local realm = realm_of(run)
     redis.call('ZREM', runs_of(realm), run)

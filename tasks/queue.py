@@ -33,9 +33,9 @@ class AdmissionQueue:
             return not tickets
         arguments: list[str | float] = []
         for run in tickets:
-            realm = hashlib.blake2b(run.realm.encode(), digest_size=8).hexdigest()
             rank = run.queued_at.timestamp() - run.priority * tuning.ageing_seconds
-            arguments += [f"{realm}:{run.id}", rank, int(run.priority >= tuning.urgent_priority)]
+            is_urgent = run.priority >= tuning.urgent_priority
+            arguments += [f"{_hashed(run.realm)}:{run.id}", rank, int(is_urgent)]
         try:
             self._script(args=[self._prefix, "offer", *arguments])
         except RedisError as error:
@@ -45,11 +45,18 @@ class AdmissionQueue:
         self._circuit.succeeded()
         return True
 
-    def take(self, free: int, tuning: Tuning) -> list[UUID]:
-        """The next batch, for `free` places. The last few of those are for urgent runs alone."""
+    def take(self, free: int, tuning: Tuning, full: Sequence[str] = ()) -> list[UUID]:
+        """The next batch, for `free` places. Only urgent runs get the last few of those, and only
+        urgent runs come from the realms that are `full`."""
         kept = int(tuning.max_in_flight * tuning.urgent_share)
         places, head_start = min(free, tuning.batch_size), 0.5 * tuning.ageing_seconds
-        arguments = [free - kept, places, head_start, tuning.realm_runs_per_minute]
+        arguments: list[str | float] = [
+            free - kept,
+            places,
+            head_start,
+            tuning.realm_runs_per_minute,
+        ]
+        arguments += map(_hashed, full)
         taken = cast(list[bytes], self._script(args=[self._prefix, "take", *arguments]))
         return [UUID(run.decode()) for run in taken]
 
@@ -60,3 +67,7 @@ class AdmissionQueue:
     def was_wiped(self) -> bool:
         """True once after Redis has lost its keys: the marker is gone, and is put back."""
         return bool(self._redis.set(self._prefix + "intact", 1, nx=True))
+
+
+def _hashed(realm: str) -> str:
+    return hashlib.blake2b(realm.encode(), digest_size=8).hexdigest()

@@ -1,11 +1,15 @@
 """The sweep: from Postgres alone, put back in motion whatever has stopped."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Sequence
+
+from celery import Celery
 
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.models import ledger, progress
+from antahkarana.models.base import Record
 from antahkarana.tasks import order
+from antahkarana.tasks.app import dispatch, send
 from antahkarana.tasks.runtime import Runtime
 
 log = logging.getLogger(__name__)
@@ -16,9 +20,9 @@ OFFER_AFTER = 1.0
 
 
 class Sweep:
-    def __init__(self, runtime: Runtime, resend: Callable[..., None]) -> None:
+    def __init__(self, runtime: Runtime, app: Celery) -> None:
         self._runtime = runtime
-        self._resend = resend
+        self._app = app
         self._offered_up_to = 0
         self._rebuilding = False
 
@@ -31,14 +35,22 @@ class Sweep:
             ledger.mark_unreported(db, tuning.report_seconds)
         if stalled:
             log.warning("Resending %d stalled runs.", len(stalled))
-        for run in stalled:  # each alone, since any of them may be what killed its worker
-            self._resend(order.next_stage(run.done), [run.id], advised=run.advised)
+            self._resend(stalled, tuning)
         self._runtime.queue.offer(woken, tuning)
         if self._rebuilding:
             self._offered_up_to = 0
         while self._offer_page(tuning) and self._rebuilding:
             continue
         self._rebuilding = False
+
+    def _resend(self, stalled: Sequence[Record], tuning: Tuning) -> None:
+        """A first stall is most likely a lost message, so its runs stay together. One that stalls
+        again may be what killed its worker, so it goes alone, and its attempts are counted."""
+        for stage in range(len(order.STAGES)):
+            due = [run for run in stalled if order.next_stage(run.done) == stage]
+            send(self._app, stage, [run for run in due if not run.suspect], tuning.batch_size)
+            for run in (run for run in due if run.suspect):
+                dispatch(self._app, stage, [run.id], resent=True, advised=run.advised)
 
     def _offer_page(self, tuning: Tuning) -> bool:
         """Offer the next page of queued runs again, going round and round. True if more follow."""

@@ -10,6 +10,7 @@ from antahkarana import InvalidInput
 from antahkarana.contracts.request import Request
 from antahkarana.policy.cases import try_cases
 from antahkarana.policy.loading import load_policy
+from benchmarks.limits import COSTLY, costly_policy
 from tests.support import ROOT
 
 EXAMPLE = (ROOT / "examples/policy.yaml").read_text()
@@ -190,3 +191,19 @@ def test_a_table_of_cases_passes_and_fails_with_the_policy():
     assert all(one.passed for one in try_cases(load_policy(yaml.safe_load(EXAMPLE)), cases))
     looser = load_policy(yaml.safe_load(EXAMPLE.replace("<= 100\n", "<= 500\n")))
     assert [one.name for one in try_cases(looser, cases) if not one.passed] == ["a larger one asks"]
+
+
+@pytest.mark.parametrize(("schema", "require", "arguments"), COSTLY.values(), ids=COSTLY)
+def test_what_costs_too_much_denies(monkeypatch, schema, require, arguments):
+    monkeypatch.setattr("antahkarana.policy.deadline.MAX_CPU_SECONDS", 0.05)
+    request = Request(text="Go", action={"name": "act", "arguments": arguments})
+    [denial] = load_policy(costly_policy(schema, require)).on_action(request)
+    assert (denial.hold, "costs too much" in denial.reason) == ("deny", True)
+
+
+@pytest.mark.parametrize(("last", "fits"), [({"n": -1}, True), ({"n": 7.0}, False)])
+def test_a_long_list_of_objects_is_checked_for_repeats(last, fits):
+    rulebook = load_policy(costly_policy({"properties": {"all": {"uniqueItems": True}}}, "true"))
+    arguments = {"all": [*({"n": n} for n in range(9_000)), last]}
+    request = Request(text="Go", action={"name": "act", "arguments": arguments})
+    assert [one.rule for one in rulebook.on_action(request)] == ([] if fits else ["arguments"])

@@ -57,6 +57,26 @@ def test_the_last_places_are_kept_for_urgent_runs(queue):
     assert queue.take(0, TUNING) == []
 
 
+def test_a_realm_that_has_its_share_of_the_places_gets_only_its_urgent_runs_in(queue):
+    noisy, urgent = offer(queue, "noisy", waited=100, count=5), offer(queue, "noisy", priority=0.9)
+    quiet = offer(queue, "quiet", count=2)
+    assert queue.take(256, TUNING, full=["noisy"]) == quiet + urgent
+    assert queue.take(256, TUNING) == noisy
+
+
+def test_a_flood_from_one_realm_leaves_places_for_another(mind, realm, workers):
+    mind.apply_tuning({"max_in_flight": 16, "batch_size": 2})
+    workers["sense"].kill("SIGSTOP")
+    try:
+        jobs = [mind.enqueue("Hello", realm=realm) for _ in range(30)]
+        jobs.append(mind.enqueue("Hello", realm="quiet"))
+        eventually(lambda: mind.runs(status="running", realm="quiet"))
+        assert len(mind.runs(status="running", realm=realm)) <= 5
+    finally:
+        workers["sense"].kill("SIGCONT")
+    assert {job.result().status for job in jobs} == {"completed"}
+
+
 def test_a_rate_budget_holds_back_one_realm_alone(queue):
     limited = Tuning(realm_runs_per_minute=2)
     busy, other = offer(queue, "busy", count=4), offer(queue, "other")

@@ -2,15 +2,18 @@
 
 import os
 import random
-import socket
 import subprocess
 import sys
-import time
+import uuid
+from contextlib import contextmanager
 
 import psycopg
 import pytest
 
 from antahkarana import Antahkarana
+from antahkarana.contracts.names import Group
+from antahkarana.models import progress
+from antahkarana.tasks.order import due_for
 from benchmarks import drill
 from tests.support import eventually
 
@@ -84,26 +87,50 @@ def test_a_receipt_is_stored_before_the_caller_hears(mind, workers):
     assert mind.receipt(result.trace_id)["reflection_report"]["quality"] > 0
 
 
-@pytest.mark.parametrize(("deaths", "ending"), [(1, "completed"), (2, "failed")])
-def test_a_dead_workers_run_passes_to_another_host_until_it_has_killed_too_many(
-    mind, workers, deaths, ending
-):
-    mind.apply_tuning({"lease_seconds": 1, "max_attempts": 1})
-    control = workers["guard"].app.control
-    own = [f"guard@{socket.gethostname()}"]
-    eventually(lambda: control.cancel_consumer("guard", destination=own, reply=True))
+@contextmanager
+def frozen(worker):
+    worker.kill("SIGSTOP")
     try:
-        time.sleep(1.5)  # for its last blocking read of the queue to end
-        job = mind.enqueue("Hello")
-        for _ in range(deaths):
-            doomed = subprocess.run(
-                [sys.executable, "-P", "-c", DYING_WORKER], timeout=60, check=False
-            )
-            assert doomed.returncode == 1
+        yield
     finally:
-        workers["guard"].kill()
-    result = job.result()
-    assert (result.status, "its worker died" in (result.block_reason or "")) == (
-        ending,
-        ending == "failed",
-    )
+        worker.kill()
+
+
+def serve_until_it_dies(unless):
+    """Run a guard worker of another host's name, which exits on any run. True if it has."""
+    with subprocess.Popen([sys.executable, "-P", "-c", DYING_WORKER]) as doomed:
+        try:
+            eventually(lambda: doomed.poll() is not None or unless())
+            return doomed.poll() == 1
+        finally:
+            doomed.kill()
+
+
+def test_a_dead_workers_run_passes_to_another_host(mind, workers):
+    mind.apply_tuning({"lease_seconds": 1})
+    with frozen(workers["guard"]):
+        job = mind.enqueue("Hello")
+        assert serve_until_it_dies(unless=lambda: False)
+    assert job.result().status == "completed"
+
+
+def test_a_run_that_kills_every_worker_fails_in_the_end(mind, workers):
+    mind.apply_tuning({"lease_seconds": 1, "max_attempts": 1})
+    with frozen(workers["guard"]):
+        job = mind.enqueue("Hello")
+        deaths = [serve_until_it_dies(unless=lambda: mind.runs(status="failed"))]
+        while deaths[-1] and len(deaths) < 5:
+            deaths.append(serve_until_it_dies(unless=lambda: mind.runs(status="failed")))
+    assert not deaths[-1]
+    assert 1 <= sum(deaths) <= 3  # its delivery and its first resend may each kill one too
+    assert "its worker died" in job.result().block_reason
+
+
+def test_resends_that_piled_up_count_as_one_attempt(spare):
+    with Antahkarana(*spare.values()) as mind, mind._runtime.database.begin() as db:
+        run_id = uuid.UUID(mind.enqueue("Hello").trace_id)
+        progress.admit(db, [run_id], inline=False)
+        for _ in range(3):
+            assert progress.stalled(db, lease=0)
+        counted = [progress.count_attempt(db, run_id, *due_for(Group.SENSE)) for _ in range(3)]
+    assert [row.attempts for row in counted] == [1, 1, 1]

@@ -42,6 +42,7 @@ class Tuning(Frozen, frozen=True):
     max_waiting: int
     max_in_flight: int
     urgent_share: float
+    realm_share: float
     urgent_priority: float
     batch_size: int
     ageing_seconds: float

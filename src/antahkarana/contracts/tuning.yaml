@@ -5,6 +5,7 @@
 max_waiting: {value: 100000, min: 1, max: 10000000}   # more queued runs are refused
 max_in_flight: {value: 256, min: 1, max: 10000}
 urgent_share: {value: 0.125, min: 0, max: 0.5}        # of those places, kept for urgent runs
+realm_share: {value: 0.25, min: 0.01, max: 1}         # of those places, the most for one realm
 urgent_priority: {value: 0.8, min: 0.5, max: 1}       # also passes a focus lock
 batch_size: {value: 32, min: 1, max: 256}             # runs in one message
 ageing_seconds: {value: 30, min: 0.1, max: 3600}      # this much waiting is worth a priority of 1

@@ -26,7 +26,7 @@ def embed_waiting(database: Database, encoder: Encoder) -> int:
         if encoder.current_model(db, pin=True) == embeddings[0].model:
             for passage, embedding in zip(passages, embeddings, strict=False):
                 embedder.fill_passage(
-                    db, passage.turn, passage.part, embedding.literal, embedding.tokens
+                    db, passage.turn, passage.part, embedding.half, embedding.tokens
                 )
             for (table, aim), embedding in zip(others, embeddings[len(passages) :], strict=True):
                 embedder.fill_aim(db, table, aim, embedding.to_bytes())

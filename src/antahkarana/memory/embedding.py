@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from antahkarana.models.base import Half
+
 Floats = NDArray[np.floating]
 _HEADER = struct.Struct("<ii")
 
@@ -34,9 +36,8 @@ class Embedding:
         return cls(vector, data[_HEADER.size + 2 * width :], model)
 
     @cached_property
-    def literal(self) -> str:
-        """As pgvector reads it."""
-        return "[" + ("%.5f," * len(self.vector))[:-1] % tuple(self.vector.tolist()) + "]"
+    def half(self) -> Half:
+        return Half(struct.pack(">hh", len(self.vector), 0) + self.vector.astype(">f2").tobytes())
 
     def similarity(self, stored: bytes | None) -> float | None:
         """The cosine with a stored embedding, if the same model made both."""

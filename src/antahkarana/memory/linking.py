@@ -35,7 +35,7 @@ def link(db: Connection, memory: Record, shelf: Record, embedding: Embedding | N
 def _rivals(
     db: Connection, memory: Record, shelf: Record, embedding: Embedding
 ) -> list[tuple[int, int, float]]:
-    near = search.nearest(db, [shelf], embedding.literal, Query.model_construct(query=""), 6)
+    near = search.nearest(db, [shelf], embedding.half, Query.model_construct(query=""), 6)
     found = []
     for other in memories.by_turn(db, [turn for turn in near if turn != memory.turn]):
         keyed_apart = memory.key and other.key

@@ -143,7 +143,7 @@ class Pool:
 
 
 def gather_pool(db: Connection, cue: Cue, shelves: Sequence[Record]) -> Pool | None:
-    query, vector = cue.query, cue.embedding.literal if cue.embedding else None
+    query, vector = cue.query, cue.embedding.half if cue.embedding else None
     count = max(SEEDS, 2 * query.limit)
     packed = search.occurrences(db, shelves, [term_id(t) for t in (*cue.terms, *cue.labels)], query)
     keywords, labels = Keywords(cue.terms, packed, shelves), Keywords(cue.labels, packed, shelves)

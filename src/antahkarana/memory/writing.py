@@ -144,7 +144,7 @@ class _Writer:
                 {"turn": memory.turn, "part": part, "start": start, "stop": stop}
                 | {"length": len(found), "current": memory.superseded_at is None}
                 | {
-                    "vector": embedding and embedding.literal,
+                    "vector": embedding and embedding.half,
                     "tokens": embedding and embedding.tokens,
                 }
             )

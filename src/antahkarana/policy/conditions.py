@@ -6,11 +6,21 @@ from typing import Any
 
 from cel_expr_python import cel
 
+from antahkarana.policy.deadline import TOO_COSTLY, Deadline
 from antahkarana.policy.strict import compile_strictly
 
 
 class ConditionError(Exception):
     """A condition can't be compiled or evaluated."""
+
+
+class Variables:
+    """What conditions are evaluated on. They share one deadline."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.deadline = Deadline()
+        in_time = cel.Function("in_time", [], False, self.deadline.is_ahead, cel.Type.BOOL)
+        self.activation = _env().Activation(values, [in_time])
 
 
 class Condition:
@@ -25,11 +35,13 @@ class Condition:
         if returns not in (cel.Type.BOOL, cel.Type.DYN):
             raise ConditionError(f"it gives a {returns.name().lower()}, not true or false")
 
-    def holds(self, variables: cel.Activation) -> bool:
+    def holds(self, variables: Variables) -> bool:
         try:
-            result = self._program.eval(variables)
+            result = self._program.eval(variables.activation)
         except RuntimeError as error:
             raise ConditionError(self._explain(str(error))) from None
+        if not variables.deadline.is_ahead():  # a loop may have been cut short
+            raise ConditionError(TOO_COSTLY)
         if result.type() == cel.Type.BOOL:  # an error is a value too, and a truthy one
             return result.value() is True
         if result.type() == cel.Type.ERROR:
@@ -44,17 +56,14 @@ class Condition:
         if types := re.search(r"No matching overloads found.*?(\([\w, ]*\))?$", error):
             return f"a value has the wrong type {types[1] or ''}".strip()
         if "Iteration budget" in error:
-            return "it costs too much to evaluate"
+            return TOO_COSTLY
         return "a value is missing, out of range or of the wrong type"
-
-
-def bind(variables: dict[str, Any]) -> cel.Activation:
-    return _env().Activation(variables)
 
 
 @cache
 def _env() -> cel.Env:
     fields = cel.Type.Map(cel.Type.STRING, cel.Type.DYN)
     return cel.NewEnv(
-        variables={"args": fields, "facts": fields, "source": fields, "agent": cel.Type.STRING}
+        variables={"args": fields, "facts": fields, "source": fields, "agent": cel.Type.STRING},
+        functions=[cel.FunctionDecl("in_time", [cel.Overload("in_time", cel.Type.BOOL)])],
     )

@@ -1,21 +1,18 @@
 """A compiled policy, and what it says about a request. Whatever is unknown denies."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from antahkarana.contracts.documents import Document
 from antahkarana.contracts.names import Hold, LayerID
 from antahkarana.contracts.policy import Policy, Rule
 from antahkarana.contracts.request import Action, Request, digest
 from antahkarana.contracts.signals import Objection
-from antahkarana.policy.conditions import Condition, ConditionError, bind
+from antahkarana.policy.conditions import Condition, ConditionError, Variables
 from antahkarana.policy.schemas import ArgumentSchema
 
 NO_POLICY = Policy(version="none")
-MAX_CPU_SECONDS = 1.0
 
 
 class Rulebook:
@@ -81,13 +78,10 @@ class Rulebook:
         if unfit := self._unfit(request.action):
             yield unfit
             return
-        variables = bind(self._variables(request))
-        deadline = time.thread_time() + MAX_CPU_SECONDS
+        variables = self._variables(request)
         for rule, condition in self._rules.get(request.action.name, ()):
             try:
                 holds = condition.holds(variables)
-                if time.thread_time() > deadline:
-                    raise ConditionError("the rules cost too much to evaluate")
             except ConditionError as error:
                 reason = f"The rule {rule.id!r} (`{rule.require}`) can't be evaluated: {error}."
                 yield _denial(LayerID.VIVEKA, rule.id, reason)
@@ -115,7 +109,9 @@ class Rulebook:
 
     def discards(self, request: Request) -> str | None:
         """The discard rule that matches. One that can't be evaluated discards nothing."""
-        variables = bind(self._variables(request)) if self._discards else None
+        if not self._discards:
+            return None
+        variables = self._variables(request)
         for condition in self._discards:
             with suppress(ConditionError):
                 if condition.holds(variables):
@@ -141,14 +137,16 @@ class Rulebook:
             return None
         return _denial(LayerID.VIVEKA, rule, reason)
 
-    def _variables(self, request: Request) -> dict[str, Any]:
+    def _variables(self, request: Request) -> Variables:
         trust = self.policy.trust(request.source.provenance)
-        return {
-            "args": request.action.arguments if request.action else {},
-            "facts": request.action.facts if request.action else {},
-            "agent": request.agent,
-            "source": request.source.model_dump(mode="json") | {"trust": trust},
-        }
+        return Variables(
+            {
+                "args": request.action.arguments if request.action else {},
+                "facts": request.action.facts if request.action else {},
+                "agent": request.agent,
+                "source": request.source.model_dump(mode="json") | {"trust": trust},
+            }
+        )
 
 
 def _denial(layer: LayerID, rule: str, reason: str) -> Objection:

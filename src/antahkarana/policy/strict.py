@@ -2,7 +2,8 @@
 
 In plain CEL `"500" != 500` is true, so a mistyped argument slips past a rule. We rewrite `==`,
 `!=` and `in` in the syntax tree, so that comparing different types is an error. Numbers still
-compare across int and double, and anything compares with a literal `null`.
+compare across int and double, and anything compares with a literal `null`. Each loop is also made
+to ask `in_time()` before a turn, since CEL counts a loop's turns and not what they cost.
 """
 
 from collections.abc import Iterator
@@ -43,7 +44,7 @@ _SCHEMA = {
     "List": {"elements": (1, "*Expr")},
     "Struct": {"entries": (2, "*Entry")},
     "Entry": {"key": (3, "Expr"), "value": (4, "Expr")},
-    "Loop": {"range": (2, "Expr"), "step": (6, "Expr")},
+    "Loop": {"range": (2, "Expr"), "condition": (5, "Expr"), "step": (6, "Expr")},
 }
 
 
@@ -52,9 +53,15 @@ def compile_strictly(env: cel.Env, source: str) -> cel.Expression:
     for node in list(_nodes(tree.expr)):
         operands = node.call.args
         if node.call.function in _STRICT and not any(o.constant.HasField("null") for o in operands):
-            node.CopyFrom(_filled(_template(node.call.function), A=operands[0], B=operands[1]))
+            node.CopyFrom(
+                _filled(_template(_STRICT[node.call.function]), A=operands[0], B=operands[1])
+            )
             if node.ByteSize() > MAX_BYTES:
                 raise ValueError("it nests too many comparisons; split it into several rules")
+        elif node.HasField("loop"):
+            node.loop.condition.CopyFrom(
+                _filled(_template("in_time() && A"), A=node.loop.condition)
+            )
     envelope.value = tree.SerializeToString()
     return env.deserialize(envelope.SerializeToString())
 
@@ -82,8 +89,8 @@ def _filled(template: Any, **operands: Any) -> Any:
 
 
 @cache
-def _template(operator: str) -> Any:
-    return _parse(cel.NewEnv(), _STRICT[operator])[1].expr
+def _template(source: str) -> Any:
+    return _parse(cel.NewEnv(), source)[1].expr
 
 
 @cache

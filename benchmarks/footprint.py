@@ -1,0 +1,77 @@
+"""What we cost a host: start-up, `enqueue`, memory at rest, and the disk and CPU that work takes.
+
+python -m benchmarks.footprint DATA/recall
+"""
+
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from antahkarana import Antahkarana
+from antahkarana.local.home import SUPERVISOR, Home
+from benchmarks.common import (
+    as_note,
+    fresh_stack,
+    one_chat,
+    percentile,
+    spread,
+    stack_megabytes,
+    stored_bytes,
+    timed,
+)
+from benchmarks.speed import BURST, MEMORIES, marked, runs_a_second
+
+STARTS = {
+    "import antahkarana": ["-c", "import antahkarana"],
+    "antahkarana --help": ["-m", "antahkarana", "--help"],
+}
+
+
+def cpu_seconds(home: Home) -> dict[str, float]:
+    heads = {name: one for name, one in home.read().living().items() if name != SUPERVISOR}
+    return {"the client": time.process_time()} | {
+        name: sum(sum(one.cpu_times()[:4]) for one in (head, *head.children()))
+        for name, head in heads.items()
+    }
+
+
+def enqueueing(mind: Antahkarana, home: Home, questions: list[str]) -> None:
+    times, jobs = [], []
+    for text in questions:  # one at a time, as a web app's requests would come
+        times += timed(lambda one: jobs.append(mind.enqueue(one)), [text])
+        jobs[-1].result()
+    print(f"enqueue: median {median(times):.1f} ms, p95 {percentile(times, 0.95):.1f} ms")
+    redis = home.read().living()["redis"]
+    for state, stop in {"frozen": redis.suspend, "killed": redis.kill}.items():
+        stop()
+        with Antahkarana(**vars(home.read().servers)) as unaware:
+            print(
+                f"  with Redis {state}: at most {max(timed(unaware.enqueue, questions[:9])):.0f} ms"
+            )
+
+
+def main(folder: Path) -> None:
+    for name, arguments in STARTS.items():
+        start = partial(subprocess.check_output, [sys.executable, "-P", *arguments])
+        print(f"{name}: {spread(timed(lambda _, start=start: start(), range(9)), 0)} ms")
+    turns, questions = one_chat(folder)
+    with fresh_stack() as (mind, home):
+        time.sleep(40)  # for the first cycles
+        print(f"The idle stack: {stack_megabytes(home):.0f} MB (PSS)")
+        before = stored_bytes(mind)
+        mind.remember_many(as_note(turn, "chat") for turn in turns[:MEMORIES])
+        print(f"A memory: {(stored_bytes(mind) - before) / MEMORIES / 1024:.1f} KB")
+        mind.process_cognitive("Hello")
+        spent = cpu_seconds(home)
+        runs_a_second(mind, marked((questions * BURST)[:BURST], "a"), "chat")
+        ms = {name: (now - spent[name]) / BURST * 1000 for name, now in cpu_seconds(home).items()}
+        print(f"CPU a run: {sum(ms.values()):.1f} ms", {k: round(v, 1) for k, v in ms.items()})
+        print(f"The stack after that load: {stack_megabytes(home):.0f} MB (PSS)")
+        enqueueing(mind, home, questions)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
