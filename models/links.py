@@ -144,6 +144,19 @@ def around(db: Connection, turns: Sequence[int]) -> list[Record]:
     return list(db.execute(_AROUND, {"turns": list(turns)}))
 
 
+def to_earlier(db: Connection, turns: Sequence[int]) -> list[Record]:
+    """The edges between each of some turns and the earlier memories of its realm."""
+    found = text("""
+        SELECT own.turn, other.id, l.kind, l.source = own.turn, l.weight FROM antahkarana.links l
+        JOIN antahkarana.memories own ON own.turn = greatest(l.source, l.target)
+        JOIN antahkarana.memories other ON other.turn = least(l.source, l.target)
+        WHERE (l.source = ANY(:turns) AND l.source > l.target
+               OR l.target = ANY(:turns) AND l.target > l.source) AND other.realm = own.realm
+        ORDER BY other.turn, l.kind
+    """)
+    return list(db.execute(found, {"turns": list(turns)}))
+
+
 def add_by_name(
     db: Connection, shelf: int, turn: int, capitalised: Sequence[int], names: Sequence[int]
 ) -> None:
@@ -203,8 +216,21 @@ def add_triplet(
     )
     others = db.scalars(near.order_by(c.turn.desc()).limit(2 * RARE)).all()
     add(db, Link.NAME, [(turn, other, len(others) ** -0.5) for other in others])
+    put_triplet(db, turn, realm, subject, predicate, obj)
+
+
+def put_triplet(
+    db: Connection, turn: int, realm: str, subject: str, predicate: str, obj: str
+) -> None:
     row = {"turn": turn, "realm": realm, "subject": subject, "predicate": predicate, "object": obj}
     db.execute(upsert(triplets).on_conflict_do_nothing(), row)
+
+
+def triplets_at(db: Connection, turns: Sequence[int]) -> list[Record]:
+    c = triplets.c
+    return list(
+        db.execute(select(c.turn, c.subject, c.predicate, c.object).where(among(c.turn, turns)))
+    )
 
 
 def find_triplets(db: Connection, limit: int, **equal: object) -> list[Record]:

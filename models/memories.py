@@ -30,6 +30,7 @@ from sqlalchemy import (
     literal,
     select,
     text,
+    tuple_,
     update,
 )
 from sqlalchemy import Sequence as DatabaseSequence
@@ -190,6 +191,27 @@ def twin(
     """The memory that the same write made before. Undated, a superseded one may be said anew."""
     given = {"realm": realm, "wording": wording, "digest": digest, "dated": dated}
     return db.execute(_TWIN, given).first()
+
+
+def twins(db: Connection, wanted: Sequence[tuple[str, bytes, bytes]]) -> list[Record]:
+    """The memories, current or not, that have any of these realms, wordings and digests."""
+    found = text("""
+        SELECT m.* FROM unnest(CAST(:realms AS text[]), CAST(:wordings AS bytea[]),
+                               CAST(:digests AS bytea[])) given (realm, wording, digest),
+        LATERAL (SELECT realm, digest, superseded_at FROM antahkarana.memories
+                 WHERE (realm, wording, digest) = (given.realm, given.wording, given.digest)
+                 ORDER BY superseded_at DESC NULLS FIRST LIMIT 1) m
+    """)
+    names = ("realms", "wordings", "digests")
+    return list(db.execute(found, {k: [one[n] for one in wanted] for n, k in enumerate(names)}))
+
+
+def in_order(db: Connection, realm: str | None, after: Record | None, limit: int) -> list[Record]:
+    """A page of all that there is, by realm, with each session's turns in their order."""
+    page = select(table).filter_by(**({"realm": realm} if realm else {}))
+    if after:
+        page = page.where(tuple_(c.realm, c.turn) > (after.realm, after.turn))
+    return list(db.execute(page.order_by(c.realm, c.turn).limit(limit)))
 
 
 def change(db: Connection, memory_id: UUID, **values: object) -> Record:

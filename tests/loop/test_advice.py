@@ -1,5 +1,7 @@
 import json
 import time
+from contextlib import ExitStack
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -46,13 +48,17 @@ def model(monkeypatch):
 
 @pytest.fixture
 def advised(mind, servers, model, realm):
-    def run(text, **options):
-        with Antahkarana(**vars(servers)) as client:
-            return client.process_cognitive(
-                text, **{"realm": realm, "inline": True, "advise": True} | options
-            )
+    @cache  # made at the first run, once the test has set its environment
+    def client():
+        return clients.enter_context(Antahkarana(**vars(servers)))
 
-    return run
+    def run(text, **options):
+        return client().process_cognitive(
+            text, **{"realm": realm, "inline": True, "advise": True} | options
+        )
+
+    with ExitStack() as clients:
+        yield run
 
 
 def statuses(mind, result):

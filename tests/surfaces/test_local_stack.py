@@ -65,7 +65,8 @@ def test_status_masks_the_passwords_of_other_servers(spare, second_home, home):
 def test_the_migrations_match_the_tables_and_leave_a_hosts_own_alone(spare_database):
     database = Database(spare_database)
     with database.unchecked() as db:
-        db.exec_driver_sql("CREATE TABLE runs (id int); CREATE TABLE alembic_version (v text)")
+        db.exec_driver_sql("CREATE TABLE runs (id int)")
+        db.exec_driver_sql("CREATE TABLE alembic_version (v text)")
     migrations.upgrade(database)
     migrations.upgrade(database)
     with database.begin() as db:

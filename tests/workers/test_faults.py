@@ -85,13 +85,14 @@ def test_flower_shows_seven_workers_and_a_runs_tasks_and_no_user_text(
         with urllib.request.urlopen(request) as reply:
             return json.load(reply)
 
-    def tasks_of_a_new_run():
-        result = mind.process_cognitive("I own a marzipan factory.", realm=realm)
+    def tasks_of_our_runs():
+        """One more run each time, since Flower may still be reconnecting after an earlier test."""
+        ours.append(mind.process_cognitive("I own a marzipan factory.", realm=realm).trace_id)
         shown = page("/api/tasks").values()
-        return {task["name"] for task in shown if result.trace_id in (task["args"] or "")}
+        return {task["name"] for task in shown if any(one in str(task["args"]) for one in ours)}
 
-    seen = set()
-    eventually(lambda: seen.update(tasks_of_a_new_run()) or len(seen) == len(Group))
+    seen, ours = set(), []
+    eventually(lambda: seen.update(tasks_of_our_runs()) or len(seen) == len(Group))
     assert seen == {f"antahkarana.{group}" for group in Group}
     assert {name.split("@")[0] for name in page("/api/workers?status=1")} == {
         *Group,

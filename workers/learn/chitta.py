@@ -7,7 +7,7 @@ from antahkarana.contracts.names import Hold, LayerID
 from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory import writing
-from antahkarana.memory.cue import ASSISTANTS
+from antahkarana.memory.cue import is_assistant
 from antahkarana.memory.encoder import Encoder
 from antahkarana.memory.shorthand import is_faithful
 from antahkarana.memory.words import terms, wording
@@ -116,8 +116,7 @@ def unfit_to_remember(run: Run) -> str | None:
 
 
 def _by_assistant(run: Run) -> bool:
-    speaker = run.request.speaker or ""
-    return speaker.lower() in ASSISTANTS or speaker == run.request.agent
+    return is_assistant(run.request.speaker) or run.request.speaker == run.request.agent
 
 
 def _echoed(db: Connection, run: Run) -> str | None:

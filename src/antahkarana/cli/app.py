@@ -2,11 +2,23 @@
 
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 from typing import NoReturn
 
 import typer
 
-from antahkarana.cli import access, agents, aims, gate, memory, processes, runs, stack, subconscious
+from antahkarana.cli import (
+    access,
+    agents,
+    aims,
+    gate,
+    memory,
+    processes,
+    runs,
+    stack,
+    subconscious,
+    transfer,
+)
 from antahkarana.cli.common import plain
 from antahkarana.contracts.errors import AntahkaranaError
 
@@ -16,12 +28,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (stack, runs, gate, memory, aims, subconscious, access, agents, processes):
+for module in (stack, runs, gate, memory, transfer, aims, subconscious, access, agents, processes):
     app.add_typer(module.commands)
 
 
 def run(arguments: Sequence[str]) -> None:
     """A failure is one line that names its cause, and a status that is not 0."""
+    if isinstance(sys.stdout, TextIOWrapper):  # a terminal's encoding may lack a user's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = app(arguments, prog_name="antahkarana", standalone_mode=False)
     except AntahkaranaError as error:

@@ -1,7 +1,7 @@
 """The client for async code: the same core, called from a thread."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import wraps
@@ -75,6 +75,11 @@ class AsyncAntahkarana:
                 rung.clear()
         return result
 
+    async def export(self, realm: str | None = None) -> AsyncIterator[dict[str, Any]]:
+        records = self.sync.export(realm)
+        while record := await asyncio.to_thread(next, records, None):
+            yield record
+
     def guard(self, action: str, *, facts: Facts | None = None, **options: Any) -> Callable[[F], F]:
         return self.sync.guard(action, facts=facts, **options)
 
@@ -110,6 +115,7 @@ class AsyncAntahkarana:
     relate = _threaded(Antahkarana.relate)
     triplets = _threaded(Antahkarana.triplets)
     index_code = _threaded(Antahkarana.index_code)
+    import_file = _threaded(Antahkarana.import_file)
     reembed = _threaded(Antahkarana.reembed)
     run_cycle = _threaded(Antahkarana.run_cycle)
     cycles = _threaded(Antahkarana.cycles)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
-from itertools import islice
 from typing import Any, TypedDict, Unpack
 from uuid import UUID
 
@@ -16,7 +15,7 @@ from antahkarana.memory.backlog import embed_waiting
 from antahkarana.memory.cue import as_spoken, read_cue
 from antahkarana.memory.reading import as_memory, as_recalled
 from antahkarana.memory.resonance import resonate
-from antahkarana.memory.words import opening, spans
+from antahkarana.memory.words import opening
 from antahkarana.models import embedder, memories, shelves
 
 BATCH = 64
@@ -137,12 +136,7 @@ class Memories(Facet):
 
     def _write(self, notes: Sequence[Note]) -> list[Memory]:
         runtime = self._runtime
-        passages = [[note.text[start:stop] for start, stop in spans(note.text)] for note in notes]
-        embeddings = iter(runtime.encoder.embed_or_wait([one for some in passages for one in some]))
-        drafts = [
-            writing.Draft(note, list(islice(embeddings, len(some))))
-            for note, some in zip(notes, passages, strict=True)
-        ]
+        drafts = writing.embedded(runtime.encoder, [writing.Draft(note) for note in notes])
         with runtime.database.begin() as db:
             policy = runtime.catalog.current(db).rulebook.policy
             rows = writing.write(

@@ -8,13 +8,14 @@ from antahkarana.client.guarding import Guarding
 from antahkarana.client.inspection import Inspection
 from antahkarana.client.knowledge import Knowledge
 from antahkarana.client.subconscious import Subconscious
+from antahkarana.client.transfer import Transfer
 from antahkarana.contracts.settings import Servers
 from antahkarana.local.home import Home, find_servers
 from antahkarana.tasks.loop import CognitiveLoop
 from antahkarana.tasks.runtime import build_runtime
 
 
-class Antahkarana(Guarding, Knowledge, Aims, Subconscious, Access, Inspection):
+class Antahkarana(Guarding, Knowledge, Transfer, Aims, Subconscious, Access, Inspection):
     """Make one for each process. It is safe across threads and forks, and connects on first use."""
 
     def __init__(self, database_url: str, redis_url: str) -> None:

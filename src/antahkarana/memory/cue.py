@@ -57,6 +57,10 @@ def read_cue(
     )
 
 
+def is_assistant(speaker: str | None) -> bool:
+    return (speaker or "").lower() in ASSISTANTS
+
+
 def as_spoken(text: str, shelves: Sequence[Record]) -> str:
     """A query as the speakers that it names would put it, since memories are in their words."""
     for name in _named(text, shelves):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from antahkarana.memory import traits
-from antahkarana.memory.cue import ASSISTANTS, Cue
+from antahkarana.memory.cue import Cue, is_assistant
 from antahkarana.memory.embedding import Floats, word_matches
 from antahkarana.memory.keywords import WINDOW, Keywords, positions
 from antahkarana.memory.words import term_id
@@ -98,9 +98,7 @@ class Pool:
 
     @cached_property
     def by_assistant(self) -> Floats:
-        return np.array(
-            [(name or "").lower() in ASSISTANTS for name in self._columns["speaker"]], float
-        )
+        return np.array([is_assistant(name) for name in self._columns["speaker"]], float)
 
     @cached_property
     def numbers(self) -> list[int]:

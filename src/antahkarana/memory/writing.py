@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
+from itertools import islice
+from typing import Any
 
 from pydantic_core import to_json
 from sqlalchemy import Connection
@@ -11,10 +14,12 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Kind, Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import digest
+from antahkarana.contracts.transfer import Kept
 from antahkarana.memory import linking
 from antahkarana.memory.belief import Belief
-from antahkarana.memory.cue import ASSISTANTS
+from antahkarana.memory.cue import is_assistant
 from antahkarana.memory.embedding import Embedding
+from antahkarana.memory.encoder import Encoder
 from antahkarana.memory.traits import traits
 from antahkarana.memory.words import labels, spans, term_id, terms, wording
 from antahkarana.models import memories, search, shelves
@@ -31,15 +36,39 @@ class Draft:
     embeddings: Sequence[Embedding | None] = ()
     """For the note's first passages. The others wait to be embedded."""
     origin: Origin = Origin.APP
+    kept: Kept | None = None
+    """What an exported memory had gathered."""
+    place: int | None = None
+    """Tells it from an equal draft that is no repeat."""
+
+    @cached_property
+    def wording(self) -> bytes:
+        return wording(self.note.text)
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for the same write."""
+        undated = {"occurred_at": None} if self.kept and not self.kept.dated else {}
+        given = self.note.model_dump(mode="json", exclude={"text"}) | undated
+        return digest([self.wording.hex(), given, self.place])
+
+
+def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:
+    """With a vector for each passage, unless the embedder is down. Call it in no transaction."""
+    passages = [[d.note.text[start:stop] for start, stop in spans(d.note.text)] for d in drafts]
+    embeddings = iter(encoder.embed_or_wait([one for some in passages for one in some]))
+    return [
+        replace(draft, embeddings=list(islice(embeddings, len(some))))
+        for draft, some in zip(drafts, passages, strict=True)
+    ]
 
 
 def write(
     db: Connection, drafts: Sequence[Draft], policy: Policy, model: int | None, now: datetime
 ) -> list[Record]:
     """Store the drafts in order. One that is already there is confirmed, not stored again."""
-    realms = [realm for draft in drafts for realm in (draft.note.realm, *audience(draft.note))]
-    writer = _Writer(db, shelves.take(db, realms), model, now)
-    return [writer.write(draft, policy.trust(draft.note.source.provenance)) for draft in drafts]
+    writer = Writer(db, drafts, policy, model, now)
+    return [writer.said_before(draft) or writer.add(draft) for draft in drafts]
 
 
 def audience(note: Note) -> list[str]:
@@ -79,50 +108,61 @@ def belief_of(memory: Record) -> Belief:
     return Belief(memory.belief_mean, memory.belief_variance, memory.observations)
 
 
-class _Writer:
-    def __init__(
-        self, db: Connection, taken: dict[str, Record], model: int | None, now: datetime
-    ) -> None:
-        self._db, self._model, self._now = db, model, now
-        self._shelves = taken
-        self._size = Counter({realm: shelf.passages for realm, shelf in taken.items()})
+class Writer:
+    """Holds the shelves of some drafts until the transaction ends."""
 
-    def write(self, draft: Draft, trust: float) -> Record:
-        db, note = self._db, draft.note
-        words = wording(note.text)
-        given = digest([words.hex(), note.model_dump(mode="json", exclude={"text"})])
-        if known := memories.twin(db, note.realm, words, given, dated=bool(note.occurred_at)):
-            if note.occurred_at or _by_assistant(note):  # a retry or an echo, not a new witness
-                return revive(db, known, used_at=self._now) if known.faded_at else known
-            return confirm(db, known, trust, stated_at=self._now, used_at=self._now)
-        if (
-            _by_assistant(note)
-            and not note.occurred_at
-            and (echoed := memories.worded(db, note.realm, words))
-        ):
-            return echoed
-        occurred_at = note.occurred_at or self._now
-        superseded_at = self._supersede(note, occurred_at)
+    def __init__(
+        self,
+        db: Connection,
+        drafts: Sequence[Draft],
+        policy: Policy,
+        model: int | None,
+        now: datetime,
+    ) -> None:
+        self._db, self._policy, self._model, self._now = db, policy, model, now
+        realms = [realm for draft in drafts for realm in (draft.note.realm, *audience(draft.note))]
+        self._shelves = shelves.take(db, realms)
+        self._size = Counter({realm: shelf.passages for realm, shelf in self._shelves.items()})
+
+    def said_before(self, draft: Draft) -> Record | None:
+        """The memory that the draft only repeats, confirmed if this is a new witness to it."""
+        db, note, now = self._db, draft.note, self._now
+        dated, echo = bool(note.occurred_at), is_assistant(note.speaker)
+        known = memories.twin(db, note.realm, draft.wording, draft.digest, dated=dated)
+        if known is None:
+            return memories.worded(db, note.realm, draft.wording) if echo and not dated else None
+        if dated or echo:
+            return revive(db, known, used_at=now) if known.faded_at else known
+        trust = self._policy.trust(note.source.provenance)
+        return confirm(db, known, trust, stated_at=now, used_at=now)
+
+    def add(self, draft: Draft) -> Record:
         memory = memories.add(
-            db,
-            **note.model_dump(mode="json", exclude={"occurred_at"}),
-            **Belief().observe(trust)._asdict(),
-            id=new_id(),
-            turn=memories.next_turn(db, note.realm, note.session),
-            origin=draft.origin,
+            self._db,
+            **draft.note.model_dump(mode="json", exclude={"occurred_at"}),
+            **self._state(draft),
+            turn=memories.next_turn(self._db, draft.note.realm, draft.note.session),
             chores=_chores(draft),
-            provenance=note.source.provenance,
-            occurred_at=occurred_at,
-            stated_at=occurred_at,
-            superseded_at=superseded_at,
-            used_at=self._now,
-            traits=traits(note.text),
-            names=linking.name_ids(note.text),
-            wording=words,
-            digest=given,
+            provenance=draft.note.source.provenance,
+            traits=traits(draft.note.text),
+            names=linking.name_ids(draft.note.text),
+            wording=draft.wording,
+            digest=draft.digest,
         )
         self._shelve(memory, draft)
         return memory
+
+    def _state(self, draft: Draft) -> dict[str, Any]:
+        """That of a new memory, or what an exported one had."""
+        note, occurred_at = draft.note, draft.note.occurred_at or self._now
+        state: dict[str, Any] = (
+            Belief().observe(self._policy.trust(note.source.provenance))._asdict()
+        )
+        state |= {"id": new_id(), "origin": draft.origin, "used_at": self._now}
+        state |= {"occurred_at": occurred_at, "stated_at": occurred_at}
+        state |= {name: value for name, value in draft.kept or () if name in memories.c}
+        ends = state.get("superseded_at") or self._supersede(note, occurred_at)
+        return state | {"superseded_at": ends}
 
     def _supersede(self, note: Note, occurred_at: datetime) -> datetime | None:
         """End the key's earlier memory. Returns when this one ends, if a later one is known."""
@@ -142,7 +182,7 @@ class _Writer:
             postings += [(term_id(t), part, n, len(found)) for t, n in Counter(found).items()]
             passages.append(
                 {"turn": memory.turn, "part": part, "start": start, "stop": stop}
-                | {"length": len(found), "current": memory.superseded_at is None}
+                | {"length": len(found), "current": not (memory.superseded_at or memory.faded_at)}
                 | {
                     "vector": embedding and embedding.half,
                     "tokens": embedding and embedding.tokens,
@@ -157,7 +197,8 @@ class _Writer:
             }
             shelves.place(self._db, [one | place for one in passages], packed, memory.speaker)
             self._size[realm] += len(passages)
-        linking.link(self._db, memory, self._shelves[audience(draft.note)[0]], usable.get(0))
+        if draft.kept is None:  # an export brings its own edges
+            linking.link(self._db, memory, self._shelves[audience(draft.note)[0]], usable.get(0))
 
 
 def _chores(draft: Draft) -> int:
@@ -165,12 +206,8 @@ def _chores(draft: Draft) -> int:
     note = draft.note
     due = {
         Chore.MERGE | Chore.THEME: True,
-        Chore.PATTERN: draft.origin is Origin.RUN and not _by_assistant(note),
+        Chore.PATTERN: draft.origin is Origin.RUN and not is_assistant(note.speaker),
         Chore.CONSOLIDATE: note.kind is Kind.EPISODE,
         Chore.COMPRESS: LONG < len(note.text) <= TOO_LONG and note.kind is not Kind.SYMBOL,
     }
     return sum(chore for chore, is_due in due.items() if is_due)
-
-
-def _by_assistant(note: Note) -> bool:
-    return (note.speaker or "").lower() in ASSISTANTS

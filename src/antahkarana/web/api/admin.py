@@ -1,12 +1,15 @@
 """Routes for an admin of all realms."""
 
+from io import BytesIO
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends
+from fastapi import APIRouter, Body, Depends, Request
+from fastapi.concurrency import run_in_threadpool
 
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Role, Webhook
 from antahkarana.contracts.health import CycleReport
+from antahkarana.contracts.transfer import DateOrder, ImportReport
 from antahkarana.web.api.shapes import Data, Limit, Offset, Page, sliced
 from antahkarana.web.caller import Who
 
@@ -43,6 +46,22 @@ def revert_tuning(mind: Admin) -> None:
 @router.post("/cycles/{name}/run")
 def run_cycle(mind: Admin, name: str, dry_run: bool = False) -> CycleReport:
     return mind.run_cycle(name, dry_run=dry_run)
+
+
+@router.post("/import")
+async def import_file(
+    mind: Admin,
+    request: Request,
+    realm: str | None = None,
+    dry_run: bool = False,
+    dates: DateOrder | None = None,
+    encoding: str | None = None,
+) -> ImportReport:
+    """The body is the file, in any format that `antahkarana import` reads."""
+    file = BytesIO(await request.body())
+    return await run_in_threadpool(
+        mind.import_file, file, realm=realm, dry_run=dry_run, dates=dates, encoding=encoding
+    )
 
 
 @router.post("/reembed")

@@ -1,9 +1,12 @@
 """Routes on memory, goals and focus."""
 
+import json
 from datetime import datetime
+from itertools import chain, islice
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Query
+from fastapi.responses import StreamingResponse
 
 from antahkarana.contracts import memory as contract
 from antahkarana.contracts.access import Role
@@ -114,6 +117,14 @@ def forget(caller: Who, memory_id: str) -> Gone:
 def erase(caller: Who, realm: Annotated[str, Query()]) -> Gone:
     """Cancel a realm's open runs, and delete all its words."""
     return Gone(forgotten=caller.mind.erase(caller.realm(realm)))
+
+
+@router.get("/export")
+def export(caller: Who, realm: str | None = None) -> StreamingResponse:
+    """A realm's memories as JSON Lines, which an import reads back whole."""
+    lines = (f"{json.dumps(record)}\n" for record in caller.mind.export(caller.realm(realm)))
+    first = list(islice(lines, 1))  # read now, while an outage can still be answered as one
+    return StreamingResponse(chain(first, lines), media_type="application/jsonl")
 
 
 @router.get("/tensions")

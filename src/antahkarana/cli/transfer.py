@@ -1,0 +1,75 @@
+"""The commands `import` and `export`."""
+
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from antahkarana.cli.common import AnyRealm, AsJson, connect, progress_bar, say, show
+from antahkarana.cli.memory import PANEL
+from antahkarana.contracts.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from antahkarana.contracts.transfer import ImportReport
+
+commands = typer.Typer()
+
+
+@commands.command("import", rich_help_panel=PANEL)
+def import_file(
+    file: Annotated[str, typer.Argument(help="A file, or - for standard input.")],
+    realm: Annotated[str | None, typer.Option(help="In place of the rows' own.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check, and store nothing.")] = False,
+    dates: Annotated[
+        str | None, typer.Option(help="How to read 03/04/26: dmy, mdy or ymd.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Such as cp1251, if it can't be told.")
+    ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(help="As in text=Note, for a column of another name.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Store the memories in a CSV, TSV, JSON, chat log, notes or export. Twice adds nothing."""
+    if not all("=" in one for one in column or ()):
+        raise InvalidInput("--column takes an argument and a column, as in --column text=Note.")
+    with progress_bar("Importing") as advance:
+        report = connect().import_file(
+            sys.stdin.buffer if file == "-" else file,
+            realm=realm,
+            dry_run=dry_run,
+            dates=dates,
+            encoding=encoding,
+            columns=dict(one.split("=", 1) for one in column or ()),
+            progress=advance,
+        )
+    show(report, as_json, _draw)
+    if report.bad:
+        first = report.problems[0].message
+        which = "One row is bad" if report.bad == 1 else f"{report.bad:,} rows are bad, the first"
+        raise InvalidInput(f"{which} in {first} Mend the file, and import it again.")
+
+
+@commands.command(rich_help_panel=PANEL)
+def export(
+    realm: AnyRealm = None,
+    _: Annotated[bool, typer.Option("--json", help="It is JSON anyway.")] = False,
+) -> None:
+    """Print the memories as JSON Lines, which `import` reads back whole."""
+    for record in connect().export(realm):
+        print(json.dumps(record))  # in ASCII, which no shell's redirection can garble
+
+
+def _draw(report: "ImportReport") -> None:
+    for problem in report.problems:
+        say(problem.message, "yellow")
+    counts = {
+        "would be added" if report.dry_run else "added": report.added,
+        "there already": report.known,
+        "with no text, such as tool calls": report.wordless,
+        "bad": report.bad,
+    }
+    told = (f"{count:,} {what}" for n, (what, count) in enumerate(counts.items()) if count or not n)
+    say(f"Read as {report.format}: {', '.join(told)}.")

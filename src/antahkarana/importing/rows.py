@@ -1,0 +1,30 @@
+"""What every format is read into."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+MAX_ROW = 16_000_000
+"""In characters: room for the longest text, even with all of it escaped."""
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    fields: dict[str, Any] = field(default_factory=dict)
+    problem: str | None = None
+    item: int | None = None
+    """Its place in a JSON list, where one line can hold many rows."""
+    conversation: int = 0
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}" + (f", item {self.item}" if self.item else "")
+
+
+@lru_cache(maxsize=256)
+def bare(name: str) -> str:
+    """A column's name or a keyword, whatever its case, spacing and accents."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name)).casefold()

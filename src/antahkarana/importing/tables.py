@@ -1,0 +1,140 @@
+"""CSV and TSV, as people and spreadsheets save them."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from antahkarana.contracts.errors import InvalidInput
+from antahkarana.importing.rows import MAX_ROW, Row, bare
+
+SEPARATORS = ",\t;|"
+MAX_HEADING = 60
+_POINT, _COMMA = (".", ","), (",", ".")
+"""A decimal mark, and the mark between thousands that goes with it."""
+_BLANKS = " \t\n\xa0\u200b"
+_DECORATION = re.compile(r"[-:=]*|```\w*")
+_SUMS = re.compile(r"\t*(?:grand |sub)?(?:total|sum)s?:?\t[\s.,-]*\d[\d\s.,-]*", re.IGNORECASE)
+
+
+class Cell(str):
+    """A text that may stand for a number. Its table's separator hints at the decimal mark."""
+
+    separator: str
+
+    @property
+    def value(self) -> str | int | float:
+        """A number if it is plainly one, so that `where` can compare it. 1.234 may be a thousand
+        among semicolons, and 1,234 among tabs, so those stay as they were typed."""
+        typed = unicodedata.normalize("NFKC", re.sub("[\xa0\u202f]", "'", self))
+        doubt = {",": "", "\t": ",", "|": ",", ";": "."}[self.separator]
+        if doubt and re.fullmatch(rf"-?[1-9]\d{{0,2}}[{doubt}]\d{{3}}", typed):
+            return str(self)
+        for decimal, group in (_POINT,) if self.separator == "," else (_POINT, _COMMA):
+            whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group}']\d{{3}}){{1,2}}"
+            if re.fullmatch(rf"-?(?:{whole})(?:[{decimal}]\d+(?:E[+-]\d\d)?)?", typed, re.ASCII):
+                plain = re.sub(f"[{group}']", "", typed).replace(decimal, ".")
+                return float(plain) if "." in plain else int(plain)
+        return str(self)
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    names: list[str]
+
+
+def find_header(head: Sequence[str], text_names: Collection[str]) -> Header | None:
+    """The first line with a column for the text. Those above it are a title."""
+    for number, line in enumerate(head, 1):
+        options = (Header(number, one, _split(line, one)) for one in SEPARATORS)
+        if fitting := [
+            header
+            for header in options
+            if any(bare(name) in text_names for name in header.names)
+            and max(map(len, header.names)) <= MAX_HEADING
+        ]:
+            return max(fitting, key=lambda header: len(header.names))
+    return None
+
+
+def columns_of(head: Sequence[str]) -> list[str]:
+    """The first line's cells, if the lines have the shape of a table and not of prose."""
+    filled = [line for line in head if line.strip()]
+    for separator in SEPARATORS:
+        rows = [_split(line, separator) for line in filled]
+        alike = len(rows) > 1 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+        if alike and all(re.fullmatch(r"[\w-]+( [\w-]+)?", name) for name in rows[0]):
+            return rows[0] if f"{separator} " not in filled[0] else []
+    return []
+
+
+def read_table(lines: Iterable[str], header: Header) -> Iterator[Row]:
+    names = [name or f"column {n}" for n, name in enumerate(header.names, 1)]
+    for name, count in Counter(bare(name) or name for name in names).items():
+        if count > 1:
+            raise InvalidInput(f"Line {header.line} has the column {name!r} twice. Rename one.")
+    for line, cells in _records(islice(enumerate(lines, 1), header.line, None), header.separator):
+        if cells is None:
+            yield Row(line, problem="a quote is not closed, or one inside a cell is not doubled")
+            continue
+        if len(names) == 1:
+            cells = [header.separator.join(cells)]
+        cells = [cell.strip(_BLANKS) for cell in cells]
+        if any(cells[len(names) :]):
+            counts = f"it has {len(cells)} cells, and the header {len(names)}"
+            yield Row(line, problem=f"{counts}; put quotes around a cell with {header.separator!r}")
+        elif _SUMS.fullmatch("\t".join(cells)):
+            yield Row(line, problem="it looks like a row of totals; delete it")
+        elif cells != header.names and not all(map(_DECORATION.fullmatch, cells)):
+            values = (_cell(cell, header.separator) for cell in cells)
+            yield Row(line, {k: v for k, v in zip(names, values, strict=False) if v})
+
+
+def _records(
+    numbered: Iterator[tuple[int, str]], separator: str
+) -> Iterator[tuple[int, list[str] | None]]:
+    """After a broken quote, reading goes on from the next line, so that it swallows no others."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
+    again: deque[tuple[int, str]] = deque()
+    used: list[tuple[int, str]] = []
+
+    def next_line() -> str | None:
+        if found := again.popleft() if again else next(numbered, None):
+            used.append(found)
+        return found[1] if found else None
+
+    while True:
+        used.clear()
+        reader = csv.reader(
+            iter(next_line, None), delimiter=separator, strict=True, skipinitialspace=True
+        )
+        try:
+            if (cells := next(reader, None)) is None:
+                return
+            yield used[0][0], cells
+        except csv.Error:
+            again.extendleft(reversed(used[1:]))
+            yield used[0][0], _loosely(used[0][1], separator)
+
+
+def _loosely(line: str, separator: str) -> list[str] | None:
+    """A line whose quotes break the rules, where its meaning is still plain."""
+    if line.count('"') % 2 == 0 and re.search(rf'" +({re.escape(separator)}|$)', line):
+        return _split(line, separator)  # spaces after a closing quote
+    return line.split("\t") if separator == "\t" else None  # tabs need no quotes
+
+
+def _split(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip(_BLANKS) for cell in cells]
+
+
+def _cell(text: str, separator: str) -> Cell:
+    cell = Cell(text)
+    cell.separator = separator
+    return cell
