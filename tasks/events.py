@@ -20,6 +20,6 @@ def events_of(run: Run, settled: Settlement) -> Iterator[tuple[Event, dict[str, 
         "held_by": settled.held_by,
     }
     if settled.wake_at is None:
-        yield Event.RUN_ENDED, data
+        yield Event.RUN_ENDED, data | {"approved": bool(ask and ask.status == "approved")}
     elif ask and ask.status == "waiting":  # the controller admitted it, so this is its transport
         yield Event.ASK_WAITING, data | {"reasons": ask.reasons, "recommended": ask.recommended}

@@ -29,16 +29,17 @@ def announce(redis: Redis, name: str) -> None:
     threading.Thread(target=beat, name="presence", daemon=True).start()
 
 
-def present(redis: Redis) -> Counter[str]:
-    """How many processes of each name there are, on all machines."""
+def present(redis: Redis, host: str | None = None) -> Counter[str]:
+    """How many processes of each name there are, on one machine or on all."""
     members = cast(list[bytes], redis.zrangebyscore(KEY, _now(redis) - GONE_SECONDS, "+inf"))
-    return Counter(member.decode().split()[0] for member in members)
+    every = (member.decode().split() for member in members)
+    return Counter(name for name, where, _ in every if host in (None, where))
 
 
-def answering(servers: Servers) -> Counter[str]:
+def answering(servers: Servers, host: str | None = None) -> Counter[str]:
     """`present`, over a connection that is closed again. Nobody is there while Redis is down."""
     with suppress(RedisError), Redis.from_url(servers.redis_url, socket_timeout=2) as redis:
-        return present(redis)
+        return present(redis, host)
     return Counter()
 
 

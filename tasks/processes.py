@@ -62,17 +62,13 @@ def run_flower(servers: Servers, address: str, port: int, password: str) -> None
 
 
 def start(name: str, servers: Servers) -> Runtime:
-    become(name)
-    return build_runtime(servers, redis_timeout=5)
-
-
-def become(name: str) -> None:
-    """Name this process, and have it log in JSON lines."""
+    """Name this process, have it log in JSON lines, and wire it."""
     setproctitle(f"antahkarana {name}")
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonLines(name))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("antahkarana").setLevel(logging.INFO)
+    return build_runtime(servers, redis_timeout=5)
 
 
 def _stop_on_signal() -> Event:

@@ -158,7 +158,8 @@ def _may_try_again(runtime: Runtime, group: Group, run_id: UUID) -> bool:
             "agent": row.agent,
             "status": Status.FAILED,
         }
-        outbox.post(db, [(Event.RUN_ENDED, ended | {"action": None, "held_by": None})])
+        unknown = {"action": None, "held_by": None, "approved": False}
+        outbox.post(db, [(Event.RUN_ENDED, ended | unknown)])
     runtime.bell.ring([run_id])
     return False
 

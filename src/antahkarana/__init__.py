@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from antahkarana.client.runs import Job
     from antahkarana.contracts.memory import Memory, Recalled
     from antahkarana.contracts.result import CognitiveResult
-    from antahkarana.contracts.signals import Impression, Impulse
+    from antahkarana.contracts.signals import Impression
 
 __all__ = [
     "ActionHeld",
@@ -31,7 +31,6 @@ __all__ = [
     "CognitiveResult",
     "Conflict",
     "Impression",
-    "Impulse",
     "InvalidInput",
     "Job",
     "LayerID",
@@ -51,7 +50,6 @@ _HOMES = {
     "AsyncAntahkarana": "client.aio",
     "CognitiveResult": "contracts.result",
     "Impression": "contracts.signals",
-    "Impulse": "contracts.signals",
     "Job": "client.runs",
     "Memory": "contracts.memory",
     "Recalled": "contracts.memory",

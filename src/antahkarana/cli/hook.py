@@ -65,7 +65,9 @@ def _inject(event: Event, realm: str, agent: str) -> Event | None:
     for place, memory in enumerate(relevant):
         source = json.dumps(memory["source"]["provenance"][:20], ensure_ascii=False)
         room = (CHARACTERS - len("\n".join(lines))) // (len(relevant) - place) - len(source) - 4
-        quoted = json.dumps(" ".join(memory["excerpt"].split()), ensure_ascii=False)
+        forms = (memory["excerpt"], memory["short_form"] or memory["excerpt"])
+        whole, short = (json.dumps(" ".join(one.split()), ensure_ascii=False) for one in forms)
+        quoted = short if len(short) <= room < len(whole) else whole
         lines.append(
             f"{quoted if len(quoted) <= room else quoted[: room - 2] + '…' + quoted[0]} ({source})"
         )

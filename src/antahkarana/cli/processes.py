@@ -83,11 +83,13 @@ def serve(
     """Run the HTTP API and the console."""
     import uvicorn
 
-    from antahkarana.tasks.processes import become
+    from antahkarana.local.home import find_servers
+    from antahkarana.tasks.presence import announce
+    from antahkarana.tasks.processes import start
     from antahkarana.web import create_app
 
     app = create_app(connect())
-    become("web")
+    announce(start("web", find_servers()).redis, "web")
     # No access log: an address can hold a search, or a sign-in link.
     uvicorn.run(
         app, host=host, port=port, log_config=None, access_log=False, timeout_graceful_shutdown=3

@@ -1,6 +1,7 @@
 """Commands that start, stop and check the stack."""
 
 import signal
+import socket
 import time
 from contextlib import suppress
 from typing import Annotated, Any
@@ -69,6 +70,17 @@ def status(as_json: AsJson = False) -> None:
     show(_report(), as_json, _draw_report)
 
 
+@commands.command(rich_help_panel="The stack")
+def alive(as_json: AsJson = False) -> None:
+    """A container's health check: it fails unless a process on this host has just reached Redis."""
+    from antahkarana.local.home import find_servers
+    from antahkarana.tasks.presence import answering
+
+    if not (found := sorted(answering(find_servers(), socket.gethostname()))):
+        raise Unavailable("No process on this host has reached Redis in the last few seconds.")
+    show({"alive": found}, as_json, fields)
+
+
 @database.command()
 def upgrade(as_json: AsJson = False) -> None:
     """Create our tables, or migrate them to this version."""
@@ -84,6 +96,7 @@ def upgrade(as_json: AsJson = False) -> None:
 def _report() -> dict[str, Any]:
     from antahkarana.contracts.settings import Servers
     from antahkarana.local.home import SUPERVISOR, Home
+    from antahkarana.local.programs import program
 
     home, theirs = Home.from_env(), Servers.from_env()
     state = home.read()
@@ -95,7 +108,7 @@ def _report() -> dict[str, Any]:
             "redis_url": _masked(theirs.redis_url),
         }
     elif living and state.own_servers:
-        report |= vars(state.servers)
+        report |= vars(state.servers) | {"programs": program("")}
     if living:
         report |= {"web_url": state.web_url, "flower_url": state.flower_url, "home": str(home.path)}
         link = f"/sign-in?key={state.admin_key}" if state.admin_key else ""
@@ -118,7 +131,7 @@ def _draw_report(report: dict[str, Any]) -> None:
     )
     for problem in report["problems"]:
         say(problem, "yellow")
-    hidden = ("healthy", "problems", "processes")
+    hidden = ("healthy", "problems", "processes", "programs")
     fields({name: value for name, value in report.items() if value and name not in hidden})
 
 
