@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install pins
+.PHONY: demo test lint docs install pins
 
 demo: install
 	$(BIN)/antahkarana demo
@@ -14,6 +14,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/mkdocs build --site-dir .venv/site
+
+docs: install
+	$(BIN)/mkdocs serve
 
 install: .venv/installed
 

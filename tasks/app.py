@@ -12,8 +12,8 @@ from kombu.transport import TRANSPORT_ALIASES
 from antahkarana.contracts.names import Group
 from antahkarana.models.base import Record
 from antahkarana.tasks import order
+from antahkarana.tasks.attempts import try_step
 from antahkarana.tasks.runtime import Runtime
-from antahkarana.tasks.step import try_step
 
 ADVICE = "advice"
 """The queue for every step of a run that waits on a language model."""

@@ -1,10 +1,7 @@
 """One group's step for a batch of runs. Both runners take it the same way."""
 
-import logging
-import traceback
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import product
 from typing import Any
 from uuid import UUID
@@ -13,9 +10,8 @@ from pydantic_core import to_json
 from sqlalchemy import Connection
 
 from antahkarana.contracts.access import Event
-from antahkarana.contracts.errors import AntahkaranaError, Unavailable
-from antahkarana.contracts.names import Group, Status
-from antahkarana.models import impressions, ledger, outbox, progress, reservations, runs
+from antahkarana.contracts.names import Group
+from antahkarana.models import impressions, outbox, progress
 from antahkarana.tasks import order
 from antahkarana.tasks.events import events_of
 from antahkarana.tasks.loading import as_batch
@@ -25,8 +21,6 @@ from antahkarana.workers.guard.settlement import settle
 from antahkarana.workers.reflect.receipt import final_strategy
 from antahkarana.workers.reflect.witness import Reflection
 from antahkarana.workers.run import Run
-
-log = logging.getLogger(__name__)
 
 
 def take_step(
@@ -54,33 +48,6 @@ def take_step(
     if is_last and batch:
         _announce(runtime, batch)
     return [run.id for run in batch]
-
-
-def try_step(
-    runtime: Runtime,
-    group: Group,
-    ids: Sequence[UUID],
-    *,
-    resent: bool = False,
-    advised: bool = False,
-) -> list[UUID]:
-    """`take_step` for a worker. One bad run fails alone, and what fails is left to the sweep."""
-    try:
-        if resent and not _may_try_again(runtime, group, ids[0]):
-            return []
-        return take_step(runtime, [group], ids, advised=advised)
-    except Unavailable as error:
-        log.warning("%s waits for the sweep: %s", group, error)
-        return []
-    except Exception as error:  # noqa: BLE001
-        if len(ids) > 1:
-            return [done for one in ids for done in try_step(runtime, group, [one])]
-        # The error's type and place only: its message could quote the user.
-        log.error("%s failed: %s", group, _place(error), extra={"trace_id": ids[0]})
-        cause = str(error) if isinstance(error, AntahkaranaError) else type(error).__name__
-        with suppress(Unavailable), runtime.database.begin(durable=False) as db:
-            progress.note_error(db, ids[0], cause)
-        return []
 
 
 def _consult(
@@ -137,33 +104,3 @@ def _announce(runtime: Runtime, batch: Sequence[Run]) -> None:
         with runtime.database.begin() as db:
             following = [one for pair in sessions for one in progress.next_in_session(db, *pair)]
         runtime.queue.offer([one for one in following if not one.inline], batch[0].tuning)
-
-
-def _may_try_again(runtime: Runtime, group: Group, run_id: UUID) -> bool:
-    """Count the attempt before it is made, so that one that kills its worker counts too."""
-    with runtime.database.begin() as db:
-        row = progress.count_attempt(db, run_id, *order.due_for(group))
-        if row is None:
-            return False
-        if row.attempts <= runtime.catalog.at(db, row.policy_id, row.tuning_id).tuning.max_attempts:
-            return True
-        cause = row.reason or "its worker died"
-        reason = f"The {group} step failed {row.attempts} times ({cause}). See that worker's log."
-        runs.change(db, run_id, status=Status.FAILED, reason=reason, flagged=True)
-        ledger.record(db, run_id, realm=row.realm, agent=row.agent, verdict=Status.FAILED)
-        reservations.release(db, run_id)
-        ended = {
-            "trace_id": run_id,
-            "realm": row.realm,
-            "agent": row.agent,
-            "status": Status.FAILED,
-        }
-        unknown = {"action": None, "held_by": None, "approved": False}
-        outbox.post(db, [(Event.RUN_ENDED, ended | unknown)])
-    runtime.bell.ring([run_id])
-    return False
-
-
-def _place(error: BaseException) -> str:
-    frames = [f"{frame.name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
-    return f"{type(error).__name__} in {' > '.join(frames[-8:])}"

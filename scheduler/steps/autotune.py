@@ -1,3 +1,5 @@
+"""Moving the tuning, within its bounds, where feedback shows a gain."""
+
 import numpy as np
 
 from antahkarana.contracts.tuning import Tuning, knobs

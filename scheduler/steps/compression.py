@@ -1,3 +1,5 @@
+"""Short forms for long memories."""
+
 import numpy as np
 
 from antahkarana.memory import shorthand

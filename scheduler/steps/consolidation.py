@@ -1,3 +1,5 @@
+"""Wisdom from episodes that recur, and an end to tensions where the evidence is clear."""
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -6,6 +8,7 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Kind, Note, Origin
 from antahkarana.contracts.request import Source
 from antahkarana.memory import writing
+from antahkarana.memory.drafts import Draft
 from antahkarana.memory.embedding import matrix
 from antahkarana.memory.rivalry import is_negated
 from antahkarana.memory.shorthand import is_faithful
@@ -122,7 +125,7 @@ def _make_wisdom(work: Work, realm: str, cases: list[Record]) -> None:
                 kind=Kind.WISDOM,
                 source=Source(kind="consolidation", provenance=weakest),
             )
-            draft = writing.Draft(note, embeddings, Origin.CYCLE)
+            draft = Draft(note, embeddings, Origin.CYCLE)
             known = writing.write(
                 db, [draft], policy, encoder.current_model(db, pin=True), work.now
             )

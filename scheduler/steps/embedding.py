@@ -1,3 +1,5 @@
+"""Vectors for what was stored without one."""
+
 from antahkarana.memory.backlog import embed_waiting
 from antahkarana.models import embedder
 from antahkarana.scheduler.work import Work

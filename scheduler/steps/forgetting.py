@@ -1,3 +1,5 @@
+"""Forgetting by disuse, and the retention of old runs."""
+
 from datetime import timedelta
 
 from antahkarana.memory import forgetting

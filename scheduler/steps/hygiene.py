@@ -1,3 +1,5 @@
+"""The half-hourly upkeep of uses, edges and duplicates."""
+
 from datetime import timedelta
 
 from antahkarana.contracts.memory import Kind

@@ -1,3 +1,5 @@
+"""Telling corrections, preferences, frustration and milestones from other episodes."""
+
 from functools import cache
 
 from antahkarana.contracts.memory import Kind

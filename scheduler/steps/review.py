@@ -1,3 +1,5 @@
+"""The night's look back: at regrets, at gaps, and at each agent's record."""
+
 from collections import defaultdict
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Clustering a realm's memories into the themes that recall is drawn to."""
+
 from antahkarana.memory.themes import find_themes
 from antahkarana.models import upkeep
 from antahkarana.models.memories import Chore

@@ -35,7 +35,7 @@ def test_memory_from_the_command_line(cli, realm):
 
 def test_an_ask_from_proposal_to_ledger(cli, realm):
     assert "support-1" in cli("policy", "apply", ROOT / "examples/policy.yaml")
-    refund = ("--agent", "support", "--action", "refund", "--args", '{"amount": 250}')
+    refund = ("--agent", "support", "--action", "refund", "--arguments", '{"amount": 250}')
     trace_id = cli("process", "Refund it", "--realm", realm, *refund, "--json")["trace_id"]
     [stopped] = [line for line in cli("trace", trace_id).splitlines() if "✗" in line]
     assert "viveka" in stopped

@@ -8,6 +8,7 @@ from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory import writing
 from antahkarana.memory.cue import is_assistant
+from antahkarana.memory.drafts import Draft
 from antahkarana.memory.encoder import Encoder
 from antahkarana.memory.shorthand import is_faithful
 from antahkarana.memory.words import terms, wording
@@ -81,9 +82,7 @@ class Chitta(Layer[Familiarity, Promotion]):
         if verdict.kind:
             given = request.model_dump(include={"realm", "speaker", "session", "source"})
             note = Note(text=run.text, kind=verdict.kind, **given)
-            draft = writing.Draft(
-                note, [run.embedding], Origin.PROPOSAL if request.action else Origin.RUN
-            )
+            draft = Draft(note, [run.embedding], Origin.PROPOSAL if request.action else Origin.RUN)
             model = self._encoder.current_model(db, pin=True)
             memory_id = writing.write(db, [draft], run.policy, model, run.now)[0].id
             if (gist := run.advice.get("chitta.extraction")) and is_faithful(gist, run.text):

@@ -40,7 +40,7 @@ def process(
     provenance: Annotated[str | None, typer.Option(help="A source of the policy.")] = None,
     evidence: Annotated[list[str] | None, typer.Option(help="An evidence id. Repeat it.")] = None,
     action: Annotated[str | None, typer.Option(help="Its name, or all of it as JSON.")] = None,
-    arguments: Annotated[str | None, typer.Option("--arguments", "--args", help="As JSON.")] = None,
+    arguments: Annotated[str | None, typer.Option(help="As JSON.")] = None,
     facts: Annotated[str | None, typer.Option(help="As JSON.")] = None,
     on_behalf_of: str | None = None,
     confidence: float | None = None,

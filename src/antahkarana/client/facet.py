@@ -1,6 +1,8 @@
 """What the facets of the client share."""
 
-from antahkarana.contracts.values import Limit, Name, parse
+from uuid import UUID
+
+from antahkarana.contracts.values import Limit, Name, parse, parse_id
 from antahkarana.tasks.loop import CognitiveLoop
 from antahkarana.tasks.runtime import Runtime
 
@@ -20,3 +22,7 @@ def realm_or_all(realm: object) -> str | None:
 
 def limited(limit: object) -> int:
     return parse(Limit, limit, "limit")
+
+
+def cursor(trace_id: str | None) -> UUID | None:
+    return None if trace_id is None else parse_id(trace_id, "run")

@@ -5,11 +5,11 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 from redis import RedisError
 
-from antahkarana.client.facet import Facet, limited, named, realm_or_all
+from antahkarana.client.facet import Facet, cursor, limited, named, realm_or_all
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.names import Group, LayerID, Status
 from antahkarana.contracts.request import DEFAULT, Request
-from antahkarana.contracts.values import given, parse, parse_id
+from antahkarana.contracts.values import given, parse
 from antahkarana.models import cycles, impressions, ledger, memories, progress, runs
 from antahkarana.tasks import presence
 from antahkarana.tasks.loop import rehearse
@@ -107,9 +107,7 @@ class Inspection(Facet):
             "flagged": flagged,
         }
         with self._runtime.database.begin() as db:
-            rows = runs.recent(
-                db, limited(limit), before=parse_id(before, "run") if before else None, **wanted
-            )
+            rows = runs.recent(db, limited(limit), before=cursor(before or None), **wanted)
         listed = [
             {"trace_id": row.id} | {name: getattr(row, name) for name in _LISTED} for row in rows
         ]

@@ -13,6 +13,7 @@ from antahkarana.contracts.values import Offset, given, parse, parse_id
 from antahkarana.memory import forgetting, writing
 from antahkarana.memory.backlog import embed_waiting
 from antahkarana.memory.cue import as_spoken, read_cue
+from antahkarana.memory.drafts import Draft, embedded
 from antahkarana.memory.reading import as_memory, as_recalled
 from antahkarana.memory.resonance import resonate
 from antahkarana.memory.words import opening
@@ -136,7 +137,7 @@ class Memories(Facet):
 
     def _write(self, notes: Sequence[Note]) -> list[Memory]:
         runtime = self._runtime
-        drafts = writing.embedded(runtime.encoder, [writing.Draft(note) for note in notes])
+        drafts = embedded(runtime.encoder, [Draft(note) for note in notes])
         with runtime.database.begin() as db:
             policy = runtime.catalog.current(db).rulebook.policy
             rows = writing.write(

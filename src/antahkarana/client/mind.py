@@ -4,6 +4,7 @@ from typing import Self
 
 from antahkarana.client.access import Access
 from antahkarana.client.aims import Aims
+from antahkarana.client.approvals import Approvals
 from antahkarana.client.guarding import Guarding
 from antahkarana.client.inspection import Inspection
 from antahkarana.client.knowledge import Knowledge
@@ -15,7 +16,7 @@ from antahkarana.tasks.loop import CognitiveLoop
 from antahkarana.tasks.runtime import build_runtime
 
 
-class Antahkarana(Guarding, Knowledge, Transfer, Aims, Subconscious, Access, Inspection):
+class Antahkarana(Guarding, Approvals, Knowledge, Transfer, Aims, Subconscious, Access, Inspection):
     """Make one for each process. It is safe across threads and forks, and connects on first use."""
 
     def __init__(self, database_url: str, redis_url: str) -> None:

@@ -14,7 +14,7 @@ from antahkarana.contracts.transfer import ImportOptions, ImportReport, Problem
 from antahkarana.contracts.values import given, parse
 from antahkarana.importing.reader import Entry, Wordless, reading
 from antahkarana.memory import transfer
-from antahkarana.memory.writing import Draft, embedded
+from antahkarana.memory.drafts import Draft, embedded
 from antahkarana.models import memories
 
 BATCH, BATCH_CHARACTERS = 128, 200_000

@@ -32,7 +32,7 @@ T = TypeVar("T")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-class Frozen(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True):
+class Frozen(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     """The base of every value that crosses a boundary."""
 
 

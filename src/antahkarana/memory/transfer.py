@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Note
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.transfer import STATE, Edge, Kept
-from antahkarana.memory.writing import Draft, Writer
+from antahkarana.memory.drafts import Draft
+from antahkarana.memory.writing import Writer
 from antahkarana.models import links, memories
 from antahkarana.models.base import Record
 

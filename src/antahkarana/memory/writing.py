@@ -2,10 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from pydantic_core import to_json
@@ -13,54 +10,18 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Kind, Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
-from antahkarana.contracts.request import digest
-from antahkarana.contracts.transfer import Kept
 from antahkarana.memory import linking
 from antahkarana.memory.belief import Belief
 from antahkarana.memory.cue import is_assistant
-from antahkarana.memory.embedding import Embedding
-from antahkarana.memory.encoder import Encoder
+from antahkarana.memory.drafts import Draft
 from antahkarana.memory.traits import traits
-from antahkarana.memory.words import labels, spans, term_id, terms, wording
+from antahkarana.memory.words import labels, spans, term_id, terms
 from antahkarana.models import memories, search, shelves
 from antahkarana.models.base import Record, new_id
 from antahkarana.models.memories import Chore
 
 LONG, TOO_LONG = 400, 50_000
 """A text of this many characters is worth a short form. That of a longer one would not be short."""
-
-
-@dataclass(frozen=True)
-class Draft:
-    note: Note
-    embeddings: Sequence[Embedding | None] = ()
-    """For the note's first passages. The others wait to be embedded."""
-    origin: Origin = Origin.APP
-    kept: Kept | None = None
-    """What an exported memory had gathered."""
-    place: int | None = None
-    """Tells it from an equal draft that is no repeat."""
-
-    @cached_property
-    def wording(self) -> bytes:
-        return wording(self.note.text)
-
-    @cached_property
-    def digest(self) -> bytes:
-        """Equal for the same write."""
-        undated = {"occurred_at": None} if self.kept and not self.kept.dated else {}
-        given = self.note.model_dump(mode="json", exclude={"text"}) | undated
-        return digest([self.wording.hex(), given, self.place])
-
-
-def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:
-    """With a vector for each passage, unless the embedder is down. Call it in no transaction."""
-    passages = [[d.note.text[start:stop] for start, stop in spans(d.note.text)] for d in drafts]
-    embeddings = iter(encoder.embed_or_wait([one for some in passages for one in some]))
-    return [
-        replace(draft, embeddings=list(islice(embeddings, len(some))))
-        for draft, some in zip(drafts, passages, strict=True)
-    ]
 
 
 def write(

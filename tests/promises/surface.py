@@ -1,0 +1,157 @@
+"""The public surface, as one line for each thing that a program can rely on.
+
+python -m tests.promises.surface    # adds what is new to surface.txt, and removes nothing
+"""
+
+import asyncio
+import dataclasses
+import inspect
+import re
+from collections.abc import Iterator
+from enum import Enum
+from importlib import import_module
+from pathlib import Path
+from typing import Unpack, get_args, get_origin, get_type_hints, is_typeddict
+
+from pydantic import BaseModel
+from typer.main import get_command
+
+from antahkarana import Antahkarana
+from antahkarana.cli.app import app
+from antahkarana.contracts.access import Event
+from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.transfer import Kept
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.mcp.server import Tools, build_server
+from antahkarana.web import create_app
+from tests.support import ROOT
+
+PINNED = Path(__file__).with_name("surface.txt")
+MODULES = ("antahkarana", "antahkarana.controller", "antahkarana.web")
+
+STORED = (Policy, Tuning, Event, Kept)
+INTERNAL = re.compile(
+    r"Impulse\.|Impression\.(impulse|round|elapsed_ms)|Objection\.(key|basis)|\.fingerprint"
+    r"|Job\.__init__"
+)
+"""What can be reached through a public value, and is documented as no promise."""
+
+
+def surface() -> set[str]:
+    with Antahkarana("postgresql:///unused", "redis://") as mind:  # it connects to nothing
+        python = Python()
+        found = {
+            *(line for module in MODULES for line in python.module(module)),
+            *(line for stored in STORED for line in python.types(stored) if "(" not in line),
+            *commands("antahkarana", get_command(app)),
+            *routes(create_app(mind).openapi()),
+            *tools(mind),
+            *variables(),
+        }
+    return {line for line in found if not INTERNAL.search(line)}
+
+
+class Python:
+    """Follows the public names, and the types that their calls take and give."""
+
+    def __init__(self) -> None:
+        self._seen = set()
+
+    def module(self, name: str) -> Iterator[str]:
+        for public in (module := import_module(name)).__all__:
+            yield f"python {name}.{public}"
+            found = getattr(module, public)
+            yield from self.types(found) if inspect.isclass(found) else self._call(public, found)
+
+    def types(self, hint) -> Iterator[str]:
+        for inner in get_args(hint):
+            yield from self.types(inner)
+        ours = inspect.isclass(hint) and hint.__module__.startswith("antahkarana.")
+        if ours and hint not in self._seen:
+            self._seen.add(hint)
+            yield from self._members(hint)
+
+    def _members(self, kind: type) -> Iterator[str]:
+        name = kind.__name__
+        if issubclass(kind, Enum):
+            yield from (f"python {name}.{one.name} = {one.value!r}" for one in kind)
+            return
+        if issubclass(kind, Exception):
+            yield from (f"python {name}({base.__name__})" for base in kind.__bases__)
+        if issubclass(kind, BaseModel):
+            for field, info in kind.model_fields.items():
+                yield f"python {name}.{field}"
+                yield from self.types(info.annotation)
+        else:
+            fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+            for field in {*(one.name for one in fields), *vars(kind).get("__annotations__", ())}:
+                yield from [f"python {name}.{field}"] * (not field.startswith("_"))
+        for member, value in inspect.getmembers_static(kind):
+            function = getattr(value, "__func__", None) or getattr(value, "fget", value)
+            own = inspect.isfunction(function) and function.__module__.startswith("antahkarana.")
+            made = member == "__init__" and not issubclass(kind, Exception)
+            if own and (made or not member.startswith("_")):
+                # An awaitable twin has the arguments of the call that it wraps.
+                wraps = hasattr(function, "__wrapped__")
+                call = self._call(f"{name}.{member}", function)
+                yield from [next(call)] if wraps else call
+
+    def _call(self, name: str, function) -> Iterator[str]:
+        yield f"python {name}()"
+        try:
+            hints = get_type_hints(function)
+        except NameError:
+            hints = {}
+        for place, one in enumerate(inspect.signature(function).parameters.values()):
+            hint = hints.get(one.name)
+            if get_origin(hint) is Unpack and is_typeddict(options := get_args(hint)[0]):
+                yield from (f"python {name}({key}=)" for key in options.__annotations__)
+            elif one.name not in ("self", "cls") and not one.name.startswith("_"):
+                at = f" at {place}" * (one.kind is one.POSITIONAL_OR_KEYWORD)
+                plain = isinstance(one.default, str | int | float | None)
+                default = "" if one.default is one.empty else f"={one.default!r}" if plain else "=…"
+                yield f"python {name}({one.name}{default}){at}"
+        yield from self.types(hints.get("return"))
+
+
+def commands(path: str, command) -> Iterator[str]:
+    yield f"cli {path}"
+    for place, one in enumerate(command.params):
+        is_option = one.param_type_name == "option"
+        names = [*one.opts, *one.secondary_opts] if is_option else [f"<{place}>"]
+        yield from (f"cli {path} {name}{' required' * one.required}" for name in names)
+    for name, child in getattr(command, "commands", {}).items():
+        if not child.hidden:
+            yield from commands(f"{path} {name}", child)
+
+
+def routes(openapi: dict) -> Iterator[str]:
+    for path, methods in openapi["paths"].items():
+        for method, operation in methods.items():
+            route = f"http {method.upper()} {path}"
+            yield route
+            for one in (one for one in operation.get("parameters", ()) if one["in"] != "path"):
+                yield f"{route} {one['in']} {one['name']}{' required' * one['required']}"
+    for name, schema in openapi["components"]["schemas"].items():
+        if "ValidationError" not in name:
+            yield from (f"http {name}.{field}" for field in schema.get("properties", ()))
+
+
+def tools(mind: Antahkarana) -> Iterator[str]:
+    server = build_server(Tools(lambda: mind, "realm", None))
+    for tool in asyncio.run(server.list_tools()):
+        yield from (f"mcp {tool.name}({one})" for one in ["", *tool.input_schema["properties"]])
+    yield from (f"mcp prompt {prompt.name}" for prompt in asyncio.run(server.list_prompts()))
+
+
+def variables() -> Iterator[str]:
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "src").rglob("*.py"))
+    yield from (f"env {name}" for name in re.findall(r"ANTAHKARANA_[A-Z_]*[A-Z]\b", source))
+
+
+def pinned() -> set[str]:
+    return set(PINNED.read_text("utf-8").splitlines())
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | surface())), "utf-8")

@@ -1,0 +1,86 @@
+"""What a release offered keeps working, and what it stored opens whole."""
+
+import io
+import json
+
+import psycopg
+import pytest
+
+from antahkarana import Antahkarana
+from antahkarana.client.gatekeeper import Gatekeeper
+from antahkarana.models.base import REVISION
+from tests.promises.formats import DUMPS, REALM, dump, fill, restore
+from tests.promises.surface import pinned, surface
+from tests.support import command
+
+REVISIONS = sorted({REVISION, *(path.stem for path in DUMPS.glob("*.sql"))})
+
+
+def test_the_public_surface_has_lost_nothing_and_gained_nothing_unpinned():
+    today = surface()
+    assert sorted(pinned() - today) == [], "Programs rely on these. Bring them back."
+    assert sorted(today - pinned()) == [], "To promise these: python -m tests.promises.surface"
+
+
+def holds(later, earlier):
+    """A later version may say more than an earlier one did, and nothing else."""
+    if isinstance(earlier, dict):
+        return all(holds(later[name], one) for name, one in earlier.items())
+    if isinstance(earlier, list):
+        return all(holds(*pair) for pair in zip(later, earlier, strict=True))
+    return later == earlier
+
+
+def assert_whole(servers, said):
+    with psycopg.connect(servers["ANTAHKARANA_DATABASE_URL"]) as db:  # the ask's day may be over
+        later = "now() + interval '1 day'"
+        db.execute(
+            f"UPDATE antahkarana.runs SET expires_at = {later}, wake_at = {later} "
+            "WHERE wake_at IS NOT NULL"
+        )
+    ids = {name: receipt["trace_id"] for name, receipt in said["receipts"].items()}
+    with Antahkarana(*servers.values()) as mind:
+        assert holds(list(mind.export(REALM)), said["export"])
+        for name, receipt in said["receipts"].items():
+            stored = {k: v for k, v in receipt.items() if k != "runtime_version"}
+            assert holds(mind.receipt(ids[name]), stored), name
+            assert mind.replay(ids[name]).after == receipt["status"]
+        assert mind.result(ids["asked"]).answer == "My desk is on floor 6."
+        assert mind.recall("Where do I sit?", realm=REALM, as_of="2026-03-01")[0].text[-2] == "2"
+        assert mind.recall("乌龙茶", realm=REALM)[0].metadata == {"cups": 2}
+        assert [goal.text for goal in mind.goals(REALM)] == ["Settle every refund"]
+        assert [one.lesson for one in mind.karma(rollbacks=True)] == ["Check the order first."]
+        assert mind.cognitive_stack_state()["tuning"]["max_oscillations"] == 1
+        assert Gatekeeper(mind).identify(said["key"]).name == "shop"
+        again = {"session": "chat", "speaker": "kim", "idempotency_key": "first"}
+        assert mind.enqueue("I keep bees.", realm=REALM, **again).trace_id == ids["said"]
+        assert [ask.trace_id for ask in mind.approvals()] == [ids["waiting"]]
+        mind.approve(ids["waiting"], by="ines")
+        assert [mind.claim(ids["waiting"]) for _ in range(2)] == [True, False]
+        assert mind.remember("I own a kayak.", realm=REALM).text == "I own a kayak."
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_a_dump_of_each_format_upgrades_and_reads_whole(spare, revision):
+    restore(spare["ANTAHKARANA_DATABASE_URL"], DUMPS / f"{revision}.sql")
+    assert command("db", "upgrade", env=spare).returncode == 0
+    assert_whole(spare, json.loads((DUMPS / f"{revision}.json").read_text()))
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_an_export_of_each_format_imports_whole(mind, revision):
+    exported = json.loads((DUMPS / f"{revision}.json").read_text())["export"]
+    mind.erase(REALM)
+    mind.import_file(io.BytesIO(json.dumps(exported).encode()))
+    assert holds(list(mind.export(REALM)), exported)
+
+
+def test_a_backup_restores_into_an_empty_database(spare, tmp_path, sql):
+    url = spare["ANTAHKARANA_DATABASE_URL"]
+    with Antahkarana(*spare.values()) as mind:
+        said = fill(mind)
+    dump(url, tmp_path / "backup.sql")
+    sql(f"DROP DATABASE {(name := url.rpartition('/')[2])} WITH (FORCE)")
+    sql(f"CREATE DATABASE {name}")
+    restore(url, tmp_path / "backup.sql")
+    assert_whole(spare, said)
