@@ -22,13 +22,14 @@ from benchmarks.common import fresh_stack, timed
 MEGABYTES, SECONDS = 300, 10
 """What one attempt may add to the process, and how long it may take, before it is stopped."""
 
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
 LONG_LIST = {"ids": list(range(9_000)), "others": list(range(-20_000, 0))}
 DOUBLING = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(26)}
 COSTLY = {
     "nested loops": (None, "args.ids.all(a, args.ids.all(b, a + b >= 0))", LONG_LIST),
     "a search in a loop": (None, "args.ids.all(a, !(a in args.others))", LONG_LIST),
     "a backtracking pattern": (
-        {"properties": {"code": {"pattern": "^(a|aa)+$"}}},
+        {"properties": {"code": {"$schema": DIALECT, "pattern": "^(a|aa)+$"}}},
         "true",
         {"code": "a" * 80 + "!"},
     ),

@@ -12,7 +12,7 @@ from psycopg.pq import ExecStatus, Format
 from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, create_engine, event, exc, func, make_url, select
 
-from antahkarana.contracts.errors import InvalidInput, SchemaOutdated, Unavailable
+from antahkarana.contracts.errors import Deadlock, InvalidInput, SchemaOutdated, Unavailable
 from antahkarana.models.base import REVISION, SCHEMA, Half
 
 # A frozen process loses its locks after this long, and another can take over its runs.
@@ -23,7 +23,6 @@ _CONNECTION = {
     "keepalives_idle": 10,
     "tcp_user_timeout": 15_000,
 }
-_FORGIVEN = (psycopg.errors.DeadlockDetected, psycopg.errors.ProgramLimitExceeded)
 
 
 class Database:
@@ -73,8 +72,10 @@ class Database:
             cause = str(error.orig).strip().splitlines()[0].rpartition("failed: ")[2]
             if isinstance(error.orig, psycopg.errors.InsufficientPrivilege):
                 raise Unavailable(f"Postgres refused: {cause}. Grant the role more.") from None
+            if isinstance(error.orig, psycopg.errors.DeadlockDetected):
+                raise Deadlock("Two writes waited for each other. Try again.") from None
             lost = error.connection_invalidated or isinstance(error, exc.OperationalError)
-            if not lost or isinstance(error.orig, _FORGIVEN):
+            if not lost or isinstance(error.orig, psycopg.errors.ProgramLimitExceeded):
                 raise
             raise Unavailable(
                 f"Postgres at {self.url.host or 'its socket'}:{self.url.port or 5432} can't be "

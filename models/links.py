@@ -1,7 +1,6 @@
 """Edges between memories, the log of what recall used, and triplets."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
@@ -23,23 +22,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import insert as upsert
 
+from antahkarana.contracts.memory import Link
 from antahkarana.models import memories
 from antahkarana.models.base import Record, among, metadata, stamp
-
-
-class Link(StrEnum):
-    NAME = "name"
-    """Both mention the same rare name, or the same entity of a triplet."""
-    CALLS = "calls"
-    TOGETHER = "together"
-    """They have been recalled together."""
-    RIVAL = "rival"
-    """The weight is the chance that the later statement replaces the earlier."""
-    CITES = "cites"
-    """From wisdom to an episode behind it."""
-    COPY = "copy"
-    """From a duplicate to the memory that it was merged into."""
-
 
 TENSION = 0.5
 """Rivals with at least this weight are in tension, until one is superseded."""

@@ -86,7 +86,7 @@ table = Table(
     Column("visibility", Text, nullable=False),
     Column("shared_with", ARRAY(Text), nullable=False),
     Column("wording", LargeBinary, nullable=False, comment="A hash of the text alone."),
-    Column("digest", LargeBinary, nullable=False, comment="A hash of all that was given."),
+    Column("digest", LargeBinary, nullable=False, comment="A hash of the rest that was given."),
     Column("source", JSONB, nullable=False),
     Column("metadata", JSONB, nullable=False),
     Column("text", Text, nullable=False),
@@ -96,6 +96,7 @@ table = Table(
     Index(
         "memories_once",
         "realm",
+        "wording",
         "digest",
         unique=True,
         postgresql_where=text("superseded_at IS NULL"),
@@ -198,7 +199,7 @@ def twins(db: Connection, wanted: Sequence[tuple[str, bytes, bytes]]) -> list[Re
     found = text("""
         SELECT m.* FROM unnest(CAST(:realms AS text[]), CAST(:wordings AS bytea[]),
                                CAST(:digests AS bytea[])) given (realm, wording, digest),
-        LATERAL (SELECT realm, digest, superseded_at FROM antahkarana.memories
+        LATERAL (SELECT realm, wording, digest, superseded_at FROM antahkarana.memories
                  WHERE (realm, wording, digest) = (given.realm, given.wording, given.digest)
                  ORDER BY superseded_at DESC NULLS FIRST LIMIT 1) m
     """)

@@ -125,7 +125,9 @@ def count_attempt(db: Connection, run_id: UUID, bit: int, after: int) -> Record 
     count = text(f"""
         UPDATE antahkarana.runs
         SET attempts = attempts + (resends > 0)::int, touched_at = now(), resends = 0
-        WHERE id = :id AND {_STEP_IS_DUE} RETURNING *
+        WHERE id = :id AND {_STEP_IS_DUE} RETURNING *, (
+            SELECT request -> 'action' ->> 'name' FROM antahkarana.contents WHERE run_id = id
+        ) AS action
     """)
     return db.execute(count, {"id": run_id, "bit": bit, "after": after}).first()
 

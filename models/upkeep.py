@@ -16,7 +16,7 @@ from sqlalchemy import (
     update,
 )
 
-from antahkarana.contracts.memory import Kind
+from antahkarana.contracts.memory import Kind, Link
 from antahkarana.models import links, memories
 from antahkarana.models.base import Record, among
 from antahkarana.models.memories import Chore, c
@@ -178,7 +178,7 @@ def weaken_edges(db: Connection, after: int, up_to: int, now: datetime) -> tuple
 def realms_in_tension(db: Connection, after: str, limit: int) -> list[str]:
     rivals = (
         select(links.table.c.source)
-        .filter_by(kind=links.Link.RIVAL)
+        .filter_by(kind=Link.RIVAL)
         .where(links.table.c.weight >= links.TENSION)
     )
     return realms(db, c.turn.in_(rivals) & memories.IS_CURRENT, after, limit)

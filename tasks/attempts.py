@@ -7,9 +7,9 @@ from contextlib import suppress
 from uuid import UUID
 
 from antahkarana.contracts.access import Event
-from antahkarana.contracts.errors import AntahkaranaError, Unavailable
+from antahkarana.contracts.errors import AntahkaranaError, Deadlock, Unavailable
 from antahkarana.contracts.names import Group, Status
-from antahkarana.models import ledger, outbox, progress, reservations, runs
+from antahkarana.models import asks, ledger, outbox, progress, reservations, runs
 from antahkarana.tasks import order
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.tasks.step import take_step
@@ -30,10 +30,10 @@ def try_step(
         if resent and not _may_try_again(runtime, group, ids[0]):
             return []
         return take_step(runtime, [group], ids, advised=advised)
-    except Unavailable as error:
-        log.warning("%s waits for the sweep: %s", group, error)
-        return []
     except Exception as error:  # noqa: BLE001
+        if isinstance(error, Unavailable) and not isinstance(error, Deadlock):
+            log.warning("%s waits for the sweep: %s", group, error)
+            return []
         if len(ids) > 1:
             return [done for one in ids for done in try_step(runtime, group, [one])]
         # The error's type and place only: its message could quote the user.
@@ -55,16 +55,12 @@ def _may_try_again(runtime: Runtime, group: Group, run_id: UUID) -> bool:
         cause = row.reason or "its worker died"
         reason = f"The {group} step failed {row.attempts} times ({cause}). See that worker's log."
         runs.change(db, run_id, status=Status.FAILED, reason=reason, flagged=True)
-        ledger.record(db, run_id, realm=row.realm, agent=row.agent, verdict=Status.FAILED)
+        whose = {"realm": row.realm, "agent": row.agent, "action": row.action}
+        ledger.record(db, run_id, verdict=Status.FAILED, **whose)
         reservations.release(db, run_id)
-        ended = {
-            "trace_id": run_id,
-            "realm": row.realm,
-            "agent": row.agent,
-            "status": Status.FAILED,
-        }
-        unknown = {"action": None, "held_by": None, "approved": False}
-        outbox.post(db, [(Event.RUN_ENDED, ended | unknown)])
+        ask = asks.get(db, run_id)
+        ending = {"status": Status.FAILED, "held_by": None, "approved": bool(ask and ask.approved)}
+        outbox.post(db, [(Event.RUN_ENDED, {"trace_id": run_id} | whose | ending)])
     runtime.bell.ring([run_id])
     return False
 

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from uuid import UUID
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.errors import Conflict, QueueFull
-from antahkarana.contracts.names import Status
+from antahkarana.contracts.errors import Conflict, Deadlock, QueueFull
+from antahkarana.contracts.names import Group, Status
 from antahkarana.contracts.request import Request, digest
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.models import progress, runs
@@ -20,6 +21,7 @@ from antahkarana.workers.attend.manas import WorkingMemory
 from antahkarana.workers.run import Run
 from antahkarana.workers.sense.indriya import Envelope
 
+RETRIES = 3
 LONG_TEXT = 20_000
 """A longer text travels alone, so that it holds up no batch."""
 
@@ -43,7 +45,7 @@ class CognitiveLoop:
             # Advice is asked between transactions, on what the groups before it have decided.
             legs = [(group,) for group in order.GROUPS] if admitted.advised else order.INLINE_LEGS
             for leg in legs:
-                take_step(self._runtime, leg, [run_id], advised=admitted.advised)
+                self._take(leg, run_id, admitted.advised)
 
     def carry_on(self, tickets: Sequence[Record]) -> None:
         """Send resumed runs on. One that began inline may have no workers, so it runs here."""
@@ -52,6 +54,13 @@ class CognitiveLoop:
         self._runtime.queue.offer([one for one in tickets if not one.inline], tuning)
         for ticket in sorted((one for one in tickets if one.inline), key=lambda one: one.seq):
             self.process(ticket.id, timeout=5)
+
+    def _take(self, leg: Sequence[Group], run_id: UUID, advised: bool) -> None:
+        for _ in range(RETRIES):
+            with suppress(Deadlock):  # a worker's batch can take its locks in another order
+                take_step(self._runtime, leg, [run_id], advised=advised)
+                return
+        take_step(self._runtime, leg, [run_id], advised=advised)
 
     def _admit(self, run_id: UUID, deadline: float) -> Record | None:
         while True:
@@ -66,7 +75,7 @@ class CognitiveLoop:
 
 def _store(db: Connection, request: Request, tuning: Tuning, inline: bool, compact: bool) -> Record:
     key = request.idempotency_key
-    mark = digest(request.model_dump(mode="json")) if key else None
+    mark = digest(request.model_dump(mode="json", exclude_defaults=True)) if key else None
     alone = len(request.text) > LONG_TEXT or request.advise
     row = runs.add(
         db,

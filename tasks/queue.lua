@@ -36,6 +36,8 @@ local function offer()
       local leads = redis.call('ZRANK', runs_of(realm), run) == 0
       if leads and not is_resting(realm) then redis.call('ZADD', turns, 'LT', rank, realm) end
     end
+    -- A Redis that is short of memory can evict any one key, so no key vouches for another.
+    if not is_resting(realm) then redis.call('ZADD', turns, 'NX', rank, realm) end
   end
   redis.call('LPUSH', prefix .. 'wake', 1)
   redis.call('LTRIM', prefix .. 'wake', 0, 0)
@@ -52,7 +54,12 @@ end
 
 local function next_run(urgent_only, is_full)
   for _, realm in ipairs(urgent_only and {} or redis.call('ZRANGE', turns, 0, #ARGV - 6)) do
-    if not is_full[realm] then return redis.call('ZRANGE', runs_of(realm), 0, 0)[1] end
+    local run = redis.call('ZRANGE', runs_of(realm), 0, 0)[1]
+    if not run then
+      redis.call('ZREM', turns, realm)
+      return next_run(urgent_only, is_full)
+    end
+    if not is_full[realm] then return run end
   end
   for _, run in ipairs(redis.call('ZRANGE', urgent, 0, 99)) do
     if not is_resting(realm_of(run)) then return run end

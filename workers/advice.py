@@ -34,6 +34,7 @@ MAX_CHARACTERS = 2_000
 
 class Adviser(Layer[Consulted, Counsel]):
     first_round = 100
+    is_main = False
 
     def __init__(self, layer: LayerID, advisor: Advisor) -> None:
         self.id = layer

@@ -34,6 +34,8 @@ class Layer(ABC, Generic[Inputs, V]):
     id: LayerID
     first_round: ClassVar[int] = 0
     """Advice counts its turns from 100, so that it moves no number of its layer's own."""
+    is_main: ClassVar[bool] = True
+    """False for a further turn of a layer that has one elsewhere."""
     inputs: type[Inputs]
     verdict: type[V]
 

@@ -56,7 +56,7 @@ class Stack:
     def home(self, layer_id: LayerID) -> tuple[Group, AnyLayer]:
         """A layer's group, and its main turn."""
         placed = ((group, layer) for group, layers in self.groups.items() for layer in layers)
-        return next(pair for pair in placed if type(pair[1]).__name__.lower() == layer_id)
+        return next(pair for pair in placed if pair[1].id is layer_id and pair[1].is_main)
 
 
 def build_stack(encoder: Encoder, advisor: Advisor) -> Stack:

@@ -176,7 +176,7 @@ def upgrade() -> None:
         sa.Column("shared_with", sa.ARRAY(sa.Text()), nullable=False),
         sa.Column("wording", sa.LargeBinary(), nullable=False, comment="A hash of the text alone."),
         sa.Column(
-            "digest", sa.LargeBinary(), nullable=False, comment="A hash of all that was given."
+            "digest", sa.LargeBinary(), nullable=False, comment="A hash of the rest that was given."
         ),
         sa.Column("source", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("metadata", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
@@ -205,7 +205,7 @@ def upgrade() -> None:
     op.create_index(
         "memories_once",
         "memories",
-        ["realm", "digest"],
+        ["realm", "wording", "digest"],
         unique=True,
         schema="antahkarana",
         postgresql_where=sa.text("superseded_at IS NULL"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Kind, Note, Origin
+from antahkarana.contracts.memory import Kind, Link, Note, Origin
 from antahkarana.contracts.request import Source
 from antahkarana.memory import writing
 from antahkarana.memory.drafts import Draft
@@ -116,7 +116,7 @@ def _make_wisdom(work: Work, realm: str, cases: list[Record]) -> None:
         shelves.take(db, [realm])
         if len(memories.by_turn(db, turns)) < len(turns) or links.tensions_among(db, turns):
             return  # one was forgotten meanwhile, or they disagree
-        cited = [edge for edge in links.around(db, turns) if edge.kind == links.Link.CITES]
+        cited = [edge for edge in links.around(db, turns) if edge.kind == Link.CITES]
         if not (known := memories.by_turn(db, [edge.other for edge in cited])):
             weakest = min((case.provenance for case in cases), key=policy.trust)
             note = Note(
@@ -137,4 +137,4 @@ def _make_wisdom(work: Work, realm: str, cases: list[Record]) -> None:
         memories.change(
             db, wisdom.id, source=wisdom.source | {"evidence_ids": ids[-100:]}, used_at=work.now
         )
-        links.add(db, links.Link.CITES, [(wisdom.turn, turn, 1.0) for turn in turns])
+        links.add(db, Link.CITES, [(wisdom.turn, turn, 1.0) for turn in turns])

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from antahkarana.contracts.memory import Kind
+from antahkarana.contracts.memory import Kind, Link
 from antahkarana.memory import writing
 from antahkarana.models import cycles, links, shelves, upkeep
 from antahkarana.models.base import Record
@@ -40,7 +40,7 @@ def merge_duplicates(work: Work) -> None:
                     }
                     writing.confirm(db, first, trust, **later)
                     writing.retire(db, copy, copy.occurred_at)
-                    links.add(db, links.Link.COPY, [(copy.turn, first.turn, 1.0)])
+                    links.add(db, Link.COPY, [(copy.turn, first.turn, 1.0)])
                     work.note("merged", f"It repeats {first.id}.", copy)
             upkeep.finish(db, [memory.turn for memory in page], Chore.MERGE)
 

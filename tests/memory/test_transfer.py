@@ -10,6 +10,13 @@ from tests.support import ROOT, command, eventually
 SAMPLES = sorted((ROOT / "examples/import").iterdir())
 
 
+STALLING = """
+import sys, time, antahkarana
+stall = lambda done, total: time.sleep(600 * (done > 200))
+antahkarana.Antahkarana.from_env().import_file(sys.argv[1], realm=sys.argv[2], progress=stall)
+"""
+
+
 def as_file(records):
     return io.BytesIO("\n".join(map(json.dumps, records)).encode())
 
@@ -29,7 +36,15 @@ def test_a_dry_run_stores_nothing_and_a_second_import_changes_nothing(mind, real
 def test_a_keys_value_can_return_and_a_second_import_leaves_it(mind, realm):
     rows = [{"text": f"My desk is on floor {n}.", "key": "desk"} for n in (2, 6, 2)]
     assert [mind.import_file(as_file(rows), realm=realm).added for _ in range(2)] == [3, 0]
+    assert mind.import_file(as_file([{"text": ""}, *rows]), realm=realm).added == 0
     assert [one.text for one in mind.memories(realm=realm)] == ["My desk is on floor 2."]
+
+
+def test_a_chat_keeps_its_repeats_and_adds_only_what_is_new_as_it_grows(mind, realm):
+    chat = [
+        {"role": "user", "content": said} for said in ("Cancel it?", "Yes", "Refund it?", "Yes")
+    ]
+    assert [mind.import_file(as_file(chat[:n]), realm=realm).added for n in (2, 4, 4)] == [2, 2, 0]
 
 
 @pytest.fixture
@@ -46,7 +61,10 @@ def lived_in(mind, realm, sql):
         mind.remember(text, realm=realm, speaker="kim", session="s", source={"provenance": "crm"})
     mind.relate("Ines", "owns", "billing", realm=realm)
     mind.remember(
-        "  乌龙茶\r\n🌵 ", realm=realm, shared_with=[f"{realm}:friend"], metadata={"a": [None]}
+        "  乌龙茶\r\n🌵 ",
+        realm=realm,
+        shared_with=[f"{realm}:friend"],
+        metadata={"a": [None, 1e20]},
     )
     faded = mind.remember("It rained.", realm=realm, occurred_at="2020-01-01", tags=["a, b"])
     sql("UPDATE antahkarana.memories SET faded_at = now() WHERE id = %s", faded.id)
@@ -63,6 +81,13 @@ def test_an_export_imports_back_whole(mind, realm, lived_in):
     assert mind.recall("乌龙茶", realm=f"{realm}:friend")
     bees = {"speaker": "kim", "session": "s", "source": {"provenance": "crm"}}
     assert mind.remember("I keep bees.", realm=realm, **bees).id in [one["id"] for one in lived_in]
+
+
+def test_a_row_of_an_export_that_was_edited_is_a_new_memory(mind, realm):
+    mind.remember("I live in Porto.", realm=realm, key="home")
+    edited = [one | {"text": "I live in Braga."} for one in mind.export(realm)]
+    assert [mind.import_file(as_file(edited)).added for _ in range(2)] == [1, 0]
+    assert [one.text for one in mind.memories(realm=realm)] == ["I live in Braga."]
 
 
 def test_into_another_realm_it_gets_new_ids_and_keeps_its_edges(mind, realm, lived_in):
@@ -86,8 +111,7 @@ def test_the_commands_pipe_into_each_other_and_name_a_bad_row(mind, realm):
 
 def test_an_import_goes_on_after_a_kill_with_nothing_doubled(mind, realm, tmp_path, sql):
     (path := tmp_path / "rows.txt").write_text("".join(f"Is box {n} in?\n" for n in range(600)))
-    start = [sys.executable, "-P", "-m", "antahkarana", "import", path, "--realm", realm]
-    with subprocess.Popen(start) as importer:
+    with subprocess.Popen([sys.executable, "-P", "-c", STALLING, path, realm]) as importer:
         eventually(lambda: mind.memories(realm=realm))
         importer.kill()
     assert 0 < mind.import_file(path, realm=realm).added < 600

@@ -19,7 +19,9 @@ from typer.main import get_command
 from antahkarana import Antahkarana
 from antahkarana.cli.app import app
 from antahkarana.contracts.access import Event
+from antahkarana.contracts.memory import Note
 from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.request import Request
 from antahkarana.contracts.transfer import Kept
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.mcp.server import Tools, build_server
@@ -29,7 +31,7 @@ from tests.support import ROOT
 PINNED = Path(__file__).with_name("surface.txt")
 MODULES = ("antahkarana", "antahkarana.controller", "antahkarana.web")
 
-STORED = (Policy, Tuning, Event, Kept)
+STORED = (Policy, Tuning, Event, Kept, Note, Request)
 INTERNAL = re.compile(
     r"Impulse\.|Impression\.(impulse|round|elapsed_ms)|Objection\.(key|basis)|\.fingerprint"
     r"|Job\.__init__"
@@ -80,7 +82,9 @@ class Python:
             yield from (f"python {name}({base.__name__})" for base in kind.__bases__)
         if issubclass(kind, BaseModel):
             for field, info in kind.model_fields.items():
-                yield f"python {name}.{field}"
+                # Defaults are left out of what is stored, so a new one would change the past.
+                plain = isinstance(info.default, str | int | float | None)
+                yield f"python {name}.{field}" + f" = {info.default}" * plain
                 yield from self.types(info.annotation)
         else:
             fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()

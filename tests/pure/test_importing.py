@@ -15,6 +15,8 @@ from tests.support import ROOT
 
 SAMPLES = ROOT / "examples/import"
 TABLE = (SAMPLES / "memories.csv").read_text("utf-8")
+LIST = (SAMPLES / "memories.json").read_text("utf-8")
+LINES = TABLE.split("\n")
 
 
 def read(content, **options):
@@ -63,12 +65,10 @@ SAVED = {
     "a title and empty rows": "Customer notes,,\nsep=,\n\n" + TABLE.replace("\n", "\n,,,\n\n"),
     "headings as typed": TABLE.replace("text,", " TEXT ,").replace("occurred_at", "Occurred At"),
     "capitals": TABLE.replace("preference", "Preference "),
-    "two files joined": "\n".join(
-        [*TABLE.split("\n")[:2], f"\ufeff{TABLE.split(chr(10), 1)[0]}", *TABLE.split("\n")[2:]]
-    ),
+    "two files joined": "\n".join([*LINES[:2], f"\ufeff{LINES[0]}", *LINES[2:]]),
     "day first": TABLE.replace("2026-03-04", "04/03/2026").replace("2026-03-21", "21/3/26"),
     "month first": TABLE.replace("2026-03-04", "3/4/2026").replace("2026-03-21", "03-21-2026"),
-    "a wrapped list": f'{{"memories": {(SAMPLES / "memories.json").read_text("utf-8")},}}',
+    "a wrapped list": f'{{"nothing": null, "memories": {LIST},}}',
 }
 
 
@@ -89,6 +89,8 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
         "Wed Mar 04 2026 11:30:00 GMT+0200 (Eastern European Time)",
         "2026年3月4日 9:30",
         "46085.3958333",
+        "202603040930",
+        "20260304093000",
         "1772616600",
         "1772616600000",
     ],
@@ -121,6 +123,15 @@ def test_an_ambiguous_date_stops_the_file_and_names_the_option(others):
 def test_only_what_is_plainly_a_number_becomes_one(separator, typed, value):
     [note], _ = read(f"text{separator}n\nHello{separator}{typed}\n")
     assert note.metadata == {"n": value}
+
+
+def test_a_date_is_never_turned_round_to_fit():
+    table = "text,occurred_at\na,12/25/2026\nb,03.04.2026\n"
+    assert [note.occurred_at.month for note in read(table)[0]] == [12, 4]
+    assert (
+        "line 2: '12/25/2026' is not a whole date in the order dmy"
+        in read(table, dates="dmy")[1][0]
+    )
 
 
 def test_each_bad_row_is_named_and_swallows_no_other():
@@ -156,7 +167,9 @@ def test_a_chat_log_becomes_episodes_of_one_session():
 
 
 def test_each_conversation_has_its_own_session_and_lends_its_keys():
-    chats = ({"realm": "r", "messages": [{"role": "user", "content": said}]} for said in "ab")
+    chats = (
+        {"realm": "r", "id": 7, "messages": [{"role": "user", "content": said}]} for said in "aa"
+    )
     notes, _ = read("\n".join(map(json.dumps, chats)))
     assert (len({note.session for note in notes}), {note.realm for note in notes}) == (2, {"r"})
 
@@ -166,6 +179,8 @@ def test_a_wrapper_too_long_to_hold_is_streamed(monkeypatch):
     rows = [{"text": f"Row {n}"} for n in range(20_000)]
     notes, problems = read(json.dumps({"realm": "r", "memories": rows}))
     assert (len(notes), notes[-1].text, notes[-1].realm, problems) == (20_000, "Row 19999", "r", [])
+    with pytest.raises(InvalidInput, match="Move it before the list"):
+        read(json.dumps({"memories": rows, "realm": "r"}))
 
 
 def test_markdown_gives_a_memory_for_each_paragraph_item_and_block_of_code():
@@ -182,10 +197,37 @@ def test_markdown_gives_a_memory_for_each_paragraph_item_and_block_of_code():
     assert {(note.tags, note.metadata["heading"]) for note in notes} == {(("shop",), "Shop")}
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("text\nTea, not coffee\n", ["Tea, not coffee"]),
+        (
+            "Mornings\nemail, text, phone\nNo, never\n",
+            ["Mornings", "email, text, phone", "No, never"],
+        ),
+        ("Tea\n# of guests is 12\nJam\n", ["Tea", "# of guests is 12", "Jam"]),
+        ("# Notes\nTea\nJam\n<!-- hidden -->\n", ["Tea", "Jam"]),
+        ("# Ann\n- Allergies:\n  - nuts\n- Tea\n", ["Allergies: - nuts", "Tea"]),
+        (
+            "# All\n\n| Who | Likes |\n|---|--:|\n| Ann | tea |\n\nJam",
+            ["Who: Ann; Likes: tea", "Jam"],
+        ),
+    ],
+)
+def test_no_line_is_lost_or_run_into_another(content, expected):
+    assert texts(content) == expected
+
+
+def test_a_text_or_a_column_under_an_unknown_name_is_no_silent_loss():
+    assert "--column text=NAME" in read('[{"role": "user", "message": "Hello"}]')[1][0]
+    with pytest.raises(InvalidInput, match="'Dat'"):
+        read("text,Date\na,2026-01-01\n", columns={"occurred_at": "Dat"})
+
+
 def test_plain_notes_are_a_line_each_unless_wrapped():
     wrapped = "The supplier in Porto has asked that every invoice should be\nsent on a Monday."
-    assert texts(f"[Monday] Buy tape, glue\nText\n{wrapped}\n") == [
-        "[Monday] Buy tape, glue",
+    assert texts(f"[] Buy tape, glue\nText\n{wrapped}\n") == [
+        "[] Buy tape, glue",
         "Text",
         wrapped.replace("\n", " "),
     ]
@@ -205,7 +247,13 @@ def test_what_cannot_be_told_names_the_option_that_settles_it(content, told, rem
 
 
 @pytest.mark.parametrize(
-    ("content", "told"), [(b"PK\x03\x04", "Save it as CSV"), ("text,Text\na,b\n", "twice")]
+    ("content", "told"),
+    [
+        (b"PK\x03\x04", "Save it as CSV"),
+        ("text,Text\na,b\n", "twice"),
+        ("Name,Channel\nBob,text\nCy,phone\n", "no column named text"),
+        ("text\nCafé in Zürich\n".encode("mac_roman"), "--encoding"),
+    ],
 )
 def test_a_file_that_cannot_be_read_is_refused_whole(content, told):
     with pytest.raises(InvalidInput, match=told):
@@ -227,3 +275,19 @@ def test_any_bytes_are_read_or_refused_with_our_own_error(start, rest):
         return
     assert all(note.text.strip() for note in notes)
     assert all(problem.startswith("line ") for problem in problems)
+
+
+KEYS = st.sampled_from(
+    ["text", "role", "content", "messages", "tags", "source", "occurred_at", "n"]
+)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=10,
+)
+
+
+@given(st.dictionaries(KEYS, VALUES))
+def test_any_json_is_read_or_reported_and_spoils_no_other_row(row):
+    notes, _ = read(f'{{"text": "First"}}\n{json.dumps(row)}\n{{"text": "Last"}}')
+    assert (notes[0].text, notes[-1].text) == ("First", "Last")

@@ -11,7 +11,7 @@ from antahkarana.contracts.request import Request
 from antahkarana.policy.cases import try_cases
 from antahkarana.policy.loading import load_policy
 from benchmarks.limits import COSTLY, costly_policy
-from tests.support import ROOT
+from tests.support import ROOT, action
 
 EXAMPLE = (ROOT / "examples/policy.yaml").read_text()
 scalars = (
@@ -207,3 +207,24 @@ def test_a_long_list_of_objects_is_checked_for_repeats(last, fits):
     arguments = {"all": [*({"n": n} for n in range(9_000)), last]}
     request = Request(text="Go", action={"name": "act", "arguments": arguments})
     assert [one.rule for one in rulebook.on_action(request)] == ([] if fits else ["arguments"])
+
+
+@pytest.mark.parametrize(
+    ("schema", "fits", "does_not"),
+    [
+        ({"multipleOf": 0.01}, 19.99, 19.999),
+        ({"format": "date-time"}, "2026-03-01T09:00:00Z", "soon"),
+        ({"format": "uri"}, "https://shop.example/a", "no address"),
+        ({"pattern": "^/a{2}/{e}$"}, "/aa/{e}", "/aa/zzz"),
+    ],
+)
+def test_a_schemas_keywords_mean_what_they_say(schema, fits, does_not):
+    rulebook = load_policy(costly_policy({"properties": {"v": schema}}, "true"))
+    requests = (Request(text="Go", action=action("act", v=value)) for value in (fits, does_not))
+    assert [len(list(rulebook.on_action(request))) for request in requests] == [0, 1]
+
+
+@pytest.mark.parametrize("schema", [{"format": "emial"}, {"propertyNames": {"maxLenght": 3}}])
+def test_a_schema_that_would_check_nothing_is_refused(schema):
+    with pytest.raises(InvalidInput, match=r"emial|maxLenght"):
+        load_policy(costly_policy(schema, "true"))

@@ -37,7 +37,7 @@ def test_the_examples_run(mind, page, printed):
 
 
 @pytest.mark.parametrize(
-    ("page", "printed"), [("index.md", "'by': 'kim'"), ("import.md", "4 added")]
+    ("page", "printed"), [("index.md", "'rule': 'small_refund'"), ("import.md", "4 added")]
 )
 def test_a_page_can_be_followed_from_top_to_bottom(mind, tmp_path, page, printed):
     """But for installing, starting and stopping, which the fixtures have done."""

@@ -67,6 +67,14 @@ def test_a_refund_from_proposal_to_report(http, realm):
     )
 
 
+def test_an_admin_imports_a_file_and_a_realms_key_exports_only_its_own(http, mind, realm):
+    mind.remember("This is another realm's.")
+    options = {"realm": realm, "column": "text=Note"}
+    report = http("admin").post(f"{API}/import", params=options, content="Note\nI keep bees.\n")
+    assert (report.json()["format"], report.json()["added"]) == ("table", 1)
+    assert http(realm=realm).get(f"{API}/export").json()["text"] == "I keep bees."
+
+
 def test_async_idempotent_and_paged(http, realm):
     app, headers = http(realm=realm), {"Prefer": "respond-async", "Idempotency-Key": "k"}
     first, again = (

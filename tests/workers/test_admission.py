@@ -77,6 +77,16 @@ def test_a_flood_from_one_realm_leaves_places_for_another(mind, realm, workers):
     assert {job.result().status for job in jobs} == {"completed"}
 
 
+@pytest.mark.parametrize("evicted", ["turns", "realm:*"])
+def test_an_evicted_key_strands_no_run(queue, broker, evicted):
+    offer(queue, "gone", waited=100)
+    ticket = SimpleNamespace(id=uuid.uuid4(), realm="a", priority=0.5, queued_at=datetime.now(UTC))
+    queue.offer([ticket], TUNING)
+    broker.delete(*broker.keys(queue._prefix + evicted))
+    queue.offer([ticket], TUNING)  # as the sweep does
+    assert queue.take(256, TUNING) == [ticket.id]
+
+
 def test_a_rate_budget_holds_back_one_realm_alone(queue):
     limited = Tuning(realm_runs_per_minute=2)
     busy, other = offer(queue, "busy", count=4), offer(queue, "other")

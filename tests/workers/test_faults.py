@@ -64,13 +64,17 @@ def test_one_bad_run_fails_alone_with_its_reason(mind, realm, workers, sql):
     workers["sense"].kill("SIGSTOP")
     bad, *others = send(mind, realm, 10)
     sql(
-        """UPDATE antahkarana.contents SET request = '{"priority": 9}' WHERE run_id = %s""",
+        """UPDATE antahkarana.contents SET request = request::jsonb || '{"priority": 9}'
+        WHERE run_id = %s""",
         bad.trace_id,
     )
     workers["sense"].kill("SIGCONT")
     assert all(job.result().allowed for job in others)
     eventually(lambda: mind.runs(status="failed"))
     assert "sense step failed 2 times (ValidationError)" in mind.runs(status="failed")[0]["reason"]
+    assert [(one.action, one.verdict) for one in mind.karma(realm=f"{realm}:0")] == [
+        ("add_note", "failed")
+    ]
 
 
 def test_flower_shows_seven_workers_and_a_runs_tasks_and_no_user_text(

@@ -19,6 +19,7 @@ class Calibration(Verdict, frozen=True):
 
 class Ratification(Layer[Nothing, Calibration]):
     id = LayerID.WITNESS
+    is_main = False
 
     def gather(self, db: Connection, run: Run) -> Nothing | None:
         return Nothing() if run.request.confidence is not None and run.last(Decision) else None

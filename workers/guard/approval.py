@@ -61,6 +61,7 @@ class ApprovalRecord(Verdict, frozen=True):
 
 class Approval(Layer[Standing, ApprovalRecord]):
     id = LayerID.VIVEKA
+    is_main = False
 
     def gather(self, db: Connection, run: Run) -> Standing | None:
         request, keys = run.request, [one.key for one in asked(run)]

@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.db import DataError
 
 from antahkarana import Unavailable
 from shop.mind import mind
@@ -9,11 +10,11 @@ from shop.models import Refund
 def pay_refund(trace_id: str) -> None:
     """It may run twice, or for a refund that was denied. The claim succeeds once, if at all."""
     arguments = mind.result(trace_id).action.arguments
-    if not mind.claim(trace_id):
-        return
-    try:
-        Refund.objects.create(trace_id=trace_id, **arguments)
-    except Exception:
-        mind.report(trace_id, "failure")
-        raise
-    mind.report(trace_id, "success")
+    if mind.claim(trace_id):
+        try:
+            Refund.objects.create(trace_id=trace_id, **arguments)
+        except DataError:
+            mind.report(trace_id, "failure")
+            raise
+    if Refund.objects.filter(trace_id=trace_id).exists():  # also on a retry, after the claim
+        mind.report(trace_id, "success")

@@ -1,10 +1,9 @@
 """A real shop would know the customer from a login, and get the refund from its model."""
 
-import json
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
+from pydantic import BaseModel, ValidationError
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from antahkarana import InvalidInput
@@ -13,15 +12,25 @@ from shop.models import Refund
 from shop.tasks import pay_refund
 
 
+class Proposal(BaseModel):
+    order: int
+    amount: float
+
+
+class Message(BaseModel):
+    text: str
+    refund: Proposal | None = None
+
+
 @require_POST
 def message(request: HttpRequest, customer: int) -> HttpResponse:
-    said = json.loads(request.body)
-    action = {"name": "refund", "arguments": said["refund"]} if "refund" in said else None
     try:
+        said = Message.model_validate_json(request.body)
+        action = said.refund and {"name": "refund", "arguments": dict(said.refund)}
         result = mind.process_cognitive(
-            said.get("text"), realm=f"customer:{customer}", agent="support", action=action
+            said.text, realm=f"customer:{customer}", agent="support", action=action
         )
-    except InvalidInput as error:
+    except (ValidationError, InvalidInput) as error:
         return JsonResponse({"error": str(error)}, status=400)
     return JsonResponse(result.model_dump(include={"trace_id", "status", "answer", "block_reason"}))
 

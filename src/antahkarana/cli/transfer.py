@@ -33,8 +33,8 @@ def import_file(
     as_json: AsJson = False,
 ) -> None:
     """Store the memories in a CSV, TSV, JSON, chat log, notes or export. Twice adds nothing."""
-    if not all("=" in one for one in column or ()):
-        raise InvalidInput("--column takes an argument and a column, as in --column text=Note.")
+    from antahkarana.contracts.transfer import columns_from
+
     with progress_bar("Importing") as advance:
         report = connect().import_file(
             sys.stdin.buffer if file == "-" else file,
@@ -42,7 +42,7 @@ def import_file(
             dry_run=dry_run,
             dates=dates,
             encoding=encoding,
-            columns=dict(one.split("=", 1) for one in column or ()),
+            columns=columns_from(column or ()),
             progress=advance,
         )
     show(report, as_json, _draw)
@@ -72,4 +72,9 @@ def _draw(report: "ImportReport") -> None:
         "bad": report.bad,
     }
     told = (f"{count:,} {what}" for n, (what, count) in enumerate(counts.items()) if count or not n)
-    say(f"Read as {report.format}: {', '.join(told)}.")
+    say(f"Rows ({report.format}): {', '.join(told)}.")
+    if report.realms:
+        say(f"Realms: {', '.join(report.realms)}")
+    if report.metadata_keys:
+        say(f"Kept as metadata: {', '.join(report.metadata_keys)}")
+        say("If one of those is the date or the speaker, see --column.", "dim")

@@ -7,11 +7,11 @@ from typing import Literal
 from antahkarana.client.facet import limited, named
 from antahkarana.client.memories import Memories
 from antahkarana.contracts.errors import Conflict
-from antahkarana.contracts.memory import Kind, Memory, Tension, Triplet
+from antahkarana.contracts.memory import Kind, Link, Memory, Tension, Triplet
 from antahkarana.contracts.request import DEFAULT
-from antahkarana.contracts.values import MAX_NAME, given, not_found, parse, parse_id
+from antahkarana.contracts.values import MAX_NAME, given, parse, parse_id
 from antahkarana.memory import code, forgetting, writing
-from antahkarana.memory.reading import as_memory
+from antahkarana.memory.reading import as_memory, load_memory
 from antahkarana.models import links, memories
 
 
@@ -20,17 +20,13 @@ class Knowledge(Memories):
         """A memory's versions, newest first: those with its key, or else it and its rivals."""
         with self._runtime.database.begin() as db:
             policy = self._runtime.catalog.current(db).rulebook.policy
-            if not (found := list(memories.by_id(db, [parse_id(memory_id, "memory")]).values())):
-                raise not_found("memory", memory_id)
-            [memory] = found
+            memory = load_memory(db, memory_id)
             if memory.key:
                 found = memories.history(db, memory.realm, memory.key)
             else:
                 edges = links.around(db, [memory.turn])
                 rivals = [
-                    e.other
-                    for e in edges
-                    if e.kind == links.Link.RIVAL and e.weight >= links.TENSION
+                    e.other for e in edges if e.kind == Link.RIVAL and e.weight >= links.TENSION
                 ]
                 found = sorted(
                     [memory, *memories.by_turn(db, rivals)], key=writing.age, reverse=True
@@ -66,7 +62,7 @@ class Knowledge(Memories):
                 raise Conflict("These two memories are not in tension. See `tensions`.")
             older, newer = (rows[str(one)] for one in ids)
             if keep == "both":
-                links.remove(db, links.Link.RIVAL, turns, turns)
+                links.remove(db, Link.RIVAL, turns, turns)
             else:
                 writing.retire(
                     db, older if keep == "newer" else newer, max(older.stated_at, newer.stated_at)
@@ -135,10 +131,10 @@ class Knowledge(Memories):
             forgetting.delete(
                 db, [parse_id(one, "memory") for one in turns.keys() - {m.id for m in stored}]
             )
-            links.remove(db, links.Link.CALLS, places, places)
+            links.remove(db, Link.CALLS, places, places)
             links.add(
                 db,
-                links.Link.CALLS,
+                Link.CALLS,
                 [(places[a], places[b], 1.0) for a, b in code.call_edges(symbols)],
             )
         return len(stored)

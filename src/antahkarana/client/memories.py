@@ -1,13 +1,17 @@
 """Remembering, recalling and forgetting."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from typing import Any, TypedDict, Unpack
 from uuid import UUID
 
+from sqlalchemy import Connection
+
 from antahkarana.client.facet import Facet, named
 from antahkarana.contracts.errors import InvalidInput, NotFound
 from antahkarana.contracts.memory import Memory, Note, Query, Recalled
+from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import Source
 from antahkarana.contracts.values import Offset, given, parse, parse_id
 from antahkarana.memory import forgetting, writing
@@ -136,11 +140,14 @@ class Memories(Facet):
         return done
 
     def _write(self, notes: Sequence[Note]) -> list[Memory]:
-        runtime = self._runtime
-        drafts = embedded(runtime.encoder, [Draft(note) for note in notes])
-        with runtime.database.begin() as db:
-            policy = runtime.catalog.current(db).rulebook.policy
-            rows = writing.write(
-                db, drafts, policy, runtime.encoder.current_model(db, pin=True), datetime.now(UTC)
-            )
+        drafts = embedded(self._runtime.encoder, [Draft(note) for note in notes])
+        with self._writing() as (db, policy, model):
+            rows = writing.write(db, drafts, policy, model, datetime.now(UTC))
         return [as_memory(row, policy) for row in rows]
+
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[Connection, Policy, int | None]]:
+        """A transaction, the policy, and the embedder's id, which can't change until it ends."""
+        with self._runtime.database.begin() as db:
+            policy = self._runtime.catalog.current(db).rulebook.policy
+            yield db, policy, self._runtime.encoder.current_model(db, pin=True)

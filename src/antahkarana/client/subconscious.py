@@ -9,10 +9,10 @@ from antahkarana.client.facet import Facet, realm_or_all
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.health import Change, CycleReport, MemoryHealth
 from antahkarana.contracts.memory import Memory
-from antahkarana.contracts.values import Moment, not_found, parse, parse_id
+from antahkarana.contracts.values import Moment, parse
 from antahkarana.memory import writing
-from antahkarana.memory.reading import as_memory
-from antahkarana.models import cycles, memories, shelves, versions
+from antahkarana.memory.reading import as_memory, load_memory
+from antahkarana.models import cycles, shelves, versions
 from antahkarana.scheduler import health, runner
 from antahkarana.scheduler.schedule import CYCLES, cycle_named
 from antahkarana.scheduler.work import SAMPLE
@@ -32,7 +32,7 @@ class Subconscious(Facet):
         with self._runtime.database.begin() as db:
             latest = cycles.latest(db)
             for cycle in CYCLES:
-                steps = [(step.__doc__ or "").splitlines()[0] for step in cycle.steps]
+                steps = [(step.__doc__ or step.__name__).splitlines()[0] for step in cycle.steps]
                 last = None
                 if row := latest.get(cycle.name):
                     logged = cycles.logged(db, row.id, realm, SAMPLE)
@@ -76,10 +76,9 @@ class Subconscious(Facet):
     def restore(self, memory_id: str) -> Memory:
         """Bring a faded memory back into recall. `memories(faded=True)` lists them."""
         with self._runtime.database.begin() as db:
-            if not (found := list(memories.by_id(db, [parse_id(memory_id, "memory")]).values())):
-                raise not_found("memory", memory_id)
-            shelves.take(db, [found[0].realm])
-            restored = writing.revive(db, found[0], used_at=datetime.now(UTC))
+            memory = load_memory(db, memory_id)
+            shelves.take(db, [memory.realm])
+            restored = writing.revive(db, memory, used_at=datetime.now(UTC))
             return as_memory(restored, self._runtime.catalog.current(db).rulebook.policy)
 
     def revert_tuning(self) -> None:

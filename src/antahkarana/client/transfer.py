@@ -9,7 +9,8 @@ from io import IOBase
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from antahkarana.client.facet import Facet, realm_or_all
+from antahkarana.client.facet import realm_or_all
+from antahkarana.client.memories import Memories
 from antahkarana.contracts.transfer import ImportOptions, ImportReport, Problem
 from antahkarana.contracts.values import given, parse
 from antahkarana.importing.reader import Entry, Wordless, reading
@@ -18,10 +19,10 @@ from antahkarana.memory.drafts import Draft, embedded
 from antahkarana.models import memories
 
 BATCH, BATCH_CHARACTERS = 128, 200_000
-MAX_PROBLEMS = 1_000
+MAX_PROBLEMS, MAX_NAMED = 1_000, 20
 
 
-class Transfer(Facet):
+class Transfer(Memories):
     def import_file(
         self,
         file: str | os.PathLike[str] | BinaryIO,
@@ -54,6 +55,8 @@ class Transfer(Facet):
             format=reader.format,
             known=reader.total - sum(counts.values()),
             problems=tally.problems,
+            realms=tuple(tally.realms),
+            metadata_keys=tuple(tally.keys),
             dry_run=dry_run,
             **counts,
         )
@@ -87,10 +90,7 @@ class Transfer(Facet):
             yield writing.result()
 
     def _store(self, drafts: Sequence[Draft]) -> int:
-        runtime = self._runtime
-        with runtime.database.begin() as db:
-            policy = runtime.catalog.current(db).rulebook.policy
-            model = runtime.encoder.current_model(db, pin=True)
+        with self._writing() as (db, policy, model):
             return transfer.take_in(db, drafts, policy, model, datetime.now(UTC))
 
 
@@ -98,6 +98,8 @@ class _Tally:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         self.problems: list[Problem] = []
+        self.realms: list[str] = []
+        self.keys: list[str] = []
 
     def batches(self, rows: Iterable[Entry | Problem | Wordless]) -> Iterator[list[Draft]]:
         batch, characters = list[Draft](), 0
@@ -106,9 +108,9 @@ class _Tally:
             if not isinstance(row, Entry):
                 self._leave_out(row)
                 continue
-            # With no dates, only its place tells a key's old value from its return.
-            place = row.number if row.note.key and not row.note.occurred_at else None
-            batch.append(Draft(row.note, kept=row.kept, place=place))
+            batch.append(Draft(row.note, kept=row.kept, repeat=row.repeat))
+            self.realms = list(dict.fromkeys([*self.realms, row.note.realm]))[:MAX_NAMED]
+            self.keys = list(dict.fromkeys([*self.keys, *row.note.metadata]))[:MAX_NAMED]
             characters += len(row.note.text)
             if len(batch) == BATCH or characters >= BATCH_CHARACTERS:
                 yield batch

@@ -31,6 +31,10 @@ class SchemaOutdated(Unavailable):
     """The database and this version disagree about the tables."""
 
 
+class Deadlock(Unavailable):
+    """Postgres undid the transaction, to let another through. It can be tried again at once."""
+
+
 class ModelChanged(Unavailable):
     """The embedder is not the one that made the stored vectors."""
 

@@ -58,6 +58,20 @@ class Origin(StrEnum):
     CYCLE = "cycle"
 
 
+class Link(StrEnum):
+    NAME = "name"
+    """Both mention the same rare name, or the same entity of a triplet."""
+    CALLS = "calls"
+    TOGETHER = "together"
+    """They have been recalled together."""
+    RIVAL = "rival"
+    """The weight is the chance that the later statement replaces the earlier."""
+    CITES = "cites"
+    """From wisdom to an episode behind it."""
+    COPY = "copy"
+    """From a duplicate to the memory that it was merged into."""
+
+
 class Note(Frozen, frozen=True):
     """Something to remember."""
 

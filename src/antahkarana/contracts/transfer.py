@@ -1,12 +1,14 @@
 """Import and export. What an export holds is a stored format: it may grow, and never change."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from pydantic import Field
 
-from antahkarana.contracts.memory import Note, Origin
+from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.memory import Link, Note, Origin
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.values import Frozen, Moment, Name, Share, Text
 
@@ -20,11 +22,24 @@ class DateOrder(StrEnum):
     YMD = "ymd"
 
 
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    NOTES = "notes"
+
+
 class ImportOptions(Frozen, frozen=True):
     realm: Name | None = None
     dates: DateOrder | None = None
     encoding: Name | None = None
     columns: dict[Name, Name] = {}
+
+
+def columns_from(options: Sequence[str]) -> dict[str, str]:
+    """From the form that a command line or a query string can hold."""
+    if not all("=" in one for one in options):
+        raise InvalidInput("--column takes an argument and a column, as in --column text=Note.")
+    return dict(one.split("=", 1) for one in options)
 
 
 class Problem(Frozen, frozen=True):
@@ -34,7 +49,7 @@ class Problem(Frozen, frozen=True):
 
 
 class ImportReport(Frozen, frozen=True):
-    format: str
+    format: Format
     added: int
     """In a dry run, those that would be."""
     known: int
@@ -44,12 +59,15 @@ class ImportReport(Frozen, frozen=True):
     bad: int
     problems: tuple[Problem, ...]
     """The first thousand of the bad rows."""
+    realms: tuple[str, ...]
+    metadata_keys: tuple[str, ...]
+    """Of both, the first twenty. They show whether the file was read as it was meant."""
     dry_run: bool
 
 
 class Edge(Frozen, frozen=True):
     other: UUID
-    kind: Literal["name", "calls", "together", "rival", "cites", "copy"]
+    kind: Link
     outgoing: bool
     weight: Share
 
@@ -60,8 +78,8 @@ class Kept(Frozen, frozen=True):
     format: Literal[1]
     id: UUID = Field(exclude=True)
     origin: Origin
-    dated: bool
-    """Whether its `occurred_at` was given."""
+    digest: Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+    """Of the write that made it, so that the same write is still known for a repeat."""
     created_at: Moment
     stated_at: Moment
     used_at: Moment
@@ -81,7 +99,7 @@ class Kept(Frozen, frozen=True):
         def new(old: UUID) -> UUID:
             return UUID(int=old.int ^ int.from_bytes(digest(note.realm)[:7]))
 
-        cited = {str(edge.other) for edge in self.edges if edge.kind == "cites"}
+        cited = {str(edge.other) for edge in self.edges if edge.kind is Link.CITES}
         evidence = tuple(str(new(UUID(x))) if x in cited else x for x in note.source.evidence_ids)
         source = note.source.model_copy(update={"evidence_ids": evidence})
         edges = tuple(edge.model_copy(update={"other": new(edge.other)}) for edge in self.edges)

@@ -7,12 +7,11 @@ from contextlib import suppress
 from typing import Any
 
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.contracts.memory import Kind, Note
+from antahkarana.contracts.memory import Kind
 from antahkarana.contracts.transfer import STATE
-from antahkarana.importing.rows import bare
+from antahkarana.importing.rows import ARGUMENTS, bare
 from antahkarana.importing.tables import Cell
 
-_OWN = {bare(name): name for name in Note.model_fields}
 _CHAT = {"content": "text", "role": "speaker"}
 _CHAT |= dict.fromkeys(("timestamp", "createdat", "time", "date"), "occurred_at")
 _CHAT |= dict.fromkeys(("sessionid", "conversationid"), "session")
@@ -22,11 +21,11 @@ _NOTHING = ("", "-", "n/a", "#n/a", "na", "nan", "none", "null")
 class Fields:
     def __init__(self, columns: Mapping[str, str]) -> None:
         """`columns` gives, for an argument, the column that holds it under another name."""
-        if unknown := [name for name in columns if bare(name) not in _OWN]:
+        if unknown := [name for name in columns if bare(name) not in ARGUMENTS]:
             raise InvalidInput(
-                f"--column can't set {unknown[0]!r}. Use {', '.join(_OWN.values())}."
+                f"--column can't set {unknown[0]!r}. Use {', '.join(ARGUMENTS.values())}."
             )
-        self._chosen = {bare(column): _OWN[bare(name)] for name, column in columns.items()}
+        self._chosen = {bare(column): ARGUMENTS[bare(name)] for name, column in columns.items()}
         named = {column for column, name in self._chosen.items() if name == "text"}
         self.text_names = named or {"text", "content"}
 
@@ -37,7 +36,7 @@ class Fields:
         rest = {name: value for name, value in row.items() if value is not None}
         found: dict[str, Any] = {}
         chat = is_message(row)
-        for known in (self._chosen, _OWN, _CHAT if chat else {"content": "text"}):
+        for known in (self._chosen, ARGUMENTS, _CHAT if chat else {"content": "text"}):
             for name in list(rest):
                 if (argument := known.get(bare(name))) and argument not in found:
                     found[argument] = rest.pop(name)

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator
 from itertools import count
 from typing import Any, TextIO
 
-from antahkarana.importing.rows import MAX_ROW, Row, bare
+from antahkarana.contracts.errors import InvalidInput
+from antahkarana.importing.rows import ARGUMENTS, MAX_ROW, Row, bare
 
 CHUNK = 65_536
+_LISTS = ("messages", "memories", "conversations", "notes")
 _LAST_COMMA = re.compile(r",\s*(?=[\]}])")
 _GAP = re.compile(r"(?:[\s,:\ufeff\x1a\x1e]|//[^\n]*\n|```\w*)*")
 
@@ -110,14 +112,24 @@ class JsonRows:
             if cursor.peek() != "{":
                 raise
             cursor.step()
-            shared: dict[str, Any] = {}
-            while cursor.peek() != "}":
-                name = str(cursor.value())
-                if cursor.peek() == "[":
-                    yield from self._list(shared)
-                else:
-                    shared[name] = cursor.value()
-            cursor.step()
+            yield from self._long_wrapper()
+
+    def _long_wrapper(self) -> Iterator[Row]:
+        cursor, shared, listed = self._cursor, dict[str, Any](), False
+        while cursor.peek() != "}":
+            name = str(cursor.value())
+            is_argument = bare(name) in ARGUMENTS
+            if is_argument and listed:
+                raise InvalidInput(
+                    f"{name!r} in line {cursor.line} comes after a list that is too long to hold. "
+                    "Move it before the list."
+                )
+            if cursor.peek() == "[" and not is_argument:
+                yield from self._list(shared)
+                listed = True
+            else:
+                shared[name] = cursor.value()
+        cursor.step()
 
     def _list(self, shared: dict[str, Any]) -> Iterator[Row]:
         cursor, items = self._cursor, count(1)
@@ -149,8 +161,7 @@ class JsonRows:
                 yield from self._rows(one, line, n, rest, conversation)
 
     def _holds_rows(self, name: str, value: Any) -> bool:
-        named = bare(name) in ("messages", "memories", "conversations", "notes")
-        objects = (one for one in value if isinstance(one, dict))
-        return isinstance(value, list) and (
-            named or any(bare(key) in self._text_names for one in objects for key in one)
-        )
+        if not isinstance(value, list):
+            return False
+        keys = (bare(key) for one in value if isinstance(one, dict) for key in one)
+        return bare(name) in _LISTS or any(key in self._text_names or key in _LISTS for key in keys)

@@ -1,20 +1,24 @@
 """Markdown and plain notes: a memory for each paragraph, list item or block of code."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 import yaml
 
-from antahkarana.contracts.values import MAX_TEXT
+from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.values import MAX_TEXT, Metadata, parse
 from antahkarana.importing.rows import Row
 
-HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*?)(?:[ \t]#+)?$")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*?)(?:[ \t]#+)?$")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _RULE = re.compile(r"\s*([-*_=])(?:\s*\1){2,}$")
-_WRAPPED = re.compile(r".{55,100}[^.!?。\"”)]$")
+_COMMENT = re.compile(r"^\s*<!--.*-->$")
+_UNDER_COLUMNS = re.compile(r"\|[\s|:]*-[\s|:-]*")
+_WRAP_WIDTHS = range(55, 121)
 MAX_FRONT_MATTER = 100
 
 
@@ -23,7 +27,7 @@ def read_notes(lines: Iterable[str], *, markdown: bool) -> Iterator[Row]:
     shared, numbered = _front_matter(enumerate((line.rstrip() for line in lines), 1))
     headings: dict[int, str] = {}
     childless: list[Row] = []
-    for line, level, text in _blocks(numbered, markdown):
+    for line, level, text in _blocks(_as_items(numbered) if markdown else numbered, markdown):
         if level and level <= max(headings, default=0):
             yield from childless
         if level:
@@ -45,11 +49,9 @@ def _front_matter(
     filled = [n for n, (_, line) in enumerate(head) if line]
     ends = [n for n in filled if head[n][1] == "---"]
     if len(ends) > 1 and ends[0] == filled[0]:
-        try:
-            found = yaml.load("\n".join(line for _, line in head[: ends[1]]), yaml.BaseLoader)
-        except (yaml.YAMLError, RecursionError):
-            found = None
-        if isinstance(found, dict):
+        matter = "\n".join(line for _, line in head[: ends[1]])
+        with suppress(yaml.YAMLError, RecursionError, InvalidInput):
+            found = parse(Metadata, yaml.load(matter, yaml.BaseLoader))  # which bounds its aliases
             return found, chain(head[ends[1] + 1 :], numbered)
     return {}, chain(head, numbered)
 
@@ -58,11 +60,15 @@ def _blocks(numbered: Iterator[tuple[int, str]], markdown: bool) -> Iterator[tup
     """Each block's line, its level if it is a heading, and its text."""
     start, parts, size = 0, list[str](), 0
     for number, line in chain(numbered, [(0, "")]):
-        heading, fence, item, rule = (one.match(line) for one in (HEADING, _FENCE, _ITEM, _RULE))
+        line = _COMMENT.sub("", line) if markdown else line
+        heading = _HEADING.match(line) if markdown else None
+        fence, item, rule = (one.match(line) for one in (_FENCE, _ITEM, _RULE))
+        if item and parts and parts[0].endswith(":") and line[0].isspace():
+            item = None  # it means little without the item that it stands under
         if rule and len(parts) == 1 and rule[1] in "=-":  # it underlines a heading
             yield start, 1 if rule[1] == "=" else 2, parts.pop()
         breaks = not line or heading or fence or item or rule
-        if parts and (breaks or not (markdown or _runs_on(parts[-1], line))):
+        if parts and (breaks or not _runs_on(parts, line, markdown)):
             yield start, 0, " ".join(parts)
             parts = []
         if heading:
@@ -75,9 +81,34 @@ def _blocks(numbered: Iterator[tuple[int, str]], markdown: bool) -> Iterator[tup
                 parts.append(line[item.end() if item else 0 :].strip())
 
 
-def _runs_on(before: str, line: str) -> bool:
-    """In plain text a line is a note, unless it was only broken to fit a page."""
-    return bool(_WRAPPED.match(before)) and (line.lstrip()[0].islower() or before.endswith(","))
+def _runs_on(parts: Sequence[str], line: str, markdown: bool) -> bool:
+    """A line is a note of its own, unless it was only broken to fit a page."""
+    before, unfinished = parts[-1], parts[-1][-1:] not in '.!?。"”)'
+    goes_on = before.endswith(",") or (line.lstrip()[0].islower() and not parts[0][:1].islower())
+    if markdown:
+        return goes_on or line[0].isspace() or len(before) in _WRAP_WIDTHS
+    return goes_on and unfinished and len(before) in _WRAP_WIDTHS
+
+
+def _as_items(numbered: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A Markdown table's rows as list items, with each cell named by its column."""
+    held: list[tuple[int, str]] = []
+    columns: list[str] = []
+    for number, line in numbered:
+        columns = columns if line.startswith("|") else []
+        if held and _UNDER_COLUMNS.fullmatch(line):
+            columns = _cells(held.pop()[1])
+        elif columns:
+            cells = zip_longest(columns, _cells(line), fillvalue="")
+            yield number, "- " + "; ".join(f"{name}: {cell}" for name, cell in cells if cell)
+        else:
+            yield from held
+            held = [(number, line)]
+    yield from held
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.strip("|").split("|")]
 
 
 def _code(opening: str, fence: str, numbered: Iterator[tuple[int, str]]) -> str:

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from io import TextIOBase
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import BinaryIO
@@ -13,20 +14,24 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.files import opened
 from antahkarana.contracts.memory import Note
 from antahkarana.contracts.request import digest
-from antahkarana.contracts.transfer import STATE, ImportOptions, Kept, Problem
+from antahkarana.contracts.transfer import STATE, Format, ImportOptions, Kept, Problem
 from antahkarana.contracts.values import given, parse
 from antahkarana.importing.fields import Fields, is_message
 from antahkarana.importing.formats import read_rows
+from antahkarana.importing.repeats import Repeats
 from antahkarana.importing.rows import Row, bare
 from antahkarana.importing.text import as_text
 from antahkarana.importing.times import Dates
 
+_IN_PLACE_OF_WORDS = {"content", "toolcalls", "functioncall"}
+
 
 @dataclass(frozen=True)
 class Entry:
-    number: int
     note: Note
     kept: Kept | None
+    repeat: int
+    """With no date, only this tells a second "Yes" in a chat, or a key's old value come back."""
 
 
 @dataclass(frozen=True)
@@ -35,22 +40,28 @@ class Wordless:
 
 
 class Reader:
-    format: str
+    format: Format
     total: int
 
     def __init__(self, file: BinaryIO, suffix: str, options: ImportOptions) -> None:
         self._file, self._suffix, self._options = file, suffix, options
         self._fields, self._dates = Fields(options.columns), Dates(options.dates)
         self.total = 0
+        unseen = {bare(column): column for column in options.columns.values()}
         for row in self._rows():
             self.total += 1
             self._dates.note(self._fields.sort(row.fields).get("occurred_at"), row.place)
+            for name in row.fields:
+                unseen.pop(bare(name), None)
+        for column in unseen.values():
+            raise InvalidInput(f"--column names {column!r}, and no row has a value under that.")
         self._dates.settle()
 
     def __iter__(self) -> Iterator[Entry | Problem | Wordless]:
-        for number, (row, session) in enumerate(self._in_sessions()):
+        repeats = Repeats()
+        for row, session in self._in_sessions():
             try:
-                yield self._entry(number, row, session)
+                yield self._entry(row, session, repeats)
             except InvalidInput as error:
                 yield Problem(line=row.line, item=row.item, message=f"{row.place}: {error}")
 
@@ -61,18 +72,21 @@ class Reader:
 
     def _in_sessions(self) -> Iterator[tuple[Row, str]]:
         """A conversation with no session is named by how it opens, which stays as it grows."""
+        openings = Repeats()
         for _, rows in groupby(self._rows(), lambda row: row.conversation):
-            first = list(islice(rows, 3))
-            said = [bare(str(self._fields.sort(row.fields).get("text"))[:500]) for row in first]
-            session = f"chat-{digest(said).hex()[:10]}"
+            first = list(islice(rows, 10))
+            turns = (self._fields.sort(row.fields) for row in first)
+            said = [str(one.get("text"))[:500] for one in turns if one.get("speaker") != "system"]
+            opening = [bare(text) for text in said[:2]]
+            session = f"chat-{digest([opening, openings.count(opening)]).hex()[:10]}"
             yield from ((row, session) for row in chain(first, rows))
 
-    def _entry(self, number: int, row: Row, session: str) -> Entry | Wordless:
+    def _entry(self, row: Row, session: str, repeats: Repeats) -> Entry | Wordless:
         if row.problem:
             raise InvalidInput(f"{row.problem}.")
         fields, kept = self._fields.sort(row.fields), None
         if is_message(row.fields):
-            if "text" not in fields:
+            if "text" not in fields and {*map(bare, row.fields)} & _IN_PLACE_OF_WORDS:
                 return Wordless()
             fields.setdefault("session", session)
         if "text" not in fields:
@@ -84,13 +98,16 @@ class Reader:
             kept = parse(Kept, state | {"id": row.fields.get("id")}, STATE)
             if note.realm != fields.get("realm"):
                 note, kept = kept.moved(note)
-        return Entry(number, note, kept)
+        may_return = (note.key or is_message(row.fields)) and not note.occurred_at
+        return Entry(note, kept, repeats.count(note.model_dump(mode="json")) if may_return else 0)
 
 
 @contextmanager
 def reading(source: Path | BinaryIO, options: ImportOptions) -> Iterator[Reader]:
     with ExitStack() as stack:
         file = stack.enter_context(opened(source)) if isinstance(source, Path) else source
+        if isinstance(file, TextIOBase):
+            raise InvalidInput("The file is open as text. Give its path, or open it with 'rb'.")
         if not file.seekable():  # a pipe can't be read twice
             pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(pipe, file)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from antahkarana.contracts.memory import Note
+
 MAX_ROW = 16_000_000
 """In characters: room for the longest text, even with all of it escaped."""
 
@@ -28,3 +30,7 @@ class Row:
 def bare(name: str) -> str:
     """A column's name or a keyword, whatever its case, spacing and accents."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name)).casefold()
+
+
+ARGUMENTS = {bare(name): name for name in Note.model_fields}
+"""`remember`'s, by their bare names."""

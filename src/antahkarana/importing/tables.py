@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.importing.rows import MAX_ROW, Row, bare
+from antahkarana.importing.rows import ARGUMENTS, MAX_ROW, Row, bare
 
 SEPARATORS = ",\t;|"
 MAX_HEADING = 60
+_NO_SEPARATOR = "\x1f"
 _POINT, _COMMA = (".", ","), (",", ".")
 """A decimal mark, and the mark between thousands that goes with it."""
 _BLANKS = " \t\n\xa0\u200b"
@@ -47,6 +48,10 @@ class Header:
     separator: str
     names: list[str]
 
+    @property
+    def is_unmistakable(self) -> bool:
+        return len({*map(bare, self.names)} & {*ARGUMENTS, "role", "content"}) > 1
+
 
 def find_header(head: Sequence[str], text_names: Collection[str]) -> Header | None:
     """The first line with a column for the text. Those above it are a title."""
@@ -57,9 +62,17 @@ def find_header(head: Sequence[str], text_names: Collection[str]) -> Header | No
             for header in options
             if any(bare(name) in text_names for name in header.names)
             and max(map(len, header.names)) <= MAX_HEADING
+            and _stands_out(header, head)
         ]:
             return max(fitting, key=lambda header: len(header.names))
     return None
+
+
+def _stands_out(header: Header, head: Sequence[str]) -> bool:
+    """A row of data can hold the word "text" too, but then another row as full is above it."""
+    above = (sum(map(bool, _split(line, header.separator))) for line in head[: header.line - 1])
+    width = sum(map(bool, header.names))
+    return header.is_unmistakable or width == 1 or all(cells < width for cells in above)
 
 
 def columns_of(head: Sequence[str]) -> list[str]:
@@ -78,12 +91,11 @@ def read_table(lines: Iterable[str], header: Header) -> Iterator[Row]:
     for name, count in Counter(bare(name) or name for name in names).items():
         if count > 1:
             raise InvalidInput(f"Line {header.line} has the column {name!r} twice. Rename one.")
-    for line, cells in _records(islice(enumerate(lines, 1), header.line, None), header.separator):
+    separator = header.separator if len(names) > 1 else _NO_SEPARATOR
+    for line, cells in _records(islice(enumerate(lines, 1), header.line, None), separator):
         if cells is None:
             yield Row(line, problem="a quote is not closed, or one inside a cell is not doubled")
             continue
-        if len(names) == 1:
-            cells = [header.separator.join(cells)]
         cells = [cell.strip(_BLANKS) for cell in cells]
         if any(cells[len(names) :]):
             counts = f"it has {len(cells)} cells, and the header {len(names)}"
@@ -126,7 +138,7 @@ def _loosely(line: str, separator: str) -> list[str] | None:
     """A line whose quotes break the rules, where its meaning is still plain."""
     if line.count('"') % 2 == 0 and re.search(rf'" +({re.escape(separator)}|$)', line):
         return _split(line, separator)  # spaces after a closing quote
-    return line.split("\t") if separator == "\t" else None  # tabs need no quotes
+    return line.split(separator) if separator in ("\t", _NO_SEPARATOR) else None  # with no quoting
 
 
 def _split(line: str, separator: str) -> list[str]:

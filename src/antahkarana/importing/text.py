@@ -18,7 +18,9 @@ _NOT_TEXT = {
     b"\x1f\x8b": "compressed. Unpack it",
 }
 # Windows-1252 would read these as a run of accents, or as a sign or a capital inside a word.
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[a-z][\x87\x88\x8a\x8c\x8e\x9f\xb3\xb9][a-z]")
+_NOT_WESTERN = re.compile(
+    rb"[\x80-\xff]{4}|[a-z][\x88\x8a\x8c\x8e\x9f]|[A-Za-z][\x87\x9f\xb3\xb9][a-z]"
+)
 _FALLBACK = "antahkarana.windows"
 
 

@@ -11,6 +11,7 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.transfer import DateOrder
 
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(?:\d{4}|\d\d)(?![\d:])")
+_COMPACT = re.compile(r"^((?:19|20)\d{6})(\d{4}|\d{6})$")
 _ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONES |= {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "UTC": 0, "GMT": 0, "Z": 0}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
@@ -20,45 +21,56 @@ class Dates:
     """`note` each of a file's dates, `settle` their order, and then `read` them."""
 
     def __init__(self, order: DateOrder | None) -> None:
-        self._order = order
-        self._seen: dict[str, str] = {}
+        self._chosen = order
+        # Each by whether the dates are dotted, since one kind says nothing of the other.
+        self._shown: dict[bool, set[DateOrder]] = {True: set(), False: set()}
+        self._doubtful: dict[bool, str] = {}
 
     def note(self, value: object, place: str) -> None:
         if found := _NUMERIC.search(str(value)):
-            first, second = int(found[1]), int(found[3])
-            if min(first, second) <= 12 < max(first, second) <= 31:
-                self._seen.setdefault("dmy" if first > 12 else "mdy", f"{found[0]} in {place}")
-            elif first != second and max(first, second) <= 12:
-                doubt = "dotted" if found[2] == "." else "either"
-                self._seen.setdefault(doubt, f"{found[0]} in {place}")
+            if order := _shown_by(found):
+                self._shown[found[2] == "."].add(order)
+            elif int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12:
+                self._doubtful.setdefault(found[2] == ".", f"{found[0]} in {place}")
 
     def settle(self) -> None:
-        """Other dates in the file are a clue. So are dots, with which the day comes first."""
-        shown = [order for order in DateOrder if order in self._seen]
-        doubtful = self._seen.get("either") or (len(shown) > 1 and self._seen.get("dotted"))
-        if self._order is None and doubtful and len(shown) != 1:
-            clues = "other dates in the file go both ways" if shown else "no other date tells"
-            raise InvalidInput(
-                f"The date {doubtful} is ambiguous: its day or its month may come first, and "
-                f"{clues}. Pass --dates dmy or --dates mdy."
-            )
-        self._order = self._order or (shown[0] if len(shown) == 1 else DateOrder.DMY)
+        for dotted, date in self._doubtful.items():
+            if self._order(dotted) is None:
+                both = self._shown[dotted]
+                clues = "other dates in the file go both ways" if both else "no other date tells"
+                raise InvalidInput(
+                    f"The date {date} is ambiguous: its day or its month may come first, and "
+                    f"{clues}. Pass --dates dmy or --dates mdy."
+                )
 
     def read(self, value: object) -> datetime:
         spelled = " ".join(str(value).lstrip("'").split())[:100]
         with suppress(ValueError):
-            return datetime.fromisoformat(spelled)
+            return datetime.fromisoformat(_COMPACT.sub(r"\1T\2", spelled))
         with suppress(ValueError, OverflowError, OSError, parser.UnknownTimezoneWarning):
             if re.fullmatch(r"\d{5,}([.,]\d+)?", spelled):
                 return _counted(float(spelled.replace(",", ".")))
             return self._parse(spelled)
-        raise InvalidInput(f"{spelled!r} is not a whole date; write it as 2026-03-01 09:00.")
+        order = f" in the order {self._chosen}" if self._chosen else ""
+        raise InvalidInput(f"{spelled!r} is not a whole date{order}; write it as 2026-03-01 09:00.")
+
+    def _order(self, dotted: bool) -> DateOrder | None:
+        """Other dates in the file are a clue. So are dots, with which the day comes first."""
+        shown = self._shown[dotted] or ({DateOrder.DMY} if dotted else set())
+        return self._chosen or (next(iter(shown)) if len(shown) == 1 else None)
 
     def _parse(self, spelled: str) -> datetime:
         # dateutil reads "GMT+2" as two hours behind, and 2026/03/04 as April if days come first.
         spelled = re.sub(r"(?:GMT|UTC)([+-]\S+).*", r"\1", spelled.replace(" at ", " "))
         spelled = re.sub(r"(\d)[年月]", r"\1-", spelled).replace("日", " ")
-        order = self._order if _NUMERIC.search(spelled) else None
+        numeric = _NUMERIC.search(spelled)
+        order = self._order(numeric[2] == ".") if numeric else None
+        if (
+            numeric
+            and order in (DateOrder.DMY, DateOrder.MDY)
+            and _shown_by(numeric) not in (None, order)
+        ):
+            raise ValueError("dateutil would swap its day and its month")
         spelled = _NUMERIC.sub(lambda found: found[0].replace(" ", ""), spelled)
         with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
             one, other = (
@@ -73,7 +85,16 @@ class Dates:
             )
         if one != other:
             raise ValueError("a default has filled in its day, month or year")
-        return one
+        # A memory is of the past, so 65 is 1965.
+        too_late = one.year > datetime.now(UTC).year + 1 and str(one.year) not in spelled
+        return one.replace(year=one.year - 100) if too_late else one
+
+
+def _shown_by(date: re.Match[str]) -> DateOrder | None:
+    first, second = int(date[1]), int(date[3])
+    if min(first, second) <= 12 < max(first, second) <= 31:
+        return DateOrder.DMY if first > 12 else DateOrder.MDY
+    return None
 
 
 def _counted(number: float) -> datetime:

@@ -21,8 +21,8 @@ class Draft:
     origin: Origin = Origin.APP
     kept: Kept | None = None
     """What an exported memory had gathered."""
-    place: int | None = None
-    """Tells it from an equal draft that is no repeat."""
+    repeat: int = 0
+    """Tells it from the equal drafts before it, where each is a memory of its own."""
 
     @cached_property
     def wording(self) -> bytes:
@@ -30,10 +30,14 @@ class Draft:
 
     @cached_property
     def digest(self) -> bytes:
-        """Equal for the same write."""
-        undated = {"occurred_at": None} if self.kept and not self.kept.dated else {}
-        given = self.note.model_dump(mode="json", exclude={"text"}) | undated
-        return digest([self.wording.hex(), given, self.place])
+        """With the realm and the wording, it is equal for the same write. Defaults are left out,
+        so that a note can gain a field."""
+        given = self.note.model_dump(mode="json", exclude={"text", "realm"}, exclude_defaults=True)
+        return bytes.fromhex(self.kept.digest) if self.kept else digest([given, self.repeat])
+
+    @property
+    def identity(self) -> tuple[str, bytes, bytes]:
+        return self.note.realm, self.wording, self.digest
 
 
 def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:

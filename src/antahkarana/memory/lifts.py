@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from antahkarana.contracts.memory import Kind
+from antahkarana.contracts.memory import Kind, Link
 from antahkarana.memory.embedding import Floats
 from antahkarana.memory.pool import Pool
-from antahkarana.models.links import TENSION, Link
+from antahkarana.models.links import TENSION
 
 STEP = 0.05
 """How far a memory lands from the one that it follows."""

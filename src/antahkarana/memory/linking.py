@@ -4,7 +4,7 @@ import re
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Kind, Origin, Query
+from antahkarana.contracts.memory import Kind, Link, Origin, Query
 from antahkarana.memory import rivalry
 from antahkarana.memory.embedding import Embedding
 from antahkarana.memory.traits import NAME
@@ -29,7 +29,7 @@ def link(db: Connection, memory: Record, shelf: Record, embedding: Embedding | N
     if capitalised := name_ids(memory.text, _CAPITALISED):
         links.add_by_name(db, shelf.id, memory.turn, capitalised, memory.names)
     if embedding and memory.superseded_at is None:
-        links.add(db, links.Link.RIVAL, _rivals(db, memory, shelf, embedding))
+        links.add(db, Link.RIVAL, _rivals(db, memory, shelf, embedding))
 
 
 def _rivals(

@@ -7,11 +7,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from antahkarana.contracts.memory import Kind
+from antahkarana.contracts.memory import Kind, Link
 from antahkarana.memory.embedding import Floats
 from antahkarana.memory.keywords import WINDOW
 from antahkarana.memory.pool import AFTERMATH, Pool
-from antahkarana.models.links import Link
 from antahkarana.models.memories import THREAD
 
 Signs = dict[str, Floats]

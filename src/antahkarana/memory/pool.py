@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
+from antahkarana.contracts.memory import Link
 from antahkarana.memory import traits
 from antahkarana.memory.cue import Cue, is_assistant
 from antahkarana.memory.embedding import Floats, word_matches
@@ -18,7 +19,6 @@ from antahkarana.memory.keywords import WINDOW, Keywords, positions
 from antahkarana.memory.words import term_id
 from antahkarana.models import links, search
 from antahkarana.models.base import Record
-from antahkarana.models.links import Link
 
 SEEDS = 32
 """By meaning, and as many by keyword. Each brings its neighbours."""

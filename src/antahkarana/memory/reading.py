@@ -8,9 +8,16 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Hit, Kind, Memory, Recalled
 from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.values import not_found, parse_id
 from antahkarana.memory.writing import belief_of
 from antahkarana.models import memories
 from antahkarana.models.base import Record
+
+
+def load_memory(db: Connection, memory_id: str) -> Record:
+    for row in memories.by_id(db, [parse_id(memory_id, "memory")]).values():
+        return row
+    raise not_found("memory", memory_id)
 
 
 def as_memory(row: Record, policy: Policy) -> Memory:

@@ -1,7 +1,9 @@
 """Memories into and out of a file. Taking in what is there already changes nothing."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -18,13 +20,14 @@ from antahkarana.models.base import Record
 
 def unknown(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
     """The drafts that aren't stored, each once."""
-    ids = set(memories.by_id(db, [draft.kept.id for draft in drafts if draft.kept]))
-    stored = memories.twins(db, [(one.note.realm, one.wording, one.digest) for one in drafts])
-    ever = {(row.realm, row.digest) for row in stored}
-    current = {(row.realm, row.digest) for row in stored if row.superseded_at is None}
+    by_id = memories.by_id(db, [draft.kept.id for draft in drafts if draft.kept])
+    ids, drafts = set(by_id), [_unless_edited(draft, by_id) for draft in drafts]
+    stored = memories.twins(db, [draft.identity for draft in drafts])
+    ever = {tuple(row[:3]) for row in stored}
+    current = {tuple(row[:3]) for row in stored if row.superseded_at is None}
     new = []
     for draft in drafts:
-        same, kept = (draft.note.realm, draft.digest), draft.kept
+        same, kept = draft.identity, draft.kept
         is_history = kept and kept.superseded_at  # which may have the same words as the present
         if kept and (str(kept.id) in ids or (not is_history and same in current)):
             continue
@@ -59,13 +62,24 @@ def exported(db: Connection, rows: Sequence[Record]) -> list[dict[str, Any]]:
     return [_record(row, triplets.get(row.turn), edges[row.turn]) for row in rows]
 
 
+def _unless_edited(draft: Draft, by_id: dict[str, Record]) -> Draft:
+    """An exported row whose text has been changed is a new memory."""
+    stored = draft.kept and by_id.get(str(draft.kept.id))
+    return replace(draft, kept=None) if stored and stored.wording != draft.wording else draft
+
+
 def _record(row: Record, triplet: Sequence[str] | None, edges: Sequence[Edge]) -> dict[str, Any]:
-    stored = row._mapping
+    # Postgres gives 1e20 back as an integer, and one that large would be refused.
+    metadata = json.loads(json.dumps(row.metadata), parse_int=_int_or_float)
+    stored = row._asdict() | {"metadata": metadata, "digest": row.digest.hex()}
     note = Note(**{name: stored[name] for name in Note.model_fields})
-    dated = row.digest != Draft(note.model_copy(update={"occurred_at": None})).digest
     columns = {name: stored[name] for name in Kept.model_fields if name in stored}
-    kept = Kept(format=1, dated=dated, triplet=triplet, edges=edges, **columns)
+    kept = Kept(format=1, triplet=triplet, edges=edges, **columns)
     return {"id": str(row.id), **note.model_dump(mode="json"), STATE: kept.model_dump(mode="json")}
+
+
+def _int_or_float(digits: str) -> float:
+    return int(digits) if -(2**63) <= int(digits) < 2**63 else float(digits)
 
 
 def _restore_links(db: Connection, memory: Record, kept: Kept) -> None:
@@ -74,7 +88,7 @@ def _restore_links(db: Connection, memory: Record, kept: Kept) -> None:
     for edge in kept.edges:
         if (other := others.get(str(edge.other))) and other.realm == memory.realm:
             source, target = (memory, other) if edge.outgoing else (other, memory)
-            ends[links.Link(edge.kind)].append((source.turn, target.turn, edge.weight))
+            ends[edge.kind].append((source.turn, target.turn, edge.weight))
     for kind, some in ends.items():
         links.add(db, kind, some)
     if kept.triplet:

@@ -108,7 +108,6 @@ class Writer:
             traits=traits(draft.note.text),
             names=linking.name_ids(draft.note.text),
             wording=draft.wording,
-            digest=draft.digest,
         )
         self._shelve(memory, draft)
         return memory
@@ -123,7 +122,7 @@ class Writer:
         state |= {"occurred_at": occurred_at, "stated_at": occurred_at}
         state |= {name: value for name, value in draft.kept or () if name in memories.c}
         ends = state.get("superseded_at") or self._supersede(note, occurred_at)
-        return state | {"superseded_at": ends}
+        return state | {"superseded_at": ends, "digest": draft.digest}
 
     def _supersede(self, note: Note, occurred_at: datetime) -> datetime | None:
         """End the key's earlier memory. Returns when this one ends, if a later one is known."""

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
+from copy import deepcopy
 from typing import Any
 
-import regex
-from jsonschema import Draft202012Validator, SchemaError, ValidationError
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError
 from jsonschema.exceptions import best_match
 from jsonschema.validators import extend, validator_for
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from antahkarana.contracts.request import digest
-from antahkarana.policy.deadline import MAX_CPU_SECONDS, TOO_COSTLY, Deadline
+from antahkarana.policy import keywords
+from antahkarana.policy.deadline import TOO_COSTLY, Deadline
+
+FORMATS = ("date", "date-time", "email", "ipv4", "ipv6", "time", "uri", "uuid")
+"""The library passes a format that it doesn't know, and other packages decide which it knows."""
 
 _deadline: ContextVar[Deadline] = ContextVar("deadline")
 
@@ -24,25 +27,41 @@ _KEYWORDS = set(Draft202012Validator.VALIDATORS) | {
     *("minContains", "nullable", "readOnly", "then", "title", "writeOnly"),
 }
 
+_HOLD_BY_NAME = {
+    *("$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties")
+}
+_HOLD = {
+    *(
+        "additionalItems",
+        "additionalProperties",
+        "allOf",
+        "anyOf",
+        "contains",
+        "else",
+        "if",
+        "items",
+    ),
+    *("not", "oneOf", "prefixItems", "propertyNames", "then", "unevaluatedItems"),
+    "unevaluatedProperties",
+}
+
 
 class ArgumentSchema:
     def __init__(self, schema: dict[str, Any]) -> None:
-        dialect = validator_for(schema, default=Draft202012Validator)
+        dialect, schema = validator_for(schema, default=Draft202012Validator), deepcopy(schema)
         try:
             dialect.check_schema(schema)
         except SchemaError as error:
             raise ValueError(error.message) from None
         for part in _parts(schema):
-            if unknown := [word for word in part if word not in _KEYWORDS and word[:2] != "x-"]:
-                raise ValueError(f"{unknown[0]!r} is not a JSON Schema keyword")
-            if not part.get("$ref", "#").startswith("#"):
-                raise ValueError("a $ref must point inside the schema")
+            _check(part)
+            part.pop("$schema", None)  # there the library would go back to its own keywords
         self._fields = {name for part in _parts(schema) for name in part.get("properties", ())}
-        checks = dialect.VALIDATORS | {"pattern": _pattern, "uniqueItems": _unique_items}
+        checks = dialect.VALIDATORS | keywords.REPLACEMENTS
         timed = {word: _in_time(check) for word, check in checks.items()}
         bounded = extend(dialect, timed)  # type: ignore[no-untyped-call]
         self._validator = bounded(
-            schema, registry=Registry(), format_checker=dialect.FORMAT_CHECKER
+            schema, registry=Registry(), format_checker=FormatChecker(FORMATS)
         )
 
     def problem(self, arguments: dict[str, Any]) -> str | None:
@@ -63,6 +82,19 @@ class ArgumentSchema:
         return f"{where} fails `{error.validator}: {str(error.validator_value)[:200]}`"
 
 
+def _check(part: dict[str, Any]) -> None:
+    if unknown := [word for word in part if word not in _KEYWORDS and word[:2] != "x-"]:
+        raise ValueError(f"{unknown[0]!r} is not a JSON Schema keyword")
+    if not part.get("$ref", "#").startswith("#"):
+        raise ValueError("a $ref must point inside the schema")
+    if part.get("format", FORMATS[0]) not in FORMATS:
+        raise ValueError(
+            f"the format {part['format']!r} would check nothing; use a pattern, or one of "
+            f"{', '.join(FORMATS)}"
+        )
+    keywords.compiled(part.get("pattern", ""))
+
+
 def _in_time(check: Any) -> Callable[..., Any]:
     def checked(*arguments: Any) -> Any:
         if not _deadline.get().is_ahead():
@@ -72,30 +104,16 @@ def _in_time(check: Any) -> Callable[..., Any]:
     return checked
 
 
-def _pattern(validator: Any, pattern: str, value: Any, _: Any) -> Iterator[ValidationError]:
-    """With a time limit, which `re` lacks: a pattern can backtrack for hours on a short value."""
-    if isinstance(value, str) and not regex.search(pattern, value, timeout=MAX_CPU_SECONDS):
-        yield ValidationError("It doesn't match.")
-
-
-def _unique_items(validator: Any, wanted: bool, value: Any, _: Any) -> Iterator[ValidationError]:
-    """By hashes, where the library would compare every pair of objects."""
-    if wanted and isinstance(value, list) and len(set(map(digest, value))) < len(value):
-        yield ValidationError("An item stands twice.")
-
-
 def _parts(schema: Any) -> Iterator[dict[str, Any]]:
     """A schema and its subschemas."""
     if not isinstance(schema, dict):
         return
     yield schema
     for word, value in schema.items():
-        if word in ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions"):
+        if word in _HOLD_BY_NAME:
             children = list(value.values()) if isinstance(value, dict) else []
-        elif word in ("allOf", "anyOf", "oneOf", "prefixItems"):
-            children = value if isinstance(value, list) else []
-        elif word in ("items", "additionalProperties", "contains", "not", "if", "then", "else"):
-            children = [value]
+        elif word in _HOLD:
+            children = value if isinstance(value, list) else [value]
         else:
             continue
         for child in children:

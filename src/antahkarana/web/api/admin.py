@@ -1,15 +1,16 @@
 """Routes for an admin of all realms."""
 
+from functools import partial
 from io import BytesIO
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, Request
+from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.concurrency import run_in_threadpool
 
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Role, Webhook
 from antahkarana.contracts.health import CycleReport
-from antahkarana.contracts.transfer import DateOrder, ImportReport
+from antahkarana.contracts.transfer import DateOrder, ImportReport, columns_from
 from antahkarana.web.api.shapes import Data, Limit, Offset, Page, sliced
 from antahkarana.web.caller import Who
 
@@ -56,12 +57,12 @@ async def import_file(
     dry_run: bool = False,
     dates: DateOrder | None = None,
     encoding: str | None = None,
+    column: Annotated[list[str], Query(description="As in text=Note.")] = [],  # noqa: B006
 ) -> ImportReport:
     """The body is the file, in any format that `antahkarana import` reads."""
+    read = partial(mind.import_file, realm=realm, dry_run=dry_run, dates=dates, encoding=encoding)
     file = BytesIO(await request.body())
-    return await run_in_threadpool(
-        mind.import_file, file, realm=realm, dry_run=dry_run, dates=dates, encoding=encoding
-    )
+    return await run_in_threadpool(read, file, columns=columns_from(column))
 
 
 @router.post("/reembed")

@@ -121,8 +121,8 @@ def erase(caller: Who, realm: Annotated[str, Query()]) -> Gone:
 
 @router.get("/export")
 def export(caller: Who, realm: str | None = None) -> StreamingResponse:
-    """A realm's memories as JSON Lines, which an import reads back whole."""
-    lines = (f"{json.dumps(record)}\n" for record in caller.mind.export(caller.realm(realm)))
+    """A realm's memories, or all that the key may see, as JSON Lines that import reads back."""
+    lines = (f"{json.dumps(record)}\n" for record in caller.mind.export(caller.any_realm(realm)))
     first = list(islice(lines, 1))  # read now, while an outage can still be answered as one
     return StreamingResponse(chain(first, lines), media_type="application/jsonl")
 
