@@ -3,6 +3,7 @@ site_description: Memory, an action gate and a receipt for LLM agents.
 strict: true
 validation: {omitted_files: warn, unrecognized_links: warn, anchors: warn}
 theme: {name: mkdocs, highlightjs: false}  # so that it loads nothing from elsewhere
+extra_css: [tables.css]
 nav:
   - Quickstart: index.md
   - How to:

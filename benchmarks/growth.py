@@ -7,7 +7,6 @@ import sys
 import tracemalloc
 import uuid
 from collections.abc import Callable
-from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -15,6 +14,7 @@ from statistics import median
 from antahkarana import Antahkarana
 from antahkarana.contracts.request import Request
 from antahkarana.models import impressions, ledger, progress, runs
+from antahkarana.tasks.loop import _store
 from antahkarana.tasks.order import GROUPS
 from antahkarana.tasks.step import take_step
 from benchmarks.common import fresh_stack, one_chat, timed
@@ -45,10 +45,11 @@ class Cases:
 
     def runs_in_a_message(self, size: int) -> Work:
         def work() -> None:
-            request = partial(Request, action=ACTION)
-            submit = partial(self._mind._loop.submit, inline=True)
-            ids = [submit(request(text=self._text(), realm=self._name())) for _ in range(size)]
+            sent = (
+                Request(text=self._text(), realm=self._name(), action=ACTION) for _ in range(size)
+            )
             with self._mind._runtime.database.begin() as db:
+                ids = [_store(db, one, inline=True, compact=False)[0].id for one in sent]
                 progress.admit(db, ids, inline=True)
             for group in GROUPS:
                 take_step(self._mind._runtime, [group], ids)

@@ -10,7 +10,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
@@ -29,11 +29,15 @@ from benchmarks.peers import empty_chord
 
 ROUNDS, TURNS = 5, 4
 MEMORIES, TEXTS, BURST = 600, 60, 600
+CHORDS = ("stock", "tuned")
 COMPARISONS = {
     "inline / secondbrain (at most 1)": lambda m: m["inline ms"] / m["secondbrain ms"],
-    "Celery / (inline + 1.2 chords) (at most 1)": lambda m: (
-        m["Celery ms"] / (m["inline ms"] + 1.2 * m["empty chord ms"])
-    ),
+    **{
+        f"Celery / (inline + 1.2 {kind} chords) (at most 1)": lambda m, kind=kind: (
+            m["Celery ms"] / (m["inline ms"] + 1.2 * m[f"{kind} chord ms"])
+        )
+        for kind in CHORDS
+    },
     "runs a second / secondbrain (at least 3)": lambda m: m["runs/s"] / m["secondbrain runs/s"],
     "bytes / secondbrain (at most 0.2)": lambda m: m["KB a run"] / m["secondbrain KB a run"],
 }
@@ -66,7 +70,7 @@ def runs_a_second(mind: Antahkarana, texts: list[str], realm: str) -> float:
 
 
 def one_round(
-    mind: Antahkarana, peer: Callable[..., Row], chord: Callable, turns: list[Row], texts: list[str]
+    mind: Antahkarana, peer: Callable[..., Row], chords: dict, turns: list[Row], texts: list[str]
 ) -> dict[str, float]:
     """In a new realm, and a new database of the peer's."""
     realm = f"round-{time.time_ns()}"
@@ -80,7 +84,8 @@ def one_round(
         times["secondbrain ms"] += theirs[-1]["ms"]
         times["inline ms"] += timed(partial(run, inline=True), marked(some, f"a{turn}"))
         times["Celery ms"] += timed(run, marked(some, f"b{turn}"))
-        times["empty chord ms"] += timed(chord, some)
+        for kind, chord in chords.items():
+            times[f"{kind} chord ms"] += timed(chord, some)
     burst, before = marked((texts * BURST)[:BURST], "c"), stored_bytes(mind)
     return {name: median(some) for name, some in times.items()} | {
         "secondbrain runs/s": 1000 / mean(times["secondbrain ms"]),
@@ -93,15 +98,13 @@ def one_round(
 def main(folder: Path, python: str, rounds: int = ROUNDS) -> None:
     turns, questions = one_chat(folder)
     kinds = {"Questions": questions, "Statements": [turn["text"] for turn in turns[MEMORIES:]]}
-    with (
-        fresh_stack() as (mind, home),
-        secondbrain(python) as peer,
-        empty_chord.running(home.read().servers.redis_url) as chord,
-    ):
-        for warm_up in (chord, mind.process_cognitive, mind.pipeline):
+    with fresh_stack() as (mind, home), secondbrain(python) as peer, ExitStack() as workers:
+        url = home.read().servers.redis_url
+        chords = {kind: workers.enter_context(empty_chord.running(url, kind)) for kind in CHORDS}
+        for warm_up in (*chords.values(), mind.process_cognitive, mind.pipeline):
             timed(warm_up, turns[0]["text"].split())
         for kind, texts in kinds.items():
-            found = [one_round(mind, peer, chord, turns[:MEMORIES], texts) for _ in range(rounds)]
+            found = [one_round(mind, peer, chords, turns[:MEMORIES], texts) for _ in range(rounds)]
             print(kind)
             for name in found[0]:
                 print(f"  {name}: {spread([one[name] for one in found], 1)}")

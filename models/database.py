@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -17,6 +17,7 @@ from antahkarana.models.base import REVISION, SCHEMA, Half
 
 # A frozen process loses its locks after this long, and another can take over its runs.
 _SESSION = "SET idle_in_transaction_session_timeout = '10s'; SET jit = off"
+_BEGIN, _BEGIN_LIGHTLY = b"BEGIN", b"BEGIN; SET LOCAL synchronous_commit = off"
 _CONNECTION = {
     "application_name": "antahkarana",
     "connect_timeout": 3,
@@ -48,22 +49,32 @@ class Database:
     @contextmanager
     def begin(self, *, durable: bool = True) -> Iterator[Connection]:
         """A transaction. One that is not `durable` is whole or absent after a crash."""
-        with self.unchecked(durable=durable) as db:
-            if not self._schema_checked:
-                _check_schema(db)
-                self._schema_checked = True
-            yield db
+        with self._connected(_BEGIN if durable else _BEGIN_LIGHTLY) as db:
+            yield self._checked(db)
 
     @contextmanager
-    def unchecked(self, *, durable: bool = True) -> Iterator[Connection]:
+    def reading(self) -> Iterator[Connection]:
+        """For reads alone. They see what they would in a transaction, and save its round trips."""
+        with self._connected(None) as db:
+            yield self._checked(db)
+
+    def unchecked(self) -> AbstractContextManager[Connection]:
         """A transaction on a database that may not have our tables yet."""
+        return self._connected(_BEGIN)
+
+    def _checked(self, db: Connection) -> Connection:
+        if not self._schema_checked:
+            _check_schema(db)
+            self._schema_checked = True
+        return db
+
+    @contextmanager
+    def _connected(self, begin: bytes | None) -> Iterator[Connection]:
         if self._pid != os.getpid():
             self._engine.dispose(close=False)
             self._pid = os.getpid()
         try:
-            with self._open(
-                b"BEGIN" if durable else b"BEGIN; SET LOCAL synchronous_commit = off"
-            ) as db:
+            with self._open(begin) as db:
                 yield db
                 db.commit()
         except exc.TimeoutError:
@@ -86,8 +97,7 @@ class Database:
     def holding(self, name: str, *, wait: bool) -> Iterator[bool]:
         """Try for a lock that lasts across transactions, and that dies with this process."""
         take = func.pg_try_advisory_lock(func.hashtextextended(f"{SCHEMA}:{name}", 0))
-        with self.begin() as db:
-            db.commit()  # from here on each statement stands alone, so no transaction stays open
+        with self.reading() as db:
             while not (held := db.scalar(select(take))) and wait:
                 time.sleep(0.1)
             try:
@@ -95,13 +105,15 @@ class Database:
             finally:
                 db.execute(select(func.pg_advisory_unlock_all()))
 
-    def _open(self, begin: bytes) -> Connection:
-        """One round trip both begins the transaction and finds a connection that died idle."""
+    def _open(self, begin: bytes | None) -> Connection:
+        """It passes over a connection that died idle, at no round trip's cost."""
         while True:
             db = self._engine.connect()
             driver: Any = db.connection.driver_connection
             with suppress(psycopg.OperationalError):
-                if driver.pgconn.exec_(begin).status == ExecStatus.COMMAND_OK:
+                for _ in range(0 if begin else 2):  # the server's goodbye, and then the end
+                    driver.pgconn.consume_input()
+                if not begin or driver.pgconn.exec_(begin).status == ExecStatus.COMMAND_OK:
                     db.begin()
                     return db
             db.invalidate()

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1.0
 BUSY_SECONDS = 0.02
-PAUSE_A_RUN, MAX_PAUSE = 0.004, 0.2
+PAUSE_A_RUN, MAX_PAUSE = 0.004, 0.15
 
 
 def serve(runtime: Runtime, app: Celery, stop: Event) -> None:
@@ -50,11 +50,10 @@ def admit_batch(runtime: Runtime, app: Celery) -> bool:
     send(app, 0, admitted, tuning.batch_size)
     if len(taken) == tuning.batch_size:
         return True
-    if taken:
-        time.sleep(_pause(sum(one.batched for one in flying)))
     # No offer will tell of a place that has come free, so while runs may wait for one we poll.
-    if crowded := bool(full) or free - len(taken) <= tuning.max_in_flight * tuning.urgent_share:
-        time.sleep(BUSY_SECONDS)
+    crowded = bool(full) or free - len(taken) <= tuning.max_in_flight * tuning.urgent_share
+    if taken or crowded:
+        time.sleep(max(BUSY_SECONDS * crowded, _pause(sum(one.batched for one in flying))))
     return crowded
 
 

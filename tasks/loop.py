@@ -30,22 +30,33 @@ class CognitiveLoop:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
 
-    def submit(self, request: Request, *, inline: bool = False, compact: bool = False) -> UUID:
-        """Commit a run. From then on it can't be lost. Unless `inline`, offer it to Prana."""
+    def submit(self, request: Request) -> UUID:
+        """Commit a run, and offer it to Prana. From the commit on it can't be lost."""
         with self._runtime.database.begin() as db:
             tuning = self._runtime.catalog.current(db).tuning
-            row = _store(db, request, tuning, inline, compact)
-        if not inline and row.status == Status.QUEUED:
+            row, is_new = _store(db, request, inline=False, compact=False)
+            if is_new:
+                _check_room(db, tuning)
+        if row.status == Status.QUEUED:
             self._runtime.queue.offer([row], tuning)
+        return UUID(str(row.id))
+
+    def run_inline(self, request: Request, timeout: float, *, compact: bool = False) -> UUID:
+        """Store a run and process it. Its caller hears nothing before the last step's flush."""
+        self._runtime.encoder.check()
+        with self._runtime.database.begin(durable=False) as db:
+            row, _ = _store(db, request, inline=True, compact=compact)
+            admitted = progress.admit(db, [row.id], inline=True)
+        if admitted:
+            self._take_legs(admitted[0])
+        else:
+            self.process(row.id, timeout)
         return UUID(str(row.id))
 
     def process(self, run_id: UUID, timeout: float) -> None:
         """Take a queued run through every group in this process, once it is its session's turn."""
         if admitted := self._admit(run_id, time.monotonic() + timeout):
-            # Advice is asked between transactions, on what the groups before it have decided.
-            legs = [(group,) for group in order.GROUPS] if admitted.advised else order.INLINE_LEGS
-            for leg in legs:
-                self._take(leg, run_id, admitted.advised)
+            self._take_legs(admitted)
 
     def carry_on(self, tickets: Sequence[Record]) -> None:
         """Send resumed runs on. One that began inline may have no workers, so it runs here."""
@@ -54,6 +65,11 @@ class CognitiveLoop:
         self._runtime.queue.offer([one for one in tickets if not one.inline], tuning)
         for ticket in sorted((one for one in tickets if one.inline), key=lambda one: one.seq):
             self.process(ticket.id, timeout=5)
+
+    def _take_legs(self, run: Record) -> None:
+        # Advice is asked between transactions, on what the groups before it have decided.
+        for leg in [(group,) for group in order.GROUPS] if run.advised else order.INLINE_LEGS:
+            self._take(leg, run.id, run.advised)
 
     def _take(self, leg: Sequence[Group], run_id: UUID, advised: bool) -> None:
         for _ in range(RETRIES):
@@ -73,7 +89,8 @@ class CognitiveLoop:
             time.sleep(0.02)
 
 
-def _store(db: Connection, request: Request, tuning: Tuning, inline: bool, compact: bool) -> Record:
+def _store(db: Connection, request: Request, *, inline: bool, compact: bool) -> tuple[Record, bool]:
+    """The run, and whether it is new or a retry's."""
     key = request.idempotency_key
     mark = digest(request.model_dump(mode="json", exclude_defaults=True)) if key else None
     alone = len(request.text) > LONG_TEXT or request.advise
@@ -92,15 +109,18 @@ def _store(db: Connection, request: Request, tuning: Tuning, inline: bool, compa
             raise Conflict(
                 "This realm used the idempotency key for another request. Use a new key."
             )
-        return earlier
-    if not inline and (waited := progress.overflow(db, tuning.max_waiting)) is not None:
+        return earlier, False
+    return row, True
+
+
+def _check_room(db: Connection, tuning: Tuning) -> None:
+    if (waited := progress.overflow(db, tuning.max_waiting)) is not None:
         retry_after = round(min(60.0, max(1.0, waited / 10)))
         raise QueueFull(
             f"The queue is full, at {tuning.max_waiting:,} waiting runs. "
             f"Try again in {retry_after} s, or add workers.",
             retry_after=retry_after,
         )
-    return row
 
 
 def rehearse(runtime: Runtime, request: Request) -> Run:

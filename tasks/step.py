@@ -57,7 +57,7 @@ def _consult(
     every = (layer for group in groups for layer in runtime.stack.groups[group])
     if not (layers := [layer for layer in every if layer.consults(advised)]):
         return {}
-    with runtime.database.begin() as db:
+    with runtime.database.reading() as db:
         batch = as_batch(db, runtime.catalog, progress.peek(db, ids, *order.due_for(*groups)))
         briefs = [
             (run, layer, layer.brief(db, run))

@@ -1,6 +1,6 @@
-"""Our seven tasks, queues and chord, with our Celery settings and with nothing in the tasks.
+"""Our seven tasks, queues and chord, with nothing in the tasks, and with Flower's events on.
 
-python -m benchmarks.peers.empty_chord REDIS_URL GROUP    # one worker
+python -m benchmarks.peers.empty_chord REDIS_URL SETTINGS GROUP    # one worker
 """
 
 import subprocess
@@ -18,12 +18,18 @@ from antahkarana.tasks.app import configured_app
 from antahkarana.tasks.processes import THREADS, consume
 
 
-def build(url: str) -> tuple[Celery, Callable[[object], None]]:
-    """The app, and a call that sends one run through it and waits."""
+def build(url: str, settings: str) -> tuple[Celery, Callable[[object], None]]:
+    """The app, and a call that sends one run through it and waits.
+
+    The `tuned` settings are ours. The `stock` ones lack our two changes for speed.
+    """
     app, redis = configured_app(url), Redis.from_url(url, socket_timeout=None)
+    if settings == "stock":
+        app.conf.worker_consumer = "celery.worker.consumer:Consumer"
+        app.conf.broker_transport_options["ack_emulation"] = True
 
     def call(group: Group, run: str):
-        return step.si(group, run).set(queue=f"empty.{group}")
+        return step.si(group, run).set(queue=f"{settings}.{group}")
 
     @app.task(name="empty", shared=False)
     def step(group: Group, run: str) -> None:
@@ -44,15 +50,15 @@ def build(url: str) -> tuple[Celery, Callable[[object], None]]:
 
 
 @contextmanager
-def running(url: str) -> Iterator[Callable[[object], None]]:
+def running(url: str, settings: str) -> Iterator[Callable[[object], None]]:
     with ExitStack() as workers:
         for group in Group:
-            worker = subprocess.Popen([sys.executable, "-m", __name__, url, group])
+            worker = subprocess.Popen([sys.executable, "-m", __name__, url, settings, group])
             workers.enter_context(worker)
             workers.callback(worker.kill)
-        yield build(url)[1]
+        yield build(url, settings)[1]
 
 
 if __name__ == "__main__":
-    _, redis_url, name = sys.argv
-    consume(Redis.from_url(redis_url), build(redis_url)[0], f"empty.{name}", None, THREADS)
+    _, redis_url, kind, name = sys.argv
+    consume(Redis.from_url(redis_url), build(redis_url, kind)[0], f"{kind}.{name}", None, THREADS)

@@ -77,7 +77,7 @@ class Memories(Facet):
     def recall(self, query: str, **filters: Unpack[Filters]) -> list[Recalled]:
         """The best `limit` memories, best first, however weak. Time limits are inclusive."""
         asked, runtime = parse(Query, {"query": query} | given(**filters)), self._runtime
-        with runtime.database.begin() as db:
+        with runtime.database.reading() as db:
             runtime.encoder.current_model(db)  # drops a model that another process has replaced
             readable = shelves.readable(db, asked.realm)
         if not readable:

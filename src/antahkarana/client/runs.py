@@ -72,13 +72,9 @@ class Runs(Facet):
     ) -> CognitiveResult:
         """`enqueue`, then wait. With `inline`, the same layers run in this process."""
         request, wait = _request(text, options), Wait(timeout)
-        if inline:
-            self._runtime.encoder.check()
-        run_id = self._loop.submit(request, inline=inline)
-        if inline:
-            self._loop.process(run_id, wait.left)
-            if result := self._peek(run_id, wait):
-                return result
+        run_id = self._loop.run_inline(request, wait.left) if inline else self._loop.submit(request)
+        if inline and (result := self._peek(run_id, wait)):
+            return result
         return self.result(str(run_id), timeout=timeout and max(0.0, min(timeout, wait.left)))
 
     def result(self, trace_id: str, timeout: float | None = TIMEOUT) -> CognitiveResult:
@@ -97,10 +93,7 @@ class Runs(Facet):
             raise InvalidInput(
                 "The pipeline skips guarding layers, so it takes no action. Use `enqueue`."
             )
-        self._runtime.encoder.check()
-        run_id = self._loop.submit(request, inline=True, compact=True)
-        self._loop.process(run_id, TIMEOUT)
-        return self.result(str(run_id))
+        return self.result(str(self._loop.run_inline(request, TIMEOUT, compact=True)))
 
     def receipt(self, trace_id: str) -> dict[str, Any]:
         """Why the run came out as it did, ready for JSON."""
@@ -139,7 +132,7 @@ class Runs(Facet):
 
     def _peek(self, run_id: UUID, wait: "Wait") -> CognitiveResult | None:
         try:
-            with self._runtime.database.begin() as db:
+            with self._runtime.database.reading() as db:
                 result = results.read_result(db, self._runtime.catalog, run_id)
         except Unavailable:
             if not wait.seen or wait.left <= 0:  # a run that we have seen outlasts a restart

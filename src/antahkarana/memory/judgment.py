@@ -24,8 +24,7 @@ def fitted() -> Weights:
 
 
 def weigh(signs: Signs, weights: Mapping[str, float]) -> Floats:
-    total: Floats = np.sum([weights[name] * values for name, values in signs.items()], axis=0)
-    return total
+    return np.array([weights[name] for name in signs]) @ np.array(list(signs.values()))
 
 
 def chance(log_odds: Floats) -> Floats:

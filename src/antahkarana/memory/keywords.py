@@ -79,7 +79,7 @@ class Keywords:
         return best
 
     def _around(self, turns: Turns, offsets: Sequence[int]) -> Floats:
-        return np.sum([self._counts[:, self._columns(turns + step)] for step in offsets], axis=0)
+        return self._counts[:, self._columns(np.add.outer(offsets, turns))].sum(axis=1)
 
     def _columns(self, turns: Turns) -> Turns:
         return positions(self.turns, turns)
@@ -87,8 +87,10 @@ class Keywords:
 
 def positions(ordered: Turns, wanted: Turns) -> Turns:
     """Where each wanted value stands in a sorted array, or the array's length if it is absent."""
-    places = np.searchsorted(ordered, wanted)
-    return np.where(np.append(ordered, -1)[places] == wanted, places, len(ordered))
+    places = ordered.searchsorted(wanted)
+    if not len(ordered):
+        return places
+    return np.where(ordered.take(places, mode="clip") == wanted, places, len(ordered))
 
 
 def _saturated(counts: Floats, damping: Floats | float = 1.0) -> Floats:

@@ -82,6 +82,8 @@ class Pool:
         A turn with no such neighbour takes its own value, so a lone fact competes with a chat's
         turns. A neighbour outside the pool matched nothing, and takes a low one.
         """
+        if step == 0:
+            return values
         if step not in self._beside:
             places = positions(self.turns, self.turns + step)
             unseen = positions(self._asked, self.turns + step) == len(self._asked)

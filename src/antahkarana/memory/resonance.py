@@ -1,6 +1,6 @@
 """Recall: gather a pool, score it phase by phase, and judge how far to trust the result."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +41,7 @@ def resonate(
     if pool is None or ranking is None:
         return Found(keywords_only=cue.embedding is None)
     best = ranking.order[: cue.query.limit]
-    hits = tuple(_hit(db, pool, ranking, place) for place in best)
+    hits = tuple(_hits(db, pool, ranking, best))
     used = [
         int(pool.turns[place])
         for n, place in enumerate(best)
@@ -77,21 +77,28 @@ def rank(pool: Pool, weights: Weights, without: Collection[str] = ()) -> Ranking
     return Ranking(order, parts, scores, odds, float(chance(sure)[0]))
 
 
-def _hit(db: Connection, pool: Pool, ranking: Ranking, place: int) -> Hit:
+def _hits(db: Connection, pool: Pool, ranking: Ranking, best: Turns) -> Iterator[Hit]:
+    columns = (ranking.scores, chance(ranking.odds), pool.similarity, *ranking.parts.values())
+    figures = np.array(columns)[:, best].T.round(3).tolist()
+    for place, (score, relevance, similarity, *parts) in zip(best.tolist(), figures, strict=True):
+        row, (start, stop) = pool.rows[place], _span(db, pool, place)
+        rivals = [newer for newer, weight in pool.newer_rivals(place) if weight >= links.TENSION]
+        yield Hit(
+            id=row.id,
+            score=score,
+            why=dict(zip(ranking.parts, parts, strict=True)),
+            relevance=relevance,
+            similarity=similarity,
+            start=start,
+            stop=stop,
+            provenance=row.provenance,
+            origin=row.origin,
+            contradicted_by=pool.rows[rivals[0]].id if rivals else None,
+        )
+
+
+def _span(db: Connection, pool: Pool, place: int) -> tuple[int, int]:
     row = pool.rows[place]
-    start, stop = row.start, row.stop
     if pool.traits["long"][place] and pool.coverage[place] >= 0.5:  # the words say where to look
-        start, stop = search.span(db, row.turn, pool.keywords.best_part(row.turn)) or (start, stop)
-    rivals = [newer for newer, weight in pool.newer_rivals(place) if weight >= links.TENSION]
-    return Hit(
-        id=row.id,
-        score=round(float(ranking.scores[place]), 3),
-        why={phase: round(float(part[place]), 3) for phase, part in ranking.parts.items()},
-        relevance=round(float(chance(ranking.odds[place])), 3),
-        similarity=round(float(pool.similarity[place]), 3),
-        start=start,
-        stop=stop,
-        provenance=row.provenance,
-        origin=row.origin,
-        contradicted_by=pool.rows[rivals[0]].id if rivals else None,
-    )
+        return search.span(db, row.turn, pool.keywords.best_part(row.turn)) or (row.start, row.stop)
+    return row.start, row.stop
