@@ -1,12 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs install pins
+.PHONY: demo test pytest lint docs install pins
 
 demo: install
 	$(BIN)/antahkarana demo
 
-test: lint
+test: install
+	@$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+pytest: install
 	$(BIN)/pytest
 
 lint: install

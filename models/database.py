@@ -43,6 +43,7 @@ class Database:
             connect_args={k: v for k, v in _CONNECTION.items() if k not in self.url.query},
         )
         event.listen(self._engine, "connect", _configure)
+        event.listen(self._engine, "do_execute", _choose_format)
         self._pid = os.getpid()
         self._schema_checked = False
 
@@ -136,7 +137,6 @@ def _parse(url: str) -> URL:
 def _configure(connection: psycopg.Connection[Any], _: object) -> None:
     connection.execute(_SESSION)
     connection.commit()
-    connection.cursor_factory = _BinaryCursor
     connection.adapters.register_dumper(Half, _HalfDumper)
 
 
@@ -149,12 +149,10 @@ class _HalfDumper(Dumper):
         return vector.data
 
 
-class _BinaryCursor(psycopg.Cursor[Any]):
-    """Results in binary, since a recall reads some 200 KB of bytes that text would double."""
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.format = Format.BINARY
+def _choose_format(cursor: psycopg.Cursor[Any], _: str, __: object, context: Any) -> None:
+    """A statement that reads many bytes can ask for them in binary. Text would double them."""
+    if context.execution_options.get("binary"):
+        cursor.format = Format.BINARY
 
 
 def _check_schema(db: Connection) -> None:

@@ -182,6 +182,7 @@ _POOL = select(
     func.date_part("epoch", m.stated_at).label("stated"),
     _best,
 ).select_from(_turn.join(memories.table, m.turn == _turn.c.turn).join(_best, true()))
+_POOL = _POOL.execution_options(binary=True)
 _CURRENT_POOL = _POOL.add_columns(memories.IS_CURRENT.label("eligible"))
 
 
