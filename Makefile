@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start many processes. Each module is compiled once, when it is first imported.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test pytest lint docs install pins
 
 demo: install
@@ -10,7 +13,7 @@ test: install
 	@$(MAKE) --no-print-directory --jobs=2 lint pytest
 
 pytest: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
@@ -27,7 +30,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 # Record the versions in .venv as the ones that the tests run with.

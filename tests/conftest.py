@@ -1,4 +1,4 @@
-"""One real stack for the whole suite: Postgres, Redis and every process of the Procfile."""
+"""One real stack for each test process: Postgres, Redis and every process of the Procfile."""
 
 import os
 import socket
