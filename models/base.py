@@ -2,13 +2,14 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from sqlalchemy import (
     ARRAY,
+    BigInteger,
     Column,
     ColumnElement,
     Connection,
@@ -16,10 +17,13 @@ from sqlalchemy import (
     MetaData,
     Row,
     any_,
+    bindparam,
+    cast,
     func,
     literal,
     select,
 )
+from sqlalchemy.types import UserDefinedType
 
 SCHEMA = "antahkarana"
 REVISION = "0001"
@@ -68,6 +72,21 @@ def new_id() -> UUID:
 def among(column: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bool]:
     """`IN` with one parameter, where `in_` takes one for each value and so has a limit."""
     return column == any_(literal(list(values), ARRAY(column.type)))
+
+
+def numbers(name: str) -> ColumnElement[Any]:
+    """An array parameter whose length the planner doesn't see, so that one plan serves them all."""
+    given = cast(bindparam(name, type_=_Numbers()), ARRAY(BigInteger))
+    return cast(select(given).scalar_subquery(), ARRAY(BigInteger))
+
+
+class _Numbers(UserDefinedType[Iterable[int]]):
+    """Spelled out in one pass, where the driver would adapt each number by itself."""
+
+    cache_ok = True
+
+    def bind_processor(self, dialect: object) -> Callable[[Any], str]:
+        return lambda values: f"{{{','.join(map(str, values))}}}"
 
 
 def lock(db: Connection, name: str) -> None:

@@ -94,7 +94,7 @@ _BY_NAME = text(f"""
     WHERE spread <= {RARE} AND (name = ANY(CAST(:names AS bigint[])) OR name = ANY(m.names))
     GROUP BY m.turn ON CONFLICT DO NOTHING
 """)
-_USE = insert(uses)
+_USE = insert(uses).inline()
 _PRIMED = text("""
     (SELECT unnest(turns) FROM (
         SELECT turns[1 : 2] AS turns FROM antahkarana.uses

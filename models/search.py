@@ -18,15 +18,17 @@ from sqlalchemy import (
     bindparam,
     cast,
     func,
+    literal_column,
     select,
     text,
     true,
 )
+from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.types import UserDefinedType
 
 from antahkarana.contracts.memory import Query
 from antahkarana.models import memories
-from antahkarana.models.base import Half, Record
+from antahkarana.models.base import Half, Record, numbers
 from antahkarana.models.embedder import MAX_GRAPH_DIMENSIONS
 from antahkarana.models.shelves import passages, postings
 
@@ -110,15 +112,13 @@ def _filtered(statement: Statement, turn: Any, query: Query) -> Statement:
     return statement.join(memories.table, m.turn == turn).where(*memories.matching(query))
 
 
-_term = (
-    func.unnest(bindparam("terms", type_=ARRAY(BigInteger))).table_valued("term").render_derived()
-)
-_shelf = func.unnest(_shelves).table_valued("shelf").render_derived()
+_term = func.unnest(numbers("terms")).table_valued("term").render_derived()
+_shelf = func.unnest(numbers("shelves")).table_valued("shelf").render_derived()
 _NEWEST = (
     select(postings.c.turn, postings.c.part, postings.c.count, postings.c.length)
     .where(postings.c.shelf == _shelf.c.shelf, postings.c.term == _term.c.term)
     .order_by(postings.c.turn.desc())
-    .limit(MAX_POSTINGS)
+    .limit(literal_column(str(MAX_POSTINGS)))  # as a parameter, it would be planned on each call
 )
 
 
@@ -141,9 +141,7 @@ def occurrences(
 ) -> dict[int, bytes]:
     """Each term's postings, packed: thousands of rows would cost more to parse than to find."""
     statement = _packed(_filtered(_NEWEST, postings.c.turn, query)) if query.filtered else _POSTINGS
-    found = db.execute(
-        statement, {"shelves": [shelf.id for shelf in shelves], "terms": list(terms)}
-    )
+    found = db.execute(statement, {"shelves": [shelf.id for shelf in shelves], "terms": terms})
     return {row[0]: row[1] for row in found}
 
 
@@ -158,18 +156,16 @@ def during(db: Connection, realm: str, start: datetime, stop: datetime, limit: i
     return list(db.scalars(then.order_by(m.occurred_at).limit(limit)))
 
 
-_turn = (
-    func.unnest(bindparam("turns", type_=ARRAY(BigInteger))).table_valued("turn").render_derived()
-)
+_similarity = (-_distance).label("similarity")
 _best = (
-    select(p.part, p.start, p.stop, p.tokens, (-_distance).label("similarity"))
-    .where(p.turn == _turn.c.turn, p.shelf == any_(_shelves))
-    .order_by(_distance, p.part)
-    .limit(1)
-    .lateral()
+    select(p.turn, p.part, p.start, p.stop, p.tokens, _similarity)
+    .where(p.turn == any_(numbers("turns")), p.shelf == any_(numbers("shelves")))
+    .ext(distinct_on(p.turn))
+    .order_by(p.turn, _similarity.desc().nulls_last(), p.part)
+    .subquery()
 )
 _POOL = select(
-    m.turn,
+    _best,
     cast(m.id, Text).label("id"),
     m.kind,
     m.origin,
@@ -180,9 +176,8 @@ _POOL = select(
     m.traits,
     func.date_part("epoch", m.occurred_at).label("occurred"),
     func.date_part("epoch", m.stated_at).label("stated"),
-    _best,
-).select_from(_turn.join(memories.table, m.turn == _turn.c.turn).join(_best, true()))
-_POOL = _POOL.execution_options(binary=True)
+).join_from(_best, memories.table, m.turn == _best.c.turn)
+_POOL = _POOL.order_by(_best.c.turn).execution_options(binary=True)
 _CURRENT_POOL = _POOL.add_columns(memories.IS_CURRENT.label("eligible"))
 
 
@@ -193,13 +188,13 @@ def pool(
     vector: Half | None,
     query: Query,
 ) -> list[Record]:
-    """What ranking needs of each turn that stands on the shelves, with its nearest passage."""
+    """What ranking needs of each turn on the shelves, in their order, with its nearest passage."""
     statement = _CURRENT_POOL
     if query.filtered:
         passes = func.coalesce(and_(*memories.matching(query)), False)
         statement = _POOL.add_columns(passes.label("eligible"))
-    values = {"shelves": [shelf.id for shelf in shelves], "turns": list(turns), "vector": vector}
-    return list(db.execute(statement, values))
+    values = {"shelves": [shelf.id for shelf in shelves], "turns": turns, "vector": vector}
+    return list(db.execute(statement, values).all())
 
 
 def span(db: Connection, turn: int, part: int) -> tuple[int, int] | None:

@@ -22,6 +22,14 @@ def cli(mind, capsys):
     return run
 
 
+@pytest.mark.parametrize(("arguments", "status"), [(["--help"], 0), ([], 2)])
+def test_help_lists_the_commands_by_topic(arguments, status, capsys):
+    with pytest.raises(SystemExit) as ending:
+        main(arguments)
+    assert ending.value.code == status
+    assert "\nThe gate:\n  approvals " in capsys.readouterr().out
+
+
 def test_memory_from_the_command_line(cli, realm):
     text = "My [bold]bike[/bold] is green.\x1b[2J"
     stored = cli("remember", text, "--realm", realm, "--tag", "bikes", "--json")

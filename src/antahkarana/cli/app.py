@@ -1,11 +1,13 @@
 """The Typer app, which joins the commands."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from io import TextIOWrapper
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from antahkarana.cli import (
     access,
@@ -22,7 +24,24 @@ from antahkarana.cli import (
 from antahkarana.cli.common import plain
 from antahkarana.contracts.errors import AntahkaranaError
 
+
+class _ByTopic(TyperGroup):
+    """Plain help, under the headings that Rich would draw. Loading Rich doubles its time."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        topics = defaultdict(list)
+        for name, command in self.commands.items():
+            if not command.hidden:
+                topic = getattr(command, "rich_help_panel", None) or "Commands"
+                topics[topic].append((name, (command.help or "").partition("\n\n")[0]))
+        for topic, rows in topics.items():
+            with formatter.section(topic):
+                formatter.write_dl(rows)
+
+
 app = typer.Typer(
+    cls=_ByTopic,
+    rich_markup_mode=None,
     help="Memory, an action gate and a receipt for LLM agents.",
     no_args_is_help=True,
     add_completion=False,
@@ -45,8 +64,9 @@ def run(arguments: Sequence[str]) -> None:
     except typer.Abort:
         _fail("Stopped.")
     except typer.TyperException as error:
-        if message := error.format_message():
+        if not (message := error.format_message()).startswith("Usage:"):
             _fail(f"{message} See --help.", error.exit_code)
+        print(message)  # no command was given, so this is the help
         sys.exit(error.exit_code)
     sys.exit(status if isinstance(status, int) else 0)
 

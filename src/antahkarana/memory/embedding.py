@@ -70,6 +70,6 @@ def word_matches(query: Embedding, passages: list[bytes]) -> Floats:
     differing = np.zeros((len(asked), said.shape[1]), np.uint16)
     for column in range(width):
         differing += np.bitwise_count(asked[:, column, None] ^ said[column])
-    starts = np.cumsum([0, *(len(tokens) // (8 * width) for tokens in passages[:-1])])
+    starts = np.cumsum([0, *map(len, passages[:-1])]) // (8 * width)
     fewest = np.minimum.reduceat(differing, starts, axis=1)
     return np.cos(fewest * (np.pi / len(query.vector)))

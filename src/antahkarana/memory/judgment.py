@@ -41,7 +41,7 @@ def relevance_signs(pool: Pool, scores: Floats) -> Signs:
     return {
         "bias": np.ones(len(scores)),
         "similarity": pool.similarity,
-        "word_match": pool.word_matches.mean(axis=0),
+        "word_match": pool.word_match,
         "coverage": pool.coverage,
         "behind": np.clip(_best_informative(pool, scores) - scores, 0, 6),
     }

@@ -21,8 +21,8 @@ def semantic(pool: Pool) -> Signs:
     """Likeness of meaning: of the whole, and word by word."""
     return {
         "similarity": pool.similarity,
-        "word_match": pool.word_matches.mean(axis=0),
-        "assistant_word_match": pool.by_assistant * pool.word_matches.mean(axis=0),
+        "word_match": pool.word_match,
+        "assistant_word_match": pool.by_assistant * pool.word_match,
         "assistant_similarity": pool.by_assistant * pool.similarity,
     }
 
@@ -43,7 +43,7 @@ def tags(pool: Pool) -> Signs:
         during |= (start <= occurred) & (occurred < stop)
         around |= (stop <= occurred) & (occurred < stop + AFTERMATH.total_seconds())
     return {
-        "speaker": np.array([speaker in cue.speakers for speaker in pool.column("speaker")], float),
+        "speaker": pool.spoken_by(cue.speakers),
         "assistant": pool.by_assistant,
         "tag": pool.tagged,
         "standing": np.isin(pool.column("kind"), _STANDING) * np.maximum(pool.similarity, 0),
@@ -71,7 +71,7 @@ def attractors(pool: Pool) -> Signs:
 def spreading(pool: Pool) -> Signs:
     """A match lends its strength to the turns beside it, above all to the one that answers it."""
     around = {step: pool.beside(pool.word_matches, step) for step in WINDOW}
-    own, bm25 = pool.word_matches.mean(axis=0), _of_best(pool.keywords.own(pool.turns))
+    own, bm25 = pool.word_match, _of_best(pool.keywords.own(pool.turns))
     signs = {
         "window_word_match": np.max(list(around.values()), axis=0).mean(axis=0) - own,
         "pair_word_match": np.maximum(around[-1], around[0]).mean(axis=0) - own,

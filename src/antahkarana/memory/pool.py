@@ -1,7 +1,7 @@
 """The candidates for one query, as arrays that the phases score."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -31,6 +31,7 @@ AFTERMATH = timedelta(days=8)
 class Pool:
     cue: Cue
     rows: list[Record]
+    """In the order of their turns."""
     asked: set[int]
     """The turns that were looked for. One that has no row doesn't exist."""
     keywords: Keywords
@@ -40,7 +41,6 @@ class Pool:
     realm_size: int
 
     def __post_init__(self) -> None:
-        self.rows.sort(key=lambda row: row[0])
         self._columns = dict(zip(self.rows[0]._fields, zip(*self.rows, strict=True), strict=True))
         self.turns = np.array(self._columns["turn"], np.int64)
         self.traits = np.frombuffer(b"".join(self._columns["traits"]), traits.LAYOUT)
@@ -68,13 +68,17 @@ class Pool:
         """A row for each word of the query. Without word vectors, one row that stands in."""
         guess = 0.2 + 0.45 * self.similarity + 0.25 * self.coverage
         embedding, tokens = self.cue.embedding, self._columns["tokens"]
-        known = np.array([bool(one) for one in tokens])
+        known = np.fromiter(map(bool, tokens), bool)
         if not (embedding and embedding.tokens and known.any()):
             return guess[None]
         measured = word_matches(embedding, [one for one in tokens if one])
         matches = np.tile(guess, (len(measured), 1))
         matches[:, known] = measured
         return matches
+
+    @cached_property
+    def word_match(self) -> Floats:
+        return self.word_matches.mean(axis=0)
 
     def beside(self, values: Floats, step: int) -> Floats:
         """The values of the turns `step` away.
@@ -100,7 +104,12 @@ class Pool:
 
     @cached_property
     def by_assistant(self) -> Floats:
-        return np.array([is_assistant(name) for name in self._columns["speaker"]], float)
+        return self.spoken_by(
+            {name for name in set(self._columns["speaker"]) if is_assistant(name)}
+        )
+
+    def spoken_by(self, speakers: Collection[str]) -> Floats:
+        return np.array([name in speakers for name in self._columns["speaker"]], float)
 
     @cached_property
     def numbers(self) -> list[int]:
