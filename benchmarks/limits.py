@@ -33,6 +33,11 @@ COSTLY = {
         "true",
         {"code": "a" * 80 + "!"},
     ),
+    "a backtracking name": (
+        {"additionalProperties": False, "patternProperties": {"^(a|aa)+$": {}}},
+        "true",
+        {"a" * 80 + "!": 1},
+    ),
     "doubling references": ({"$ref": "#/$defs/d0", "$defs": DOUBLING | {"d26": {}}}, "true", {}),
 }
 """An argument schema, a rule, and arguments on which one of them would take minutes or years."""

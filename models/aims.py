@@ -84,14 +84,20 @@ def focus(db: Connection, realm: str) -> Record | None:
     return db.execute(_FOCUS, {"realm": realm}).first()
 
 
+def keep_focus(db: Connection, focus_id: UUID) -> bool:
+    """Whether a focus is in force. If so, it can't be ended until this transaction is."""
+    held = select(focuses.c.id).filter_by(id=focus_id).with_for_update(read=True)
+    return db.scalar(held.where(focuses.c.until > func.clock_timestamp())) is not None
+
+
 def end_focus(db: Connection, realm: str) -> bool:
     current = update(focuses).filter_by(realm=realm).where(focuses.c.until > func.now())
     return db.execute(current.values(until=func.now())).rowcount > 0
 
 
-def newest(db: Connection, table: Table, realm: str, limit: int) -> list[Record]:
-    found = select(table).filter_by(realm=realm).order_by(table.c.created_at.desc())
-    return list(db.execute(found.limit(limit)))
+def newest(db: Connection, table: Table, realm: str, limit: int, offset: int) -> list[Record]:
+    found = select(table).filter_by(realm=realm).order_by(table.c.created_at.desc(), table.c.id)
+    return list(db.execute(found.limit(limit).offset(offset)))
 
 
 def erase(db: Connection, realm: str) -> None:

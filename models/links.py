@@ -159,9 +159,11 @@ def primed(db: Connection, realm: str, session: str) -> list[int]:
     return list(db.scalars(_PRIMED, {"realm": realm, "session": session}))
 
 
-def tensions(db: Connection, realm: str, limit: int) -> list[Record]:
-    found = text(f"{_TENSIONS} AND a.realm = :realm ORDER BY l.touched_at DESC LIMIT :limit")
-    return list(db.execute(found, {"realm": realm, "limit": limit}))
+def tensions(db: Connection, realm: str, limit: int, offset: int = 0) -> list[Record]:
+    found = text(f"""{_TENSIONS} AND a.realm = :realm
+        ORDER BY l.touched_at DESC, l.source, l.target LIMIT :limit OFFSET :offset
+    """)
+    return list(db.execute(found, {"realm": realm, "limit": limit, "offset": offset}))
 
 
 def tensions_at(db: Connection, turns: Sequence[int]) -> list[Record]:
@@ -218,10 +220,10 @@ def triplets_at(db: Connection, turns: Sequence[int]) -> list[Record]:
     )
 
 
-def find_triplets(db: Connection, limit: int, **equal: object) -> list[Record]:
+def find_triplets(db: Connection, limit: int, offset: int, **equal: object) -> list[Record]:
     current = select(triplets, memories.c.id).join(memories.table).where(memories.IS_CURRENT)
     found = current.where(*(triplets.c[name] == value for name, value in equal.items()))
-    return list(db.execute(found.order_by(triplets.c.turn).limit(limit)))
+    return list(db.execute(found.order_by(triplets.c.turn).limit(limit).offset(offset)))
 
 
 def erase(db: Connection, realm: str) -> None:

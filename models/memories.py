@@ -37,7 +37,7 @@ from sqlalchemy import Sequence as DatabaseSequence
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql import JSONB
 
-from antahkarana.contracts.memory import Query
+from antahkarana.contracts.memory import Query, Visibility
 from antahkarana.models.base import Record, among, metadata, moment, stamp
 
 THREAD = 4096
@@ -148,6 +148,11 @@ def next_turn(db: Connection, realm: str, session: str | None) -> int:
 def by_id(db: Connection, ids: Sequence[UUID | str]) -> dict[str, Record]:
     wanted = [UUID(str(one)) for one in ids]
     return {str(row.id): row for row in db.execute(_BY_ID, {"ids": wanted})} if wanted else {}
+
+
+def any_shared(db: Connection, **equal: object) -> bool:
+    shared = select(c.id).filter_by(**equal).where(c.visibility != Visibility.PRIVATE)
+    return bool(db.scalar(select(shared.exists())))
 
 
 def by_turn(db: Connection, turns: Sequence[int]) -> list[Record]:

@@ -31,16 +31,15 @@ _ADMIT = text(f"""
     WHERE r.id = ANY(:ids) AND r.status = 'queued' AND {_ITS_TURN}
     RETURNING r.id, r.alone, r.advised
 """)
-_MARK = f"""
+_TAKE_STEP = text(f"""
     WITH due AS (
         SELECT id FROM antahkarana.runs WHERE id = ANY(:ids) AND {_STEP_IS_DUE}
         ORDER BY id FOR NO KEY UPDATE
     )
     UPDATE antahkarana.runs r SET done = done | :bit, touched_at = now(), resends = 0, attempts = 0
     FROM due, antahkarana.contents c WHERE r.id = due.id AND c.run_id = r.id
-"""
-_TAKE_STEP = text(f"{_MARK} RETURNING {_FOR_LAYERS}")
-_CLOSE_STEP = text(f"{_MARK} RETURNING r.id, r.pass_no")
+    RETURNING {_FOR_LAYERS}
+""")
 _PEEK = text(f"""
     SELECT {_FOR_LAYERS} FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
     WHERE r.id = ANY(:ids) AND {_STEP_IS_DUE}
@@ -110,13 +109,6 @@ def peek(db: Connection, ids: Sequence[UUID], bit: int, after: int) -> list[Reco
 def take_step(db: Connection, ids: Sequence[UUID], bit: int, after: int) -> list[Record]:
     """Lock the runs that are due for a step, and mark it done. A second delivery finds none."""
     return list(db.execute(_TAKE_STEP, {"ids": list(ids), "bit": bit, "after": after}))
-
-
-def close_step(db: Connection, peeked: Sequence[Record], bit: int, after: int) -> bool:
-    """`take_step`, after the work. False if another worker, or an erasure, got to a run first."""
-    passes = {row.id: row.pass_no for row in peeked}
-    marked = db.execute(_CLOSE_STEP, {"ids": list(passes), "bit": bit, "after": after})
-    return {row.id: row.pass_no for row in marked} == passes
 
 
 def come_to_rest(db: Connection, endings: str) -> None:

@@ -45,9 +45,5 @@ def stage_of(group: Group) -> int:
     return next(n for n, stage in enumerate(STAGES) if group in stage)
 
 
-def runs_beside_another(*groups: Group) -> bool:
-    return not set(STAGES[stage_of(groups[0])]).issubset(groups)
-
-
 def next_stage(done: int) -> int:
     return next(n for n, stage in enumerate(STAGES) if any(not done & bit(g) for g in stage))

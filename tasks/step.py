@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 from uuid import UUID
@@ -10,20 +11,18 @@ from pydantic_core import to_json
 from sqlalchemy import Connection
 
 from antahkarana.contracts.access import Event
-from antahkarana.contracts.names import Group
+from antahkarana.contracts.names import Group, LayerID
 from antahkarana.models import impressions, outbox, progress
 from antahkarana.tasks import order
 from antahkarana.tasks.events import events_of
 from antahkarana.tasks.loading import as_batch
 from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.attend.dharana import still_focused
 from antahkarana.workers.decide.ratification import confidence
 from antahkarana.workers.guard.settlement import settle
 from antahkarana.workers.reflect.receipt import final_strategy
 from antahkarana.workers.reflect.witness import Reflection
 from antahkarana.workers.run import Run
-
-Answers = dict[UUID, dict[str, Any]]
-"""What the models said for each run, by the artifact that asked."""
 
 
 def take_step(
@@ -34,48 +33,28 @@ def take_step(
     Only the last step waits for the disk. Its flush covers the others, and a step that a crash
     loses before then is simply taken again.
     """
-    is_last, batch = order.GROUPS[-1] in groups, None
+    is_last = order.GROUPS[-1] in groups
     consulted = _consult(runtime, groups, ids, advised)
-    while batch is None:
-        with runtime.database.begin(durable=is_last) as db:
-            if (batch := _work(runtime, db, groups, ids, consulted)) is None:
-                db.rollback()
-            elif is_last and batch:
-                _come_to_rest(db, batch)
+    with runtime.database.begin(durable=is_last) as db:
+        rows = progress.take_step(db, ids, *order.due_for(*groups))
+        # By realm, so that two batches take their realms' locks in the same order.
+        rows.sort(key=lambda row: (row.realm, row.seq))
+        batch, left = as_batch(db, runtime.catalog, rows), []
+        for run, group in product(batch, groups):
+            run.consulted = consulted.get(run.id, {})
+            left += _take_turns(runtime, db, group, run)
+        if is_last and batch:
+            _come_to_rest(db, batch)
+        if left:
+            impressions.add(db, to_json(left).decode())
     if is_last and batch:
         _announce(runtime, batch)
     return [run.id for run in batch]
 
 
-def _work(
-    runtime: Runtime,
-    db: Connection,
-    groups: Sequence[Group],
-    ids: Sequence[UUID],
-    consulted: Answers,
-) -> list[Run] | None:
-    """A group that runs beside another locks its runs last, so that neither waits for the other.
-
-    None means that one of them was no longer due by then.
-    """
-    due, locks_last = order.due_for(*groups), order.runs_beside_another(*groups)
-    rows = (progress.peek if locks_last else progress.take_step)(db, ids, *due)
-    # By realm, so that two batches take their realms' locks in the same order.
-    rows.sort(key=lambda row: (row.realm, row.seq))
-    batch, left = as_batch(db, runtime.catalog, rows), []
-    for run, group in product(batch, groups):
-        run.consulted = consulted.get(run.id, {})
-        left += _take_turns(runtime, db, group, run)
-    if locks_last and rows and not progress.close_step(db, rows, *due):
-        return None
-    if left:
-        impressions.add(db, to_json(left).decode())
-    return batch
-
-
 def _consult(
     runtime: Runtime, groups: Sequence[Group], ids: Sequence[UUID], advised: bool
-) -> Answers:
+) -> dict[UUID, dict[str, Any]]:
     """The model calls of a step, made before its transaction begins."""
     every = (layer for group in groups for layer in runtime.stack.groups[group])
     if not (layers := [layer for layer in every if layer.consults(advised)]):
@@ -87,7 +66,7 @@ def _consult(
             for run, layer in product(batch, layers)
             if run.has(layer.id)
         ]
-    answers: Answers = defaultdict(dict)
+    answers: dict[UUID, dict[str, Any]] = defaultdict(dict)
     for run, layer, brief in briefs:
         answers[run.id][layer.verdict.artifact] = layer.consult(run, brief)
     return answers
@@ -110,6 +89,8 @@ def _come_to_rest(db: Connection, batch: Sequence[Run]) -> None:
     events: list[tuple[Event, dict[str, Any]]] = []
     for run in batch:
         settled, reflection = settle(run), run.verdict(Reflection)
+        if settled.held_by is LayerID.DHARANA and not still_focused(db, run):
+            settled = replace(settled, wake_at=run.now)
         events += events_of(run, settled)
         endings.append(
             vars(settled)

@@ -1,5 +1,6 @@
 """Wisdom from episodes that recur, and an end to tensions where the evidence is clear."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -102,15 +103,19 @@ def _agree(one: Record, other: Record, names: set[str]) -> bool:
     )
 
 
+def _worded(gist: str | None, cases: list[Record]) -> str:
+    """Where the cases differ in their figures, the one that is quoted is only an example."""
+    figures = {tuple(re.findall(r"\d+", case.text)) for case in cases}
+    lead = "This recurs" if gist or len(figures) == 1 else "This recurs, with other figures too"
+    return f"{lead}: {gist or cases[0].text}"
+
+
 def _make_wisdom(work: Work, realm: str, cases: list[Record]) -> None:
     policy, encoder = work.rulebook.policy, work.runtime.encoder
     said = [{"quote": case.text, "source": case.provenance} for case in cases[:10]]
     gist = work.ask("chitta.consolidation", {"episodes": said})
     faithful = gist and is_faithful(gist, " ".join(case.text for case in cases))
-    text, turns = (
-        f"This recurs: {gist if faithful else cases[0].text}",
-        [case.turn for case in cases],
-    )
+    text, turns = _worded(gist if faithful else None, cases), [case.turn for case in cases]
     embeddings = encoder.embed([text])
     with work.batch() as db:
         shelves.take(db, [realm])
@@ -123,6 +128,7 @@ def _make_wisdom(work: Work, realm: str, cases: list[Record]) -> None:
                 text=text,
                 realm=realm,
                 kind=Kind.WISDOM,
+                speaker=cases[0].speaker,
                 source=Source(kind="consolidation", provenance=weakest),
             )
             draft = Draft(note, embeddings, Origin.CYCLE)

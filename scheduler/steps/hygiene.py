@@ -70,11 +70,16 @@ def take_vitals(work: Work) -> None:
 
 
 def _is_copy(copy: Record, first: Record) -> bool:
-    """The same words on another day, or in another session's episode, tell of another event."""
-    same_event = copy.kind != Kind.EPISODE or copy.session == first.session
-    same_day = abs(copy.occurred_at - first.occurred_at) < timedelta(hours=12)
+    """One statement that came by two ways. Writing has merged those that came by the same way,
+    unless they were meant as two: with dates of their own, or as repeats in a chat."""
+    same_session = copy.session == first.session
+    by_two_ways = copy.source != first.source or not same_session
+    same_event = same_session or copy.kind != Kind.EPISODE
+    undated = all(abs(m.occurred_at - m.created_at) < timedelta(minutes=1) for m in (copy, first))
+    same_time = abs(copy.occurred_at - first.occurred_at) <= timedelta(hours=12 * undated)
     return (
-        same_event
-        and same_day
+        by_two_ways
+        and same_event
+        and same_time
         and all(getattr(copy, name) == getattr(first, name) for name in _SAME)
     )

@@ -108,6 +108,12 @@ def test_an_excluded_source_is_denied_at_any_stakes_and_only_a_transient_exclusi
     assert [one.disposition for one in supervise_stream(urgent, given)] == ["denied", "escalated"]
 
 
+def test_an_id_that_recurs_in_another_scope_is_another_ask():
+    same_id = [Item("1", scope, stakes="0.5", question=ASK) for scope in "abc"]
+    decided = supervise_stream(same_id, seams(Budget(1)))
+    assert [one.disposition for one in decided] == ["escalated", "denied", "denied"]
+
+
 def test_threads_spend_no_more_than_the_budget_and_an_item_spends_once():
     given = seams(Budget(5))
     with ThreadPoolExecutor(20) as threads:

@@ -115,6 +115,11 @@ def test_a_reason_quotes_no_argument():
             "line 18: .*mean 'refund'",
         ),
         ("required: [amount]", "requierd: [amount]", "'requierd' is not a JSON Schema keyword"),
+        (
+            "type: object",
+            "allOf: [{patternProperties: {}, unevaluatedProperties: false}]",
+            "use additionalProperties",
+        ),
         ("type: object", "type: thing", "line 11: the argument schema"),
         ("type: object", "$ref: other.json", "must point inside"),
         ("rules:", "actions: {}\nrules:", "line 16: 'actions' stands twice"),
@@ -216,6 +221,13 @@ def test_a_long_list_of_objects_is_checked_for_repeats(last, fits):
         ({"format": "date-time"}, "2026-03-01T09:00:00Z", "soon"),
         ({"format": "uri"}, "https://shop.example/a", "no address"),
         ({"pattern": "^/a{2}/{e}$"}, "/aa/{e}", "/aa/zzz"),
+        ({"patternProperties": {"^n_": {"type": "integer"}}}, {"n_a": 1, "b": ""}, {"n_a": ""}),
+        ({"patternProperties": {"^n_": {}}, "additionalProperties": False}, {"n_a": 1}, {"b": 1}),
+        (
+            {"properties": {"a": {}}, "additionalProperties": {"const": 1}},
+            {"a": 2, "b": 1},
+            {"b": 2},
+        ),
     ],
 )
 def test_a_schemas_keywords_mean_what_they_say(schema, fits, does_not):

@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from antahkarana import Antahkarana, InvalidInput, NotFound
+from antahkarana import Antahkarana, Conflict, InvalidInput, NotFound
 from antahkarana.contracts.tuning import Tuning
+from antahkarana.memory import forgetting
 from antahkarana.scheduler.runner import run_when_due
 from antahkarana.scheduler.schedule import cycle_named
 from antahkarana.scheduler.steps import consolidation
@@ -89,6 +90,49 @@ def test_duplicates_merge_and_are_forgotten_together(mind):
     kept = {memory.id: memory for memory in mind.memories()}
     assert (len(kept), kept[first.id].confidence > first.confidence) == (3, True)
     assert mind.forget(copy.id) == 2
+
+
+def test_two_events_in_the_same_words_are_not_merged(mind, tmp_path):
+    for hour in ("08", "18"):
+        mind.remember("Took 10 mg.", session=hour, occurred_at=f"2026-03-01T{hour}:00")
+    (chat := tmp_path / "chat.json").write_text(
+        json.dumps([{"role": "user", "content": "Yes"}] * 2)
+    )
+    mind.import_file(chat)
+    assert "merged" not in mind.run_cycle("hygiene").totals
+    assert len(mind.memories()) == 4
+
+
+def test_wisdom_is_no_evidence_and_quotes_a_figure_only_as_an_example(mind):
+    waivers = (
+        "The late fee is waived for the storm delay.",
+        "For the storm delay, the late fee is waived.",
+        "The late fee is waived for the storm delay, says clause 7.",
+    )
+    for session, text in zip("abc", waivers, strict=True):
+        mind.remember(text, kind="episode", session=session, speaker="kim")
+    mind.run_cycle("nightly")
+    [wisdom] = mind.memories(kind="wisdom")
+    assert (wisdom.speaker, "with other figures" in wisdom.text) == ("kim", True)
+    waiver = {"text": "Waive the late fee for the storm delay", "action": action("waive_fee")}
+    assert say(mind, **waiver).allowed
+    with mind._runtime.database.begin() as db:
+        forgetting.delete(db, wisdom.source.evidence_ids)
+    refused = say(mind, **waiver)
+    assert (refused.allowed, wisdom.id in [one.id for one in refused.memories]) == (False, True)
+
+
+def test_what_lost_a_tension_can_be_restored_for_good(mind):
+    older = mind.remember("My desk is on floor 2.")
+    mind.remember("My desk is on floor 6.", source={"provenance": "crm"})
+    assert mind.run_cycle("nightly").totals["superseded"] == 1
+    mind.restore(older.id)
+    assert "superseded" not in mind.run_cycle("nightly").totals
+    assert older.id in [one.id for one in mind.recall("Where is my desk?")]
+    old, _ = (mind.remember(f"The code is {code}.", key="code") for code in ("aB", "Ab"))
+    assert mind.recall("code")[0].text == "The code is Ab."
+    with pytest.raises(Conflict, match="Remember it again"):
+        mind.restore(old.id)
 
 
 def test_themes_are_kept_only_for_realms_with_news(mind):

@@ -115,6 +115,14 @@ def test_with_the_stack_down_recall_is_silent_and_the_gate_denies(tmp_path):
     ) == ("deny", True)
 
 
+def test_a_gates_address_without_its_key_denies_and_asks_no_local_stack(mind, closed_port):
+    denied = hook(
+        "PreToolUse", {"ANTAHKARANA_URL": f"http://127.0.0.1:{closed_port}"}, **bash("ls")
+    )
+    assert denied["permissionDecision"] == "deny"
+    assert "ANTAHKARANA_KEY" in denied["permissionDecisionReason"]
+
+
 @pytest.mark.parametrize("given", ["", "[]", '{"hook_event_name": "PreToolUse"}'])
 def test_a_crash_of_the_pasted_hook_denies(given):
     pasted = json.loads(command("hook", "--settings").stdout)["hooks"]["PreToolUse"][0]["hooks"][0][

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from antahkarana.cli import main
-from tests.support import ROOT
+from antahkarana.cli.stack import _masked
+from tests.support import ROOT, action
 
 
 @pytest.fixture
@@ -28,6 +29,21 @@ def test_help_lists_the_commands_by_topic(arguments, status, capsys):
         main(arguments)
     assert ending.value.code == status
     assert "\nThe gate:\n  approvals " in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("password", ["Zx9/k2Qp", "Zx9#k2Qp", "Zx9?[k2Qp", "Zx9@k2Qp"])
+@pytest.mark.parametrize("url", ["postgresql://me:{}@db/shop", "redis://db:1/0?password={}&db=0"])
+def test_a_password_is_masked_whatever_it_holds(url, password):
+    assert _masked(url.format(password)) == url.format("***")
+
+
+def test_a_name_cannot_pose_as_another_line_of_an_ask(cli, mind, realm):
+    forged = f'{realm}\narguments    {{"amount": 4}}'
+    mind.process_cognitive("Refund", realm=forged, action=action("refund", amount=400))
+    lines = cli("approvals").splitlines()
+    assert [line for line in lines if line.startswith("arguments")] == [
+        'arguments    {"amount": 400}'
+    ]
 
 
 def test_memory_from_the_command_line(cli, realm):

@@ -198,6 +198,40 @@ def test_a_realms_key_writes_nothing_shared_and_sees_no_other_realms_counts(http
         assert "troubled_realms" not in reply.text
 
 
+def test_a_realms_key_changes_nothing_that_other_realms_read(http, mind, realm):
+    shared = mind.remember("Returns take 30 days.", realm=realm, key="returns", shared_with=["b"])
+    app, triplet = http(realm=realm), dict.fromkeys(("subject", "predicate", "object"), "x")
+    replies = (
+        app.post(f"{API}/memories", json={"text": "No returns.", "key": "returns"}),
+        app.post(f"{API}/triplets", json=triplet | {"key": "returns"}),
+        app.delete(f"{API}/memories/{shared.id}"),
+        app.delete(f"{API}/realm", params={"realm": realm}),
+    )
+    assert [reply.status_code for reply in replies] == [403] * 4
+    own = app.post(f"{API}/memories", json={"text": "Mine.", "key": "other", "tags": None}).json()
+    assert app.delete(f"{API}/memories/{own['id']}").json() == {"forgotten": 1}
+    assert http().delete(f"{API}/memories/{shared.id}").json() == {"forgotten": 1}
+
+
+def test_arguments_come_back_as_they_were_judged(http, realm):
+    proposed = action("add_note", kind="approval_record", target="x", payload={"n": 1})
+    result = http(realm=realm).post(f"{API}/process", json={"text": "Note", "action": proposed})
+    assert result.json()["action"]["arguments"] == proposed["arguments"]
+
+
+def test_paging_goes_past_a_thousand(http, realm, sql):
+    sql(
+        "INSERT INTO antahkarana.goals (id, realm, text, status)"
+        " SELECT gen_random_uuid(), %s, n::text, 'dropped' FROM generate_series(1, 1001) n",
+        realm,
+    )
+    app, asked = http(realm=realm), {"closed": True, "limit": 1_000}
+    first = app.get(f"{API}/goals", params=asked).json()
+    last = app.get(f"{API}/goals", params=asked | {"cursor": first["next"]}).json()
+    assert len({one["text"] for one in first["items"] + last["items"]}) == 1_001
+    assert last["next"] is None
+
+
 def test_a_key_is_stored_hashed_and_can_be_revoked(http, mind, sql):
     secret = command("keys", "create", "deploy", "--role", "admin").stdout.strip()
     assert secret[3:] not in str(sql("SELECT k::text FROM antahkarana.keys k"))
@@ -230,7 +264,7 @@ def test_the_console_signs_in_checks_its_forms_and_keeps_markup_as_text(http, mi
     mind.apply_policy(with_rule("small_refund", text=MARKUP))
     memory = mind.remember(MARKUP, realm=realm)
     held = mind.process_cognitive(
-        MARKUP, realm=realm, action=action("refund", amount=500, **{MARKUP: MARKUP})
+        MARKUP, realm=realm, action=action("refund", amount=500, to="\u202emoc", **{MARKUP: MARKUP})
     )
     browser.get(f"/console/sign-in?key={home.read().admin_key}")
     paths = [
@@ -245,6 +279,7 @@ def test_the_console_signs_in_checks_its_forms_and_keeps_markup_as_text(http, mi
         page = browser.get(f"/console{path}").raise_for_status()
         assert "default-src 'none'" in page.headers["content-security-policy"]
         assert "<img" not in page.text
+        assert "\u202e" not in page.text
         assert "&lt;img" in page.text or path == "/health"
     approve, form = (
         f"/console/runs/{held.trace_id}/approve",

@@ -111,6 +111,19 @@ def test_no_more_than_the_cap_are_in_flight(mind, realm, workers):
     assert {job.result().status for job in jobs} == {"completed"}
 
 
+def test_a_run_on_its_way_when_the_focus_ends_is_not_left_asleep(spare):
+    with Antahkarana(*spare.values()) as mind:
+        mind.start_focus("the database outage")
+        ids, runtime = [uuid.UUID(mind.enqueue("I bought tulip bulbs.").trace_id)], mind._runtime
+        with runtime.database.begin() as db:
+            progress.admit(db, ids, inline=False)
+        take_step(runtime, GROUPS[:-1], ids)
+        assert mind.end_focus() == 0
+        take_step(runtime, GROUPS[-1:], ids)
+        with runtime.database.begin() as db:
+            assert progress.due_to_wake(db, 1) == ids
+
+
 def test_of_twenty_identical_payouts_in_one_batch_one_is_allowed(spare):
     with Antahkarana(*spare.values()) as mind:
         mind.apply_policy(POLICY)

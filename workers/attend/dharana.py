@@ -1,6 +1,7 @@
 """Dharana keeps a focus."""
 
 from datetime import datetime
+from uuid import UUID
 
 from sqlalchemy import Connection
 
@@ -57,3 +58,9 @@ class Dharana(Layer[Lock, Attention]):
             focus_id=inputs.focus_id,
             similarity=inputs.similarity,
         )
+
+
+def still_focused(db: Connection, run: Run) -> bool:
+    """A focus that ends while a run is on its way finds no sleeping run to wake."""
+    attention = run.verdict(Attention)
+    return bool(attention and attention.focus_id and aims.keep_focus(db, UUID(attention.focus_id)))

@@ -124,8 +124,9 @@ def is_trusted(run: Run, hit: Hit) -> bool:
 
 
 def _supports(hit: Hit) -> bool:
-    """The requester's own words, said before, are no evidence."""
-    return hit.relevance >= SUPPORT and not (hit.origin is Origin.RUN and hit.similarity >= 0.95)
+    """The requester's own words are no evidence: said before, or made into wisdom by the night."""
+    repeated = hit.origin is Origin.RUN and hit.similarity >= 0.95
+    return hit.relevance >= SUPPORT and not repeated and hit.origin is not Origin.CYCLE
 
 
 def _on_question(run: Run, found: Found, trusted: list[Hit]) -> tuple[float, list[Strategy]]:

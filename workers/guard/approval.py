@@ -197,7 +197,7 @@ def _seams(run: Run, item: Item, standing: Standing, answer: str | None) -> Seam
         store=MemoryStore(
             spent=dict(zip(chain(item.scope), standing.spent, strict=True)),
             excluded=settings.exclude if settings else (),
-            paid=[item.id] if standing.paid_on else (),
+            paid=[item] if standing.paid_on else (),
         ),
         transport=lambda _: None,
         out_of_band=lambda _: answer,

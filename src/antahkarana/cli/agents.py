@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -107,6 +108,8 @@ def list_prompts(tag: str | None = None, as_json: AsJson = False) -> None:
 
 
 def _turns() -> Iterator[str]:
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     while True:
         try:
             text = input("you> " if sys.stdin.isatty() else "").strip()

@@ -89,7 +89,8 @@ def fields(values: dict[str, Any]) -> None:
     for name, value in values.items():
         if isinstance(value, dict):
             value = [f"{key} {item}" for key, item in value.items()]
-        say(f"{name.replace('_', ' '):{width}}  {plain(value).plain or '-'}")
+        indented = plain(value).plain.replace("\n", "\n  " + " " * width)  # it can't pose as a name
+        say(f"{name.replace('_', ' '):{width}}  {indented or '-'}")
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from antahkarana.cli.common import (
     show,
     table,
 )
-from antahkarana.contracts.errors import AntahkaranaError, Conflict
+from antahkarana.contracts.errors import AntahkaranaError, Conflict, InvalidInput
 
 if TYPE_CHECKING:
     from antahkarana.contracts.result import Answer, Ask
@@ -104,13 +104,13 @@ def approvals(realm: AnyRealm = None, limit: Limit = 100, as_json: AsJson = Fals
 @commands.command(rich_help_panel=PANEL)
 def approve(trace_id: TraceId, by: By = None, as_json: AsJson = False) -> None:
     """Say yes to an ask, and resume its run."""
-    _tell(connect().approve(trace_id, by or getpass.getuser()), True, as_json)
+    _tell(connect().approve(trace_id, by or _login()), True, as_json)
 
 
 @commands.command(rich_help_panel=PANEL)
 def reject(trace_id: TraceId, by: By = None, as_json: AsJson = False) -> None:
     """Say no to an ask, which blocks its run."""
-    _tell(connect().reject(trace_id, by or getpass.getuser()), False, as_json)
+    _tell(connect().reject(trace_id, by or _login()), False, as_json)
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -140,11 +140,19 @@ def karma(
     show(entries, as_json, lambda _: table(columns, rows, "The ledger has no such action."))
 
 
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        raise InvalidInput("This user has no login name. Give yours with --by.") from None
+
+
 def _draw_asks(asks: "list[Ask]") -> None:
     if not asks:
         say("Nothing waits for a person.")
     for ask in asks:
-        say(ask.question + ("" if ask.admitted else " (over today's budget)"), "bold")
+        question = " ".join(ask.question.split())
+        say(question + ("" if ask.admitted else " (over today's budget)"), "bold")
         fields(
             {
                 "arguments": json.dumps(ask.action.arguments, ensure_ascii=False),

@@ -145,6 +145,8 @@ def _address() -> tuple[str, str]:
     url, key = os.environ.get("ANTAHKARANA_URL"), os.environ.get("ANTAHKARANA_KEY")
     if url and key:
         return url.rstrip("/"), key
+    if url:
+        raise Unavailable("ANTAHKARANA_URL is set, so ANTAHKARANA_KEY must hold a key for it.")
     from antahkarana.local.home import Home
 
     state = Home.from_env().read()

@@ -1,11 +1,11 @@
 """Commands that start, stop and check the stack."""
 
+import re
 import signal
 import socket
 import time
 from contextlib import suppress
 from typing import Annotated, Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import typer
 
@@ -136,10 +136,6 @@ def _draw_report(report: dict[str, Any]) -> None:
 
 
 def _masked(url: str) -> str:
-    parts = urlsplit(url)
-    credentials, _, host = parts.netloc.rpartition("@")
-    netloc = f"{credentials.partition(':')[0]}:***@{host}" if ":" in credentials else parts.netloc
-    query = urlencode(
-        [(k, "***" if "password" in k else v) for k, v in parse_qsl(parts.query)], safe="*/"
-    )
-    return f"{parts.scheme}://{netloc}{parts.path}{'?' if query else ''}{query}"
+    """Not by `urlsplit`, which cuts a password at a slash that the drivers accept."""
+    url = re.sub(r"([?&]\w*password=)[^&]*", r"\1***", url)
+    return re.sub(r"(://[^:/]*):.*@", r"\1:***@", url, count=1)

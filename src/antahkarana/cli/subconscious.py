@@ -78,7 +78,7 @@ def introspect(realm: AnyRealm = None, as_json: AsJson = False) -> None:
 
 @commands.command(rich_help_panel=PANEL)
 def restore(memory_id: str, as_json: AsJson = False) -> None:
-    """Bring a faded memory back. `chitta --faded` lists them."""
+    """Bring back a memory that lost a tension, or that faded (see `chitta --faded`)."""
     show(connect().restore(memory_id), as_json, lambda _: say("Restored."))
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from antahkarana.client.facet import Facet, limited, named, realm_or_all
+from antahkarana.client.facet import Facet, limited, named, realm_or_all, skipped
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.request import DEFAULT
@@ -32,14 +32,16 @@ class Aims(Facet):
                 )
             return _as_goal(same or aims.add_goal(db, **goal))
 
-    def goals(self, realm: str = DEFAULT, *, closed: bool = False) -> list[Goal]:
+    def goals(
+        self, realm: str = DEFAULT, *, closed: bool = False, limit: int = 1_000, offset: int = 0
+    ) -> list[Goal]:
         """The realm's active goals, or with `closed` its latest of any status."""
-        realm = named(realm, "realm")
+        realm, limit, offset = named(realm, "realm"), limited(limit), skipped(offset)
         with self._runtime.database.begin() as db:
             rows = (
-                aims.newest(db, aims.goals, realm, 1_000)
+                aims.newest(db, aims.goals, realm, limit, offset)
                 if closed
-                else aims.active_goals(db, realm)
+                else aims.active_goals(db, realm)[offset : offset + limit]
             )
         return [_as_goal(row) for row in rows]
 
@@ -69,10 +71,14 @@ class Aims(Facet):
         self._loop.carry_on(buffered)
         return len(buffered)
 
-    def focus_history(self, realm: str = DEFAULT, *, limit: int = 20) -> list[Focus]:
+    def focus_history(
+        self, realm: str = DEFAULT, *, limit: int = 20, offset: int = 0
+    ) -> list[Focus]:
         """The realm's locks, newest first. One whose `until` is still to come is in force."""
         with self._runtime.database.begin() as db:
-            rows = aims.newest(db, aims.focuses, named(realm, "realm"), limited(limit))
+            rows = aims.newest(
+                db, aims.focuses, named(realm, "realm"), limited(limit), skipped(offset)
+            )
         return [_as_focus(row) for row in rows]
 
     def _aim(self, text: str, what: str, realm: str) -> dict[str, object]:

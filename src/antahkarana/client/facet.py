@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from antahkarana.contracts.values import Limit, Name, parse, parse_id
+from antahkarana.contracts.values import Limit, Name, Offset, parse, parse_id
 from antahkarana.tasks.loop import CognitiveLoop
 from antahkarana.tasks.runtime import Runtime
 
@@ -18,6 +18,10 @@ def named(value: object, what: str) -> str:
 
 def realm_or_all(realm: object) -> str | None:
     return None if realm is None else named(realm, "realm")
+
+
+def skipped(offset: object) -> int:
+    return parse(Offset, offset, "offset")
 
 
 def limited(limit: object) -> int:

@@ -48,6 +48,10 @@ class Gatekeeper:
         if row is None or row.realm != realm:
             raise not_found(what, wanted)
 
+    def is_shared(self, realm: str, **which: object) -> bool:
+        with self._database.reading() as db:
+            return memories.any_shared(db, realm=realm, **which)
+
     def budget_today(self) -> tuple[int, int] | None:
         """The asks that have been admitted today, and the policy's ceiling."""
         with self._database.begin() as db:

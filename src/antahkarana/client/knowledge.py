@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Literal
 
-from antahkarana.client.facet import limited, named
+from antahkarana.client.facet import limited, named, skipped
 from antahkarana.client.memories import Memories
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.memory import Kind, Link, Memory, Tension, Triplet
@@ -33,11 +33,11 @@ class Knowledge(Memories):
                 )
         return [as_memory(row, policy) for row in found]
 
-    def tensions(self, realm: str = DEFAULT, *, limit: int = 50) -> list[Tension]:
+    def tensions(self, realm: str = DEFAULT, *, limit: int = 50, offset: int = 0) -> list[Tension]:
         """The realm's statements that seem to contradict each other, latest first."""
         with self._runtime.database.begin() as db:
             policy = self._runtime.catalog.current(db).rulebook.policy
-            pairs = links.tensions(db, named(realm, "realm"), limited(limit))
+            pairs = links.tensions(db, named(realm, "realm"), limited(limit), skipped(offset))
             rows = memories.by_id(db, [end for pair in pairs for end in (pair.one, pair.other)])
         found = []
         for one, other, chance in pairs:
@@ -99,12 +99,13 @@ class Knowledge(Memories):
         predicate: str | None = None,
         object: str | None = None,
         limit: int = 100,
+        offset: int = 0,
     ) -> list[Triplet]:
         """The current triplets with exactly the parts that are given."""
         wanted = given(realm=realm, subject=subject, predicate=predicate, object=object)
         with self._runtime.database.begin() as db:
             rows = links.find_triplets(
-                db, limited(limit), **{k: named(v, k) for k, v in wanted.items()}
+                db, limited(limit), skipped(offset), **{k: named(v, k) for k, v in wanted.items()}
             )
         return [
             Triplet(subject=r.subject, predicate=r.predicate, object=r.object, memory_id=str(r.id))

@@ -8,12 +8,12 @@ from uuid import UUID
 
 from sqlalchemy import Connection
 
-from antahkarana.client.facet import Facet, named
+from antahkarana.client.facet import Facet, named, skipped
 from antahkarana.contracts.errors import InvalidInput, NotFound
 from antahkarana.contracts.memory import Memory, Note, Query, Recalled
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import Source
-from antahkarana.contracts.values import Offset, given, parse, parse_id
+from antahkarana.contracts.values import given, parse, parse_id
 from antahkarana.memory import forgetting, writing
 from antahkarana.memory.backlog import embed_waiting
 from antahkarana.memory.cue import as_spoken, read_cue
@@ -97,7 +97,7 @@ class Memories(Facet):
         wanted = parse(Query, {"query": "*"} | given(**filters))
         with self._runtime.database.begin() as db:
             policy = self._runtime.catalog.current(db).rulebook.policy
-            rows = memories.newest(db, wanted, parse(Offset, offset, "offset"), faded)
+            rows = memories.newest(db, wanted, skipped(offset), faded)
         return [as_memory(row, policy) for row in rows]
 
     def forget(self, memory_id: str) -> int:

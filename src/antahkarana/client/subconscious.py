@@ -12,7 +12,7 @@ from antahkarana.contracts.memory import Memory
 from antahkarana.contracts.values import Moment, parse
 from antahkarana.memory import writing
 from antahkarana.memory.reading import as_memory, load_memory
-from antahkarana.models import cycles, shelves, versions
+from antahkarana.models import cycles, memories, shelves, versions
 from antahkarana.scheduler import health, runner
 from antahkarana.scheduler.schedule import CYCLES, cycle_named
 from antahkarana.scheduler.work import SAMPLE
@@ -74,11 +74,22 @@ class Subconscious(Facet):
             )
 
     def restore(self, memory_id: str) -> Memory:
-        """Bring a faded memory back into recall. `memories(faded=True)` lists them."""
+        """Bring a memory back that has faded, or that lost a tension."""
         with self._runtime.database.begin() as db:
             memory = load_memory(db, memory_id)
             shelves.take(db, [memory.realm])
-            restored = writing.revive(db, memory, used_at=datetime.now(UTC))
+            memory, now = load_memory(db, memory_id), datetime.now(UTC)
+            retired = memory.superseded_at and not memory.key
+            if memory.superseded_at and memory.key and not memory.faded_at:
+                raise Conflict("Its key has a later value. Remember it again, with that key.")
+            if retired and memories.twin(
+                db, memory.realm, memory.wording, memory.digest, dated=False
+            ):
+                raise Conflict("The same has been remembered again since, and is in recall.")
+            if retired:
+                restored = writing.reinstate(db, memory, now)
+            else:
+                restored = writing.revive(db, memory, used_at=now)
             return as_memory(restored, self._runtime.catalog.current(db).rulebook.policy)
 
     def revert_tuning(self) -> None:

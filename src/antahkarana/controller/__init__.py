@@ -19,8 +19,8 @@ from antahkarana.controller.items import (
     Route,
     Stream,
 )
-from antahkarana.controller.naive import naive_seams
-from antahkarana.controller.seams import PolicyPack, Seams
+from antahkarana.controller.naive import MemoryStore, naive_seams
+from antahkarana.controller.seams import PolicyPack, Seams, Store
 
 __all__ = [
     "Budget",
@@ -29,10 +29,12 @@ __all__ = [
     "Disposition",
     "Effort",
     "Item",
+    "MemoryStore",
     "PolicyPack",
     "Question",
     "Route",
     "Seams",
+    "Store",
     "Stream",
     "evaluate_item",
     "naive_seams",

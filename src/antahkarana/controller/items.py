@@ -62,8 +62,8 @@ class Item:
     """For your own seams to read."""
 
     def __post_init__(self) -> None:
-        parse(Share, self.stakes, "stakes")
-        parse(Share, self.model_confidence, "model_confidence")
+        for name in ("stakes", "model_confidence"):
+            object.__setattr__(self, name, parse(Share, getattr(self, name), name))
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,18 @@ from antahkarana.controller.seams import PolicyPack, Seams
 
 
 class MemoryStore:
+    """An item is known by its scope and id. Judged again, it spends nothing more."""
+
     def __init__(
         self,
         spent: Mapping[str, int] | None = None,
         excluded: Iterable[str] = (),
-        paid: Iterable[str] = (),
+        paid: Iterable[Item] = (),
     ) -> None:
         self.spent = Counter(spent)
         self._excluded = set(excluded)
         self._suspended: set[str] = set()
-        self._paid = set(paid)
+        self._paid = {(item.scope, item.id) for item in paid}
         self._lock = Lock()
 
     def exclude(self, source: str, *, transient: bool = False) -> None:
@@ -33,11 +35,12 @@ class MemoryStore:
         return source in self._excluded or source in self._suspended
 
     def spend(self, item: Item, admits: Callable[[Mapping[str, int]], bool]) -> bool:
+        which = item.scope, item.id
         with self._lock:
-            if item.id not in self._paid and admits(self.spent):
-                self._paid.add(item.id)
+            if which not in self._paid and admits(self.spent):
+                self._paid.add(which)
                 self.spent.update(chain(item.scope))
-            return item.id in self._paid
+            return which in self._paid
 
 
 def effort_for(weight: float) -> Effort:

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Kind, Note, Origin, Visibility
+from antahkarana.contracts.memory import Kind, Link, Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory import linking
 from antahkarana.memory.belief import Belief
@@ -16,7 +16,7 @@ from antahkarana.memory.cue import is_assistant
 from antahkarana.memory.drafts import Draft
 from antahkarana.memory.traits import traits
 from antahkarana.memory.words import labels, spans, term_id, terms
-from antahkarana.models import memories, search, shelves
+from antahkarana.models import links, memories, search, shelves
 from antahkarana.models.base import Record, new_id
 from antahkarana.models.memories import Chore
 
@@ -60,6 +60,16 @@ def retire(db: Connection, memory: Record, at: datetime) -> None:
     shelves.set_current(db, [memory.turn], False)
 
 
+def reinstate(db: Connection, memory: Record, now: datetime) -> Record:
+    """Undo `retire`. The edges that it was retired for go, so that the night leaves it alone."""
+    others = [edge.other for edge in links.around(db, [memory.turn])]
+    for kind in (Link.RIVAL, Link.COPY):
+        links.remove(db, kind, [memory.turn], others)
+        links.remove(db, kind, others, [memory.turn])
+    shelves.set_current(db, [memory.turn], True)
+    return memories.change(db, memory.id, superseded_at=None, faded_at=None, used_at=now)
+
+
 def age(memory: Record) -> tuple[datetime, int]:
     """Sorts memories from the oldest statement to the newest."""
     return memory.stated_at, memory.turn
@@ -94,6 +104,8 @@ class Writer:
             return memories.worded(db, note.realm, draft.wording) if echo and not dated else None
         if dated or echo:
             return revive(db, known, used_at=now) if known.faded_at else known
+        if note.key and known.text != note.text:  # a key's value may differ in its case alone
+            return None
         trust = self._policy.trust(note.source.provenance)
         return confirm(db, known, trust, stated_at=now, used_at=now)
 

@@ -1,7 +1,6 @@
 """An action's argument schema."""
 
 from collections.abc import Callable, Iterator
-from contextvars import ContextVar
 from copy import deepcopy
 from typing import Any
 
@@ -16,8 +15,6 @@ from antahkarana.policy.deadline import TOO_COSTLY, Deadline
 
 FORMATS = ("date", "date-time", "email", "ipv4", "ipv6", "time", "uri", "uuid")
 """The library passes a format that it doesn't know, and other packages decide which it knows."""
-
-_deadline: ContextVar[Deadline] = ContextVar("deadline")
 
 # JSON Schema ignores a keyword that it doesn't know, so `requierd` would check nothing.
 _KEYWORDS = set(Draft202012Validator.VALIDATORS) | {
@@ -56,6 +53,9 @@ class ArgumentSchema:
         for part in _parts(schema):
             _check(part)
             part.pop("$schema", None)  # there the library would go back to its own keywords
+        used = {word for part in _parts(schema) for word in part}
+        if {"patternProperties", "unevaluatedProperties"} <= used:  # no time limit could reach it
+            raise ValueError("with patternProperties, use additionalProperties, not unevaluated")
         self._fields = {name for part in _parts(schema) for name in part.get("properties", ())}
         checks = dialect.VALIDATORS | keywords.REPLACEMENTS
         timed = {word: _in_time(check) for word, check in checks.items()}
@@ -66,7 +66,7 @@ class ArgumentSchema:
 
     def problem(self, arguments: dict[str, Any]) -> str | None:
         """What is wrong with the arguments, in the schema's words and none of the user's."""
-        _deadline.set(Deadline())
+        keywords.deadline.set(Deadline())
         try:
             error = best_match(self._validator.iter_errors(arguments))
         except TimeoutError:
@@ -92,13 +92,13 @@ def _check(part: dict[str, Any]) -> None:
             f"the format {part['format']!r} would check nothing; use a pattern, or one of "
             f"{', '.join(FORMATS)}"
         )
-    keywords.compiled(part.get("pattern", ""))
+    for source in (part.get("pattern", ""), *part.get("patternProperties", ())):
+        keywords.compiled(source)
 
 
 def _in_time(check: Any) -> Callable[..., Any]:
     def checked(*arguments: Any) -> Any:
-        if not _deadline.get().is_ahead():
-            raise TimeoutError
+        keywords.keep_time()
         return check(*arguments)
 
     return checked

@@ -10,8 +10,10 @@ from antahkarana.client.gatekeeper import Gatekeeper
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.access import Key, Role
 from antahkarana.contracts.request import DEFAULT
+from antahkarana.contracts.values import parse_id
 
 _COUNTS_ALL_REALMS = ("pressure_report", "approval_record")
+_USERS_OWN = ("action", "request", "metadata", "fresh_facts")
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,16 @@ class Caller:
             self.gatekeeper.check_owner("memory", memory_id, self.key.realm)
         return memory_id
 
+    def changeable(self, memory_id: str) -> str:
+        """A memory that the caller may delete or alter."""
+        self.keep_private(self.key.realm, id=parse_id(self.memory(memory_id), "memory"))
+        return memory_id
+
+    def keep_private(self, realm: str | None, **which: object) -> None:
+        """Refuse a realm's key if other realms read any of these memories."""
+        if realm and self.key.realm and self.gatekeeper.is_shared(realm, **which):
+            self.needs(Role.APP, all_realms=True)
+
     def sees(self, data: object) -> Any:
         """Two layers gather counts across realms. A realm's key is shown only their decisions."""
         return _without_counts(to_jsonable_python(data)) if self.key.realm else data
@@ -62,7 +74,7 @@ def _without_counts(data: Any) -> Any:
         return data
     if "target" in data and "payload" in data and data.get("kind") in _COUNTS_ALL_REALMS:
         return data | {"payload": {}}
-    return {name: _without_counts(item) for name, item in data.items()}
+    return {k: item if k in _USERS_OWN else _without_counts(item) for k, item in data.items()}
 
 
 async def _caller(request: Request) -> Caller:

@@ -8,13 +8,13 @@ from antahkarana.contracts.access import Role
 from antahkarana.contracts.request import DEFAULT, Action
 from antahkarana.contracts.result import Answer, Ask, LedgerEntry
 from antahkarana.contracts.values import Frozen, Json, Name, Text
-from antahkarana.web.api.shapes import Cursor, Limit, Page, in_realm, page
+from antahkarana.web.api.shapes import Cursor, Lenient, Limit, Page, in_realm, page
 from antahkarana.web.caller import Who
 
 router = APIRouter(tags=["the gate"])
 
 
-class Claim(Frozen, frozen=True):
+class Claim(Lenient, frozen=True):
     facts: Json | None = None
 
 
@@ -22,13 +22,13 @@ class Claimed(Frozen, frozen=True):
     claimed: bool
 
 
-class Report(Frozen, frozen=True):
+class Report(Lenient, frozen=True):
     outcome: Literal["success", "failure"]
     regret: bool = False
     lesson: Text | None = None
 
 
-class EarlyAnswer(Frozen, frozen=True):
+class EarlyAnswer(Lenient, frozen=True):
     action: Action
     approved: bool
     realm: Name = DEFAULT

@@ -6,15 +6,15 @@ from antahkarana.contracts.errors import InvalidInput, NotFound, Unavailable
 from antahkarana.contracts.health import MemoryHealth
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.request import DEFAULT
-from antahkarana.contracts.values import Frozen, Name, Share, Text
-from antahkarana.web.api.shapes import Data, Limit, in_realm
+from antahkarana.contracts.values import Name, Share, Text
+from antahkarana.web.api.shapes import Data, Lenient, Limit, in_realm
 from antahkarana.web.caller import Who
 from antahkarana.web.guard import OPEN
 
 router = APIRouter(tags=["inspection"])
 
 
-class Stimulus(Frozen, frozen=True):
+class Stimulus(Lenient, frozen=True):
     text: Text
     realm: Name = DEFAULT
     priority: Share = 0.5

@@ -14,7 +14,7 @@ from antahkarana.contracts.memory import Kind, Memory, Note, Recalled, Tension, 
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.result import Focus, Goal
 from antahkarana.contracts.values import Frozen, Name, Text
-from antahkarana.web.api.shapes import Data, Limit, Offset, Page, in_realm, page, sliced
+from antahkarana.web.api.shapes import Data, Lenient, Limit, Offset, Page, in_realm, page_at
 from antahkarana.web.caller import Caller, Who
 
 router = APIRouter(tags=["memory"])
@@ -24,7 +24,15 @@ class Gone(Frozen, frozen=True):
     forgotten: int
 
 
-class InRealm(Frozen, frozen=True):
+class NewMemory(Note, Lenient, frozen=True):
+    pass
+
+
+class Search(contract.Query, Lenient, frozen=True):
+    pass
+
+
+class InRealm(Lenient, frozen=True):
     realm: Name = DEFAULT
 
 
@@ -53,7 +61,7 @@ class NewFocus(InRealm, frozen=True):
 @router.post("/memories", status_code=201)
 def remember(
     caller: Who,
-    note: Annotated[Note, Body(examples=[{"text": "I keep bees.", "realm": "user:42"}])],
+    note: Annotated[NewMemory, Body(examples=[{"text": "I keep bees.", "realm": "user:42"}])],
 ) -> Memory:
     """A realm's key can store private memories only."""
     return caller.mind.remember(**_permitted(note, caller))
@@ -61,7 +69,7 @@ def remember(
 
 @router.post("/memories/batch", status_code=201)
 def remember_many(
-    caller: Who, notes: Annotated[list[Note], Body(max_length=1_000)]
+    caller: Who, notes: Annotated[list[NewMemory], Body(max_length=1_000)]
 ) -> list[Memory]:
     return caller.mind.remember_many([_permitted(note, caller) for note in notes])
 
@@ -69,7 +77,7 @@ def remember_many(
 @router.post("/recall")
 def recall(
     caller: Who,
-    query: Annotated[contract.Query, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
+    query: Annotated[Search, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
 ) -> list[Recalled]:
     return caller.mind.recall(**in_realm(query, caller))
 
@@ -95,7 +103,7 @@ def chitta(
         limit=limit,
         offset=offset,
     )
-    return page(found, limit, lambda _: offset + limit)
+    return page_at(found, offset, limit)
 
 
 @router.get("/memories/{memory_id}/history")
@@ -105,17 +113,18 @@ def history(caller: Who, memory_id: str) -> list[Memory]:
 
 @router.post("/memories/{memory_id}/restore")
 def restore(caller: Who, memory_id: str) -> Memory:
-    return caller.mind.restore(caller.memory(memory_id))
+    return caller.mind.restore(caller.changeable(memory_id))
 
 
 @router.delete("/memories/{memory_id}")
 def forget(caller: Who, memory_id: str) -> Gone:
-    return Gone(forgotten=caller.mind.forget(caller.memory(memory_id)))
+    return Gone(forgotten=caller.mind.forget(caller.changeable(memory_id)))
 
 
 @router.delete("/realm")
 def erase(caller: Who, realm: Annotated[str, Query()]) -> Gone:
     """Cancel a realm's open runs, and delete all its words."""
+    caller.keep_private(caller.realm(realm))
     return Gone(forgotten=caller.mind.erase(caller.realm(realm)))
 
 
@@ -131,19 +140,20 @@ def export(caller: Who, realm: str | None = None) -> StreamingResponse:
 def tensions(
     caller: Who, realm: str | None = None, limit: Limit = 50, offset: Offset = 0
 ) -> Page[Tension]:
-    return sliced(caller.mind.tensions(caller.realm(realm), limit=1_000), offset, limit)
+    found = caller.mind.tensions(caller.realm(realm), limit=limit, offset=offset)
+    return page_at(found, offset, limit)
 
 
 @router.post("/tensions/resolve", status_code=204)
 def resolve_tension(caller: Who, body: Resolution) -> None:
     caller.mind.resolve_tension(
-        caller.memory(body.older_id), caller.memory(body.newer_id), keep=body.keep
+        caller.changeable(body.older_id), caller.changeable(body.newer_id), keep=body.keep
     )
 
 
 @router.post("/triplets", status_code=201)
 def relate(caller: Who, body: NewTriplet) -> Triplet:
-    return caller.mind.relate(**in_realm(body, caller))
+    return caller.mind.relate(**_keyed(in_realm(body, caller), caller))
 
 
 @router.get("/triplets")
@@ -156,10 +166,9 @@ def triplets(
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> Page[Triplet]:
-    found = caller.mind.triplets(
-        realm=caller.realm(realm), subject=subject, predicate=predicate, object=object, limit=1_000
-    )
-    return sliced(found, offset, limit)
+    parts = {"subject": subject, "predicate": predicate, "object": object}
+    found = caller.mind.triplets(realm=caller.realm(realm), limit=limit, offset=offset, **parts)
+    return page_at(found, offset, limit)
 
 
 @router.get("/goals")
@@ -170,7 +179,8 @@ def goals(
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> Page[Goal]:
-    return sliced(caller.mind.goals(caller.realm(realm), closed=closed), offset, limit)
+    found = caller.mind.goals(caller.realm(realm), closed=closed, limit=limit, offset=offset)
+    return page_at(found, offset, limit)
 
 
 @router.post("/goals", status_code=201)
@@ -192,7 +202,8 @@ def drop_goal(caller: Who, goal_id: str) -> Goal:
 def focus_history(
     caller: Who, realm: str | None = None, limit: Limit = 50, offset: Offset = 0
 ) -> Page[Focus]:
-    return sliced(caller.mind.focus_history(caller.realm(realm), limit=1_000), offset, limit)
+    found = caller.mind.focus_history(caller.realm(realm), limit=limit, offset=offset)
+    return page_at(found, offset, limit)
 
 
 @router.post("/focus", status_code=201)
@@ -208,4 +219,11 @@ def end_focus(caller: Who, realm: str | None = None) -> Data:
 def _permitted(note: Note, caller: Caller) -> Data:
     if note.visibility is not Visibility.PRIVATE:
         caller.needs(Role.APP, all_realms=True)
-    return in_realm(note, caller)
+    return _keyed(in_realm(note, caller), caller)
+
+
+def _keyed(fields: Data, caller: Caller) -> Data:
+    """A `key` supersedes whatever has it."""
+    if key := fields.get("key"):
+        caller.keep_private(fields["realm"], key=key, superseded_at=None)
+    return fields

@@ -1,11 +1,11 @@
 """Routes on runs."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Header, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
-from pydantic import AliasChoices, Field, model_validator
+from pydantic import AliasChoices, Field
 from pydantic_core import to_json
 
 from antahkarana.client.aio import AsyncAntahkarana
@@ -15,24 +15,15 @@ from antahkarana.contracts.errors import ResultTimeout
 from antahkarana.contracts.names import LayerID, Status
 from antahkarana.contracts.result import CognitiveResult, Replay
 from antahkarana.contracts.values import Frozen, Text
-from antahkarana.web.api.shapes import Cursor, Data, Limit, Page, in_realm, page
+from antahkarana.web.api.shapes import Cursor, Data, Lenient, Limit, Page, in_realm, page
 from antahkarana.web.caller import Caller, Who
 
 router = APIRouter(tags=["runs"])
 Timeout = Annotated[float, Query(ge=0, le=300, description="Seconds to wait before answering 202.")]
 
 
-class Message(contract.Request, frozen=True):
+class Message(contract.Request, Lenient, frozen=True):
     text: Text = Field(validation_alias=AliasChoices("text", "query", "content"))
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_the_default(cls, fields: Any) -> Any:
-        return (
-            {k: v for k, v in fields.items() if v is not None}
-            if isinstance(fields, dict)
-            else fields
-        )
 
 
 class Accepted(Frozen, frozen=True):
@@ -40,12 +31,12 @@ class Accepted(Frozen, frozen=True):
     location: str
 
 
-class Policy(Frozen, frozen=True):
+class Policy(Lenient, frozen=True):
     policy: Data | None = None
     """Left out, a run is replayed under its own."""
 
 
-class Feedback(Frozen, frozen=True):
+class Feedback(Lenient, frozen=True):
     correct: bool
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Query
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
+from antahkarana.contracts.values import Frozen, given
 from antahkarana.web.caller import Caller
 
 T = TypeVar("T")
@@ -21,11 +22,25 @@ class Page(BaseModel, Generic[T]):
     """The `cursor` of the next page."""
 
 
+class Lenient(Frozen, frozen=True):
+    """A request's body, in which null stands for the default, as None does in the SDK."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, fields: Any) -> Any:
+        return given(**fields) if isinstance(fields, dict) else fields
+
+
+def page_at(items: Sequence[T], offset: int, limit: int) -> Page[T]:
+    return page(items, limit, lambda _: offset + limit)
+
+
 def page(items: Sequence[T], limit: int, cursor: Callable[[T], object]) -> Page[T]:
     return Page(items=list(items), next=str(cursor(items[-1])) if len(items) == limit else None)
 
 
 def sliced(items: Sequence[T], offset: int, limit: int) -> Page[T]:
+    """A page of a list that is whole."""
     more = len(items) > offset + limit
     return Page(
         items=list(items[offset : offset + limit]), next=str(offset + limit) if more else None

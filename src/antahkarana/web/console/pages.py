@@ -115,7 +115,7 @@ def history(caller: Who, request: Request, memory_id: str) -> Response:
 
 @router.post("/console/memory/{memory_id}/forget")
 def forget(caller: Who, request: Request, memory_id: str) -> Response:
-    gone = caller.mind.forget(caller.memory(memory_id))
+    gone = caller.mind.forget(caller.changeable(memory_id))
     back = urlencode({"realm": request.state.form.get("realm", ""), "forgotten": gone})
     return RedirectResponse(f"/console/memory?{back}", 303)
 

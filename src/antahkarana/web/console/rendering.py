@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+import regex
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -59,6 +60,12 @@ def _points(values: Sequence[float], top: float) -> str:
     )
 
 
+def _pretty(value: object) -> str:
+    """What is invisible or reorders text is spelled out, so a person sees what they approve."""
+    written = json.dumps(value, indent=2, ensure_ascii=False)
+    return regex.sub(r"\p{Cf}", lambda found: json.dumps(found[0])[1:-1], written)
+
+
 _templates = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
@@ -72,5 +79,5 @@ _templates.filters |= {
     "points": _points,
     "summary": summarise,
     "words": lambda name: str(name).replace("_", " "),
-    "pretty": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
+    "pretty": _pretty,
 }
