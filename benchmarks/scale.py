@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import Connection, update
 
 from antahkarana import Antahkarana
 from antahkarana.contracts.memory import Query
@@ -28,6 +29,18 @@ def time_by_size(mind: Antahkarana, folder: Path) -> None:
         print(f"{size:,} memories: {statistics.median(times):.1f} ms")
 
 
+def shelve(db: Connection, shelf: int, vectors: np.ndarray) -> None:
+    """Passages with no memory behind them, whose turns are 0, -1, -2 and so on."""
+    columns = "shelf, turn, part, start, stop, length, current, in_graph, embedding"
+    copy = f"COPY antahkarana.passages ({columns}) FROM STDIN (FORMAT BINARY)"
+    with db.connection.cursor().copy(copy) as rows:
+        rows.set_types(["int8", "int8", "int2", "int4", "int4", "int4", "bool", "bool", "bytea"])
+        for n, vector in enumerate(vectors):
+            packed = Embedding(vector).half.data
+            rows.write_row((shelf, -n, 0, 0, 0, 0, True, n >= search.EXACT, packed))
+    db.execute(update(shelves.table).filter_by(id=shelf).values(passages=len(vectors)))
+
+
 def true_neighbours(mind: Antahkarana) -> None:
     """Synthetic vectors with structure, as embeddings have: topics in a space of 48 dimensions."""
     draw, database = np.random.default_rng(1), mind._runtime.database
@@ -46,27 +59,7 @@ def true_neighbours(mind: Antahkarana) -> None:
         ).scalar()
         db.exec_driver_sql(f"DROP INDEX antahkarana.{embedder.GRAPH}")  # built once, after the load
         for realm, shelf in shelves.take(db, list(realms)).items():
-            columns = "shelf, turn, part, start, stop, length, current, in_graph, embedding"
-            with db.connection.cursor().copy(
-                f"COPY antahkarana.passages ({columns}) FROM STDIN"
-            ) as rows:
-                for n, vector in enumerate(realms[realm]):
-                    rows.write_row(
-                        (
-                            shelf.id,
-                            -n,
-                            0,
-                            0,
-                            0,
-                            0,
-                            True,
-                            n >= search.EXACT,
-                            Embedding(vector).half,
-                        )
-                    )
-            db.exec_driver_sql(
-                f"UPDATE antahkarana.shelves SET passages = {n + 1} WHERE id = {shelf.id}"
-            )
+            shelve(db, shelf.id, realms[realm])
         db.exec_driver_sql(f"{graph}; ANALYZE antahkarana.passages")
     for realm, vectors in realms.items():
         shares = []

@@ -5,12 +5,12 @@ import json
 import os
 import shlex
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import cache
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.parse import urlencode, urlsplit
 
 from antahkarana.contracts.errors import AntahkaranaError, Unavailable
 
@@ -125,22 +125,27 @@ def _call_id(event: Event) -> str:
 
 
 def _call(path: str, body: object = None) -> Any:
+    """By `http.client`, which loads sooner than `urllib`, and takes no proxy and no redirect."""
     url, key = _address()
+    parts = urlsplit(url)
     headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
-    request = Request(
-        f"{url}/sdk/cognitive/{path}", None if body is None else json.dumps(body).encode(), headers
-    )
+    method, sent = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
+    connect = HTTPSConnection if parts.scheme == "https" else HTTPConnection
     try:
-        with build_opener(ProxyHandler({})).open(request, timeout=WAIT_SECONDS + 5) as reply:
-            return json.load(reply)
-    except HTTPError as error:
-        with suppress(ValueError, KeyError):
-            raise Unavailable(json.load(error)["detail"]) from None
-        raise Unavailable(f"The stack answered {error.code}.") from None
-    except OSError:
+        with closing(connect(parts.netloc, timeout=WAIT_SECONDS + 5)) as connection:
+            connection.request(method, f"{parts.path}/sdk/cognitive/{path}", sent, headers)
+            reply = connection.getresponse()
+            answer = reply.read()
+    except (OSError, HTTPException):
         raise Unavailable("The stack is down. Run `antahkarana up --detach`.") from None
+    if reply.status < 300:
+        return json.loads(answer)
+    with suppress(ValueError, KeyError):
+        raise Unavailable(json.loads(answer)["detail"])
+    raise Unavailable(f"The stack answered {reply.status}.")
 
 
+@cache
 def _address() -> tuple[str, str]:
     url, key = os.environ.get("ANTAHKARANA_URL"), os.environ.get("ANTAHKARANA_KEY")
     if url and key:
