@@ -72,7 +72,10 @@ def test_an_admin_imports_a_file_and_a_realms_key_exports_only_its_own(http, min
     options = {"realm": realm, "column": "text=Note"}
     report = http("admin").post(f"{API}/import", params=options, content="Note\nI keep bees.\n")
     assert (report.json()["format"], report.json()["added"]) == ("table", 1)
-    assert http(realm=realm).get(f"{API}/export").json()["text"] == "I keep bees."
+    exported = http(realm=realm).get(f"{API}/export")
+    assert exported.json()["text"] == "I keep bees."
+    documented = http().get("/openapi.json").json()["paths"][f"{API}/export"]["get"]["responses"]
+    assert list(documented["200"]["content"]) == [exported.headers["content-type"]]
 
 
 def test_async_idempotent_and_paged(http, realm):

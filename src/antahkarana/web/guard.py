@@ -31,6 +31,7 @@ _SETTINGS = (
     "tags",
     "status_code",
     "response_model",
+    "response_class",
     "responses",
     "openapi_extra",
 )

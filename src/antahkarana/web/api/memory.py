@@ -20,6 +20,10 @@ from antahkarana.web.caller import Caller, Who
 router = APIRouter(tags=["memory"])
 
 
+class JsonLines(StreamingResponse):
+    media_type = "application/jsonl"
+
+
 class Gone(Frozen, frozen=True):
     forgotten: int
 
@@ -128,12 +132,12 @@ def erase(caller: Who, realm: Annotated[str, Query()]) -> Gone:
     return Gone(forgotten=caller.mind.erase(caller.realm(realm)))
 
 
-@router.get("/export")
-def export(caller: Who, realm: str | None = None) -> StreamingResponse:
+@router.get("/export", response_class=JsonLines)
+def export(caller: Who, realm: str | None = None) -> JsonLines:
     """A realm's memories, or all that the key may see, as JSON Lines that import reads back."""
     lines = (f"{json.dumps(record)}\n" for record in caller.mind.export(caller.any_realm(realm)))
     first = list(islice(lines, 1))  # read now, while an outage can still be answered as one
-    return StreamingResponse(chain(first, lines), media_type="application/jsonl")
+    return JsonLines(chain(first, lines))
 
 
 @router.get("/tensions")
