@@ -13,8 +13,9 @@ from antahkarana.scheduler.steps.autotune import autotune
 from antahkarana.scheduler.steps.compression import compress
 from antahkarana.scheduler.steps.consolidation import consolidate, resolve_contradictions
 from antahkarana.scheduler.steps.embedding import embed
-from antahkarana.scheduler.steps.forgetting import delete_faded, drop_old_runs, fade, trim_audit_log
+from antahkarana.scheduler.steps.forgetting import delete_faded, fade
 from antahkarana.scheduler.steps.patterns import find_patterns
+from antahkarana.scheduler.steps.retention import drop_old_runs, trim_audit_log
 from antahkarana.scheduler.steps.review import review
 from antahkarana.scheduler.steps.themes import keep_themes
 

@@ -20,7 +20,8 @@ from antahkarana.contracts.names import LayerID, Status, Strategy
 if TYPE_CHECKING:
     from antahkarana.audit.verify import verify_audit
     from antahkarana.client.aio import AsyncAntahkarana
-    from antahkarana.client.mind import Antahkarana, Job
+    from antahkarana.client.mind import Antahkarana
+    from antahkarana.client.runs import Job
     from antahkarana.contracts.memory import Memory, Recalled
     from antahkarana.contracts.result import CognitiveResult
     from antahkarana.contracts.signals import Impression
@@ -55,7 +56,7 @@ _HOMES = {
     "AsyncAntahkarana": "client.aio",
     "CognitiveResult": "contracts.result",
     "Impression": "contracts.signals",
-    "Job": "client.mind",
+    "Job": "client.runs",
     "Memory": "contracts.memory",
     "Recalled": "contracts.memory",
     "verify_audit": "audit.verify",

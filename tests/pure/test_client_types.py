@@ -20,7 +20,7 @@ async def use(plain: Antahkarana, awaitable: AsyncAntahkarana, row: MemoryRow) -
 
 
 def test_every_call_has_a_docstring_and_an_async_form():
-    calls = {name for name in vars(Antahkarana) if not name.startswith("_")}
+    calls = {name for name in dir(Antahkarana) if not name.startswith("_")}
     assert [name for name in calls if not getattr(Antahkarana, name).__doc__] == []
     plain = {
         name

@@ -1,6 +1,7 @@
 """The client for async code: the same core, called from a thread."""
 
 import asyncio
+import inspect
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -110,7 +111,7 @@ def _in_thread(name: str) -> Callable[..., Any]:
 
 
 def _add_calls() -> None:
-    for name, method in vars(Antahkarana).items():
+    for name, method in inspect.getmembers(Antahkarana):
         if hasattr(method, MARK):
             setattr(AsyncAntahkarana, name, _in_thread(name))
 
