@@ -20,6 +20,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Mapped, mapped_column
 
+from antahkarana.contracts.request import Action
 from antahkarana.models import base
 from antahkarana.models.base import BigInt, CreatedAt, Row, fetch_all
 from antahkarana.models.prepared import Prepared
@@ -41,26 +42,27 @@ class AnswerRow(Row):
     answered_at: Mapped[CreatedAt]
     until: Mapped[datetime]
     reason: Mapped[str | None]
+    likeness: Mapped[bytes | None]
 
 
 _IS_ACTIVE = AnswerRow.until > func.clock_timestamp()
-_STANDING = Prepared(
-    select(AnswerRow)
-    .filter_by(realm=bindparam("realm"), fingerprint=bindparam("fingerprint"))
-    .where(_IS_ACTIVE)
-    .order_by(AnswerRow.id)
+# A yes is for exactly one action. A no is also for every other spelling of it.
+_APPLIES = (AnswerRow.realm == bindparam("in_realm")) & (
+    (AnswerRow.fingerprint == bindparam("exact"))
+    | (~AnswerRow.approved & (AnswerRow.likeness == bindparam("alike")))
 )
+_STANDING = Prepared(select(AnswerRow).where(_APPLIES, _IS_ACTIVE).order_by(AnswerRow.id))
 
 
-def lock(db: Connection, realm: str, fingerprint: bytes) -> None:
+def lock(db: Connection, realm: str, action: Action) -> None:
     """Whoever records an answer to an action, uses one or asks for one takes this lock first."""
-    base.lock(db, f"answer:{fingerprint.hex()}:{realm}")
+    base.lock(db, f"answer:{action.likeness.hex()}:{realm}")
 
 
 def add(
     db: Connection,
     realm: str,
-    fingerprint: bytes,
+    action: Action,
     *,
     approved: bool,
     by: str,
@@ -72,23 +74,23 @@ def add(
     other people's opposite answers end too."""
     replaced = AnswerRow.answered_by == by
     end_active(
-        db,
-        realm,
-        fingerprint,
-        replaced | (AnswerRow.approved != approved) if overrules else replaced,
+        db, realm, action, replaced | (AnswerRow.approved != approved) if overrules else replaced
     )
     until = func.clock_timestamp() + timedelta(seconds=seconds)
     answer = {"approved": approved, "answered_by": by, "reason": reason, "until": until}
-    db.execute(insert(AnswerRow).values(realm=realm, fingerprint=fingerprint, **answer))
+    about = {"realm": realm, "fingerprint": action.fingerprint, "likeness": action.likeness}
+    db.execute(insert(AnswerRow).values(**about, **answer))
 
 
-def active(db: Connection, realm: str, fingerprint: bytes) -> list[AnswerRow]:
+def active(db: Connection, realm: str, action: Action) -> list[AnswerRow]:
     """Oldest first."""
-    return fetch_all(db, AnswerRow, _STANDING, {"realm": realm, "fingerprint": fingerprint})
+    about = {"in_realm": realm, "exact": action.fingerprint, "alike": action.likeness}
+    return fetch_all(db, AnswerRow, _STANDING, about)
 
 
-def end_active(db: Connection, realm: str, fingerprint: bytes, *which: ColumnElement[bool]) -> None:
-    rows = update(AnswerRow).filter_by(realm=realm, fingerprint=fingerprint)
+def end_active(db: Connection, realm: str, action: Action, *which: ColumnElement[bool]) -> None:
+    """End the answers to exactly this action. A no to another spelling of it stands."""
+    rows = update(AnswerRow).filter_by(realm=realm, fingerprint=action.fingerprint)
     db.execute(rows.where(_IS_ACTIVE, *which).values(until=func.clock_timestamp()))
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     and_,
+    case,
     func,
     select,
     update,
@@ -28,7 +29,9 @@ from antahkarana.models.base import (
     fetch_first,
     fetch_one,
 )
+from antahkarana.models.ledger import LedgerRow
 from antahkarana.models.runs import ContentRow, RunRow
+from antahkarana.models.votes import VoteRow
 
 
 class AskRow(Row):
@@ -43,7 +46,7 @@ class AskRow(Row):
     fingerprint: Mapped[bytes | None]
     reasons: Mapped[list[str]]
     objections: Mapped[list[str]] = mapped_column(comment="Keys of all that a yes lifts.")
-    recommended: Mapped[str]
+    recommended: Mapped[str | None]
     admitted_on: Mapped[date | None] = mapped_column(
         index=True, comment="The UTC day whose budget it spent."
     )
@@ -80,7 +83,7 @@ class Spending(NamedTuple):
 class WaitingAsk(NamedTuple):
     run_id: UUID
     reasons: list[str]
-    recommended: str
+    recommended: str | None
     asked_at: datetime
     expires_at: datetime
     status: str
@@ -148,10 +151,19 @@ def count_waiting(db: Connection) -> int:
     return db.execute(count).scalar_one()
 
 
-def open_for(db: Connection, realm: str, fingerprint: bytes) -> list[AskRow]:
-    """An action's unanswered asks, oldest first. A run may have asked and still be in progress."""
+def open_for(
+    db: Connection, realm: str, fingerprint: bytes, likeness: bytes | None = None
+) -> list[AskRow]:
+    """An action's unanswered asks, oldest first. A run may have asked and still be in progress.
+
+    With `likeness`, they include those about other spellings of it.
+    """
     in_progress = and_(*_UNANSWERED, RunRow.status.in_(IN_PROGRESS))
-    asks = select(AskRow).filter_by(realm=realm, fingerprint=fingerprint).join(RunRow)
+    about = AskRow.fingerprint == fingerprint
+    if likeness:
+        alike = select(LedgerRow.run_id).filter_by(realm=realm, likeness=likeness)
+        about |= AskRow.run_id.in_(alike.where(LedgerRow.action.is_not(None)))
+    asks = select(AskRow).filter_by(realm=realm).where(about).join(RunRow)
     return fetch_all(db, AskRow, asks.where(and_(*ANSWERABLE) | in_progress).order_by(RunRow.seq))
 
 
@@ -168,6 +180,21 @@ def answered_since(
     asks = select(AskRow).filter_by(realm=realm, fingerprint=fingerprint, approved=approved)
     answered = asks.where(AskRow.answered_at >= since, *equal_to({AskRow.answered_by: by}))
     return fetch_first(db, AskRow, answered.order_by(AskRow.answered_at.desc()).limit(1))
+
+
+def latest_answers(
+    db: Connection, realm: str, action: str, objections: list[str], limit: int
+) -> list[bool | None]:
+    """How the realm's latest asks about an action, for the same objections, were answered.
+
+    None stands for a yes that was no plain yes: it came with an edit, or was regretted.
+    """
+    edited = select(VoteRow.id).where(VoteRow.run_id == AskRow.run_id, VoteRow.edited).exists()
+    answer = case((AskRow.approved & (edited | LedgerRow.regret), None), else_=AskRow.approved)
+    asks = select(answer).join(LedgerRow, LedgerRow.run_id == AskRow.run_id)
+    same = asks.where(AskRow.realm == realm, AskRow.objections == objections)
+    answered = same.where(LedgerRow.action == action, AskRow.approved.is_not(None))
+    return list(db.scalars(answered.order_by(AskRow.answered_at.desc()).limit(limit)))
 
 
 def blank(db: Connection, run_ids: Sequence[UUID]) -> None:

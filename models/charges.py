@@ -66,14 +66,14 @@ _COUNTED = """
 _TOTAL = Prepared(f"""
     SELECT coalesce(sum(amount), 0) AS used,
            coalesce(sum(amount) FILTER (WHERE claimed_at IS NOT NULL), 0) AS claimed
-    {_COUNTED} AND key = :key AND run_id != :run
+    {_COUNTED} AND key = ANY(:keys) AND run_id != :run
 """)
 # What is reserved is taken to be claimed now.
 _ROOM_AT = Prepared(f"""
     SELECT min(leaves_at) FROM (
         SELECT leaves_at, sum(amount) OVER (ORDER BY leaves_at) AS freed FROM (
             SELECT amount, coalesce(claimed_at, statement_timestamp()) + :window AS leaves_at
-            {_COUNTED} AND key = :key AND run_id != :run) counted
+            {_COUNTED} AND key = ANY(:keys) AND run_id != :run) counted
     ) leaving WHERE freed >= :excess
 """)
 _FULLEST = text(f"""
@@ -85,15 +85,24 @@ _FULLEST = text(f"""
 _RESERVE = Prepared("""
     INSERT INTO antahkarana.charges VALUES (:run_id, :meter, :key, :amount,
         now() + interval '1 day', CASE WHEN :at_once THEN now() END)
-    ON CONFLICT (run_id, meter) DO UPDATE SET key = excluded.key, amount = excluded.amount
+    ON CONFLICT (run_id, meter) DO UPDATE SET key = excluded.key, amount = excluded.amount,
+        reserved_until = excluded.reserved_until,
+        claimed_at = coalesce(charges.claimed_at, excluded.claimed_at)
 """)
-_ADD_FROM_LEDGER = text("""
+_ADD_PAST = text("""
+    WITH entry AS (
+        SELECT created_at, claimable_until, claimed_at, outcome FROM antahkarana.ledger
+        WHERE run_id = :run_id FOR SHARE
+    )
     INSERT INTO antahkarana.charges
-    SELECT run_id, :meter, :key, :amount,
+    SELECT :run_id, :meter, :key, :amount,
         CASE WHEN claimed_at IS NULL THEN claimable_until END,
         CASE WHEN outcome IS DISTINCT FROM 'failure'
              THEN coalesce(claimed_at, CASE WHEN :at_once THEN created_at END) END
-    FROM antahkarana.ledger WHERE run_id = :run_id FOR SHARE ON CONFLICT DO NOTHING
+    FROM (SELECT * FROM entry UNION ALL
+          SELECT allowed_at, allowed_at, claimed_at, outcome FROM antahkarana.past_actions
+          WHERE run_id = :run_id AND allowed_at IS NOT NULL) action
+    ON CONFLICT DO NOTHING
 """)
 
 
@@ -103,16 +112,23 @@ def lock(db: Connection, totals: Iterable[tuple[bytes, bytes]]) -> None:
         base.lock(db, f"limit:{meter.hex()}:{key.hex()}")
 
 
-def total(db: Connection, meter: bytes, key: bytes, window: timedelta, other_than: UUID) -> Total:
-    parameters = {"meter": meter, "key": key, "window": window, "run": other_than}
+def total(
+    db: Connection, meter: bytes, keys: list[bytes], window: timedelta, other_than: UUID
+) -> Total:
+    parameters = {"meter": meter, "keys": keys, "window": window, "run": other_than}
     return fetch_one(db, Total, _TOTAL, parameters)
 
 
 def room_at(
-    db: Connection, meter: bytes, key: bytes, window: timedelta, other_than: UUID, excess: Decimal
+    db: Connection,
+    meter: bytes,
+    keys: list[bytes],
+    window: timedelta,
+    other_than: UUID,
+    excess: Decimal,
 ) -> datetime | None:
     """When `excess` will have left the window."""
-    parameters = {"meter": meter, "key": key, "window": window, "run": other_than}
+    parameters = {"meter": meter, "keys": keys, "window": window, "run": other_than}
     moment: datetime | None = _ROOM_AT.scalar(db, parameters | {"excess": excess})
     return moment
 
@@ -133,10 +149,10 @@ def reserve(db: Connection, charges: Iterable[NewCharge]) -> None:
         _RESERVE.run_each(db, rows)
 
 
-def add_from_ledger(db: Connection, charges: Iterable[NewCharge]) -> None:
+def add_past(db: Connection, charges: Iterable[NewCharge]) -> None:
     """For actions that were allowed before their limit existed."""
     if rows := [charge._asdict() for charge in charges]:
-        db.execute(_ADD_FROM_LEDGER, rows)
+        db.execute(_ADD_PAST, rows)
 
 
 def drop_before(db: Connection, cutoff: datetime) -> None:

@@ -55,7 +55,7 @@ class LedgerRow(Row):
         Index(
             "ledger_actions", "realm", "action", "id", postgresql_where=text("action IS NOT NULL")
         ),
-        Index("ledger_twins", "realm", "fingerprint", postgresql_where=text("action IS NOT NULL")),
+        Index("ledger_twins", "realm", "likeness", postgresql_where=text("action IS NOT NULL")),
         Index(
             "ledger_lessons", "realm", "action", "id", postgresql_where=text("lesson IS NOT NULL")
         ),
@@ -104,6 +104,7 @@ class LedgerRow(Row):
     regret: Mapped[bool] = mapped_column(server_default=false())
     lesson: Mapped[str | None]
     rollback: Mapped[str | None]
+    likeness: Mapped[bytes | None] = mapped_column(comment="Of the arguments in normal form.")
 
 
 class NewEntry(NamedTuple):
@@ -114,6 +115,7 @@ class NewEntry(NamedTuple):
     verdict: str
     fingerprint: bytes | None = None
     claimable_until: datetime | None = None
+    likeness: bytes | None = None
 
 
 class ClaimState(NamedTuple):
@@ -128,7 +130,8 @@ class ClaimState(NamedTuple):
     yeses: list[dict[str, Any]] | None
     """Each with `by` and `covers`."""
     rejected_by: list[str]
-    halt_id: UUID | None
+    any_halt: bool
+    """Whether a halt stands against anything at all."""
     allowed_under: int | None
     """The policy that allowed the action."""
     now: datetime
@@ -141,6 +144,11 @@ class EarlierActions(NamedTuple):
     went_well: list[bool]
     pending: list[str]
     lessons: list[str]
+
+
+class Names(NamedTuple):
+    agent: str
+    action: str
 
 
 class RealmReports(NamedTuple):
@@ -158,6 +166,7 @@ _RECORD = Prepared(
             "verdict": _new.excluded.verdict,
             "claimable_until": _new.excluded.claimable_until,
             "fingerprint": func.coalesce(_new.excluded.fingerprint, LedgerRow.fingerprint),
+            "likeness": func.coalesce(_new.excluded.likeness, LedgerRow.likeness),
         },
     )
 )
@@ -187,9 +196,9 @@ _CLAIM_STATE = Prepared(f"""
         (SELECT json_agg(json_build_object('by', answered_by, 'covers', covers) ORDER BY id)
          FROM antahkarana.votes WHERE run_id = r.id AND approved AND NOT void) AS yeses,
         ARRAY(SELECT answered_by FROM antahkarana.early_answers
-         WHERE (realm, fingerprint) = (l.realm, l.fingerprint) AND NOT approved
-         AND until > r.created_at ORDER BY id) AS rejected_by,
-        ({halts.matching_sql("l.realm", "l.agent", "l.action")}) AS halt_id,
+         WHERE realm = l.realm AND (likeness = l.likeness OR fingerprint = l.fingerprint)
+         AND NOT approved AND until > r.created_at ORDER BY id) AS rejected_by,
+        {halts.ANY_STANDING} AS any_halt,
         r.policy_id AS allowed_under, clock_timestamp() AS now
     FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id
     LEFT JOIN antahkarana.ledger l ON l.run_id = r.id WHERE r.id = :run
@@ -262,16 +271,15 @@ def pause_claims(db: Connection) -> None:
     lock(db, _CLAIMS_LOCK)
 
 
-def withdraw(db: Connection, run_ids: Sequence[UUID], refusal: str) -> None:
-    """End the time in which these runs' actions can be claimed."""
+def withdraw(db: Connection, run_ids: Sequence[UUID], refusal: str) -> int:
+    """End the time in which these runs' actions can be claimed. Returns how many could be."""
     unclaimed = (
         among(LedgerRow.run_id, run_ids)
         & LedgerRow.claimed_at.is_(None)
         & (LedgerRow.claimable_until > func.now())
     )
-    db.execute(
-        update(LedgerRow).where(unclaimed).values(claimable_until=func.now(), refusal=refusal)
-    )
+    ended = update(LedgerRow).where(unclaimed).values(claimable_until=func.now(), refusal=refusal)
+    return db.execute(ended).rowcount
 
 
 def claim(db: Connection, run_id: UUID) -> bool:
@@ -288,6 +296,15 @@ def recent_reports(db: Connection, agent: str, realm: str, seconds: float) -> li
     """An agent's latest reports by realm, if any of them was a failure or a regret."""
     parameters = {"agent": agent, "realm": realm, "window": timedelta(seconds=seconds)}
     return fetch_all(db, RealmReports, _RECENT_REPORTS, parameters)
+
+
+def recent_names(db: Connection, realm: str | None) -> list[Names]:
+    """The agents and actions of the latest proposals."""
+    latest = select(LedgerRow.agent, LedgerRow.action).where(
+        LedgerRow.action.is_not(None), *equal_to({LedgerRow.realm: realm})
+    )
+    rows = latest.order_by(LedgerRow.run_id.desc()).limit(10_000).subquery()
+    return fetch_all(db, Names, select(rows).distinct())
 
 
 def lessons(db: Connection, run_ids: Sequence[str]) -> list[str]:
@@ -326,8 +343,11 @@ def recent(db: Connection, limit: int, before: UUID | None, filters: Values) -> 
     return fetch_all(db, LedgerRow, actions.order_by(LedgerRow.run_id.desc()).limit(limit))
 
 
-def drop_lessons(db: Connection, run_ids: Sequence[UUID]) -> None:
-    db.execute(update(LedgerRow).where(LedgerRow.run_id.in_(run_ids)).values(lesson=None))
+def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
+    """Drop the app's own words: the lessons, and the reasons for withdrawals."""
+    refusal = func.regexp_replace(LedgerRow.refusal, "^(It was withdrawn): .*", r"\1.")
+    rows = update(LedgerRow).where(LedgerRow.run_id.in_(run_ids))
+    db.execute(rows.values(lesson=None, refusal=refusal))
 
 
 def erase(db: Connection, run_ids: Sequence[UUID]) -> None:

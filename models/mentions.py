@@ -31,8 +31,10 @@ class Mention(NamedTuple):
     arguments: Any = None
 
 
-def _holds_needle(column: str) -> str:
-    return f'strpos(lower({column} COLLATE "C"), :needle) > 0'
+def _matches(column: str) -> str:
+    """Only a text that is not all ASCII is worth normalising."""
+    is_ascii = f"octet_length({column}) = length({column})"
+    return f"CASE WHEN {is_ascii} THEN {column} ELSE normalize({column}, NFKC) END ~ :pattern"
 
 
 _MENTIONS = text(f"""
@@ -46,12 +48,12 @@ _MENTIONS = text(f"""
      FROM (SELECT id, seq, agent, created_at FROM antahkarana.runs
            WHERE realm = :realm AND created_at <= :until ORDER BY seq DESC LIMIT {SEARCHED}) r
      JOIN antahkarana.contents c ON c.run_id = r.id
-     WHERE {_holds_needle("c.text")} ORDER BY r.seq DESC LIMIT {MAX_MENTIONS})
+     WHERE {_matches("c.text")} ORDER BY r.seq DESC LIMIT {MAX_MENTIONS})
     UNION ALL
     (SELECT 'result', result, created_at, provenance, source_kind, NULL, NULL, NULL, name, arguments
      FROM (SELECT * FROM antahkarana.observations WHERE realm = :realm AND created_at <= :until
            ORDER BY id DESC LIMIT {SEARCHED}) newest
-     WHERE {_holds_needle("result::text")} ORDER BY id DESC LIMIT {MAX_MENTIONS})
+     WHERE {_matches("result::text")} ORDER BY id DESC LIMIT {MAX_MENTIONS})
     UNION ALL
     (SELECT 'memory', to_json(m.text), m.created_at, m.provenance,
         coalesce(m.source ->> 'kind', 'chat'), m.speaker, NULL, m.origin, NULL, NULL
@@ -59,13 +61,13 @@ _MENTIONS = text(f"""
         SELECT turn FROM antahkarana.postings WHERE term = ANY(CAST(:terms AS bigint[]))
         AND shelf IN (SELECT id FROM antahkarana.shelves WHERE realm IN (:realm, '')))
      AND m.created_at <= :until AND coalesce(least(m.superseded_at, m.faded_at) > :until, true)
-     AND {_holds_needle("m.text")} ORDER BY m.created_at DESC LIMIT {MAX_MENTIONS})
+     AND {_matches("m.text")} ORDER BY m.created_at DESC LIMIT {MAX_MENTIONS})
 """)
 
 
 def containing(
-    db: Connection, realm: str, needle: str, term_ids: Sequence[int], until: datetime
+    db: Connection, realm: str, pattern: str, term_ids: Sequence[int], until: datetime
 ) -> list[Mention]:
-    """Those that hold `needle`, which is in ASCII lower case. A memory is found by a term."""
-    parameters = {"realm": realm, "needle": needle, "terms": list(term_ids), "until": until}
+    """Those that match a regular expression. A memory must also have one of the terms."""
+    parameters = {"realm": realm, "pattern": pattern, "terms": list(term_ids), "until": until}
     return fetch_all(db, Mention, _MENTIONS, parameters)

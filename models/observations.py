@@ -1,16 +1,18 @@
 """What tools returned. A row is never changed, so a run records what it read by id."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
-from sqlalchemy import JSON, Connection, Identity, Index, delete, select, text
+from sqlalchemy import JSON, Connection, Identity, Index, delete, func, select, text
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.history import NewObservation
 from antahkarana.models.base import BigInt, CreatedAt, Row, fetch_all, fetch_first
+from antahkarana.models.runs import RunRow
+from antahkarana.models.selecting import Reach, Wanted, newest_sql, reached_by
 
 
 class ObservationRow(Row):
@@ -45,23 +47,17 @@ class SeenRow(NamedTuple):
     bytes_so_far: int
     """Of this row and the newer ones. Past the limit, its arguments and result are left out."""
     name: str
-    arguments: dict[str, Any]
+    args: dict[str, Any]
     result: Any
-    created_at: datetime
+    at: datetime
     provenance: str
 
 
 _ADD = insert(ObservationRow).on_conflict_do_nothing()
-_SEEN = text("""
-    SELECT id, bytes_so_far, name, CASE WHEN bytes_so_far <= :bytes THEN arguments END AS arguments,
-           CASE WHEN bytes_so_far <= :bytes THEN result END AS result, created_at, provenance
-    FROM (SELECT *, sum(size) OVER (ORDER BY id DESC) AS bytes_so_far FROM antahkarana.observations
-          WHERE realm = :realm AND session = :session AND created_at <= :until
-          AND (CAST(:names AS text[]) IS NULL OR name = ANY(:names))
-          AND (CAST(:ids AS bigint[]) IS NULL OR id = ANY(:ids))
-          ORDER BY id DESC LIMIT :rows) newest
-    ORDER BY id DESC
-""")
+_SEEN = """
+    SELECT id, name, arguments AS args, result, created_at AS at, provenance
+    FROM antahkarana.observations
+    WHERE realm = :realm AND session = :session AND created_at <= :until"""
 
 
 def add(db: Connection, observation: NewObservation) -> None:
@@ -81,32 +77,30 @@ def by_key(db: Connection, realm: str, key: str) -> ObservationRow | None:
 
 
 def seen(
-    db: Connection,
-    realm: str,
-    session: str | None,
-    *,
-    until: datetime,
-    names: Collection[str] | None,
-    ids: Sequence[int] | None,
-    max_rows: int,
-    max_bytes: int,
+    db: Connection, realm: str, session: str | None, until: datetime, wanted: Wanted
 ) -> list[SeenRow]:
     """A session's observations, newest first."""
-    parameters = {
-        "realm": realm,
-        "session": session or "",
-        "until": until,
-        "names": names and list(names),
-        "ids": None if ids is None else list(ids),
-        "rows": max_rows,
-        "bytes": max_bytes,
-    }
-    return fetch_all(db, SeenRow, _SEEN, parameters)
+    query, parameters = newest_sql([_SEEN], "id DESC", wanted, "at, provenance")
+    parameters |= {"realm": realm, "session": session or "", "until": until}
+    return fetch_all(db, SeenRow, text(query), parameters)
 
 
-def drop_before(db: Connection, cutoff: datetime, limit: int) -> int:
-    old = select(ObservationRow.id).where(ObservationRow.created_at < cutoff).limit(limit)
-    return db.execute(delete(ObservationRow).where(ObservationRow.id.in_(old))).rowcount
+def drop_before(db: Connection, cutoff: datetime, needed: Collection[Reach], limit: int) -> int:
+    """Delete old observations that no rule can read.
+
+    A rule with no time bound can read one for as long as its session has a run.
+    """
+    columns = (ObservationRow.name, ObservationRow.created_at)
+    in_span = reached_by([reach for reach in needed if reach[1]], *columns)
+    runs = select(RunRow.id).where(
+        RunRow.realm == ObservationRow.realm,
+        func.coalesce(RunRow.session, "") == ObservationRow.session,
+        RunRow.created_at >= cutoff,
+    )
+    in_use = reached_by(needed, *columns) & runs.exists()
+    old = select(ObservationRow.id).where(ObservationRow.created_at < cutoff, ~in_span, ~in_use)
+    gone = delete(ObservationRow).where(ObservationRow.id.in_(old.limit(limit).correlate(None)))
+    return db.execute(gone).rowcount
 
 
 def erase(db: Connection, realm: str) -> None:

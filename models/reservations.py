@@ -1,4 +1,4 @@
-"""One holder at a time for a high-stakes action with the same arguments."""
+"""One holder at a time for a high-stakes action with the same arguments, however spelt."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -21,7 +21,7 @@ class ReservationRow(Row):
     __tablename__ = "reservations"
 
     realm: Mapped[str] = mapped_column(primary_key=True)
-    fingerprint: Mapped[bytes] = mapped_column(primary_key=True)
+    likeness: Mapped[bytes] = mapped_column(primary_key=True)
     run_id: Mapped[UUID] = mapped_column(ForeignKey(RunRow.id, ondelete="CASCADE"), index=True)
     until: Mapped[datetime]
 
@@ -29,40 +29,40 @@ class ReservationRow(Row):
 DUPLICATE_WINDOW = timedelta(days=1)
 
 _RESERVE = Prepared("""
-    INSERT INTO antahkarana.reservations AS held VALUES (:realm, :fingerprint, :run, :until)
-    ON CONFLICT (realm, fingerprint) DO UPDATE SET run_id = excluded.run_id, until = excluded.until
+    INSERT INTO antahkarana.reservations AS held VALUES (:realm, :likeness, :run, :until)
+    ON CONFLICT (realm, likeness) DO UPDATE SET run_id = excluded.run_id, until = excluded.until
     WHERE held.until <= now()
 """)
 
 
 _DUPLICATE = Prepared("""
     (SELECT run_id FROM antahkarana.ledger
-     WHERE realm = :realm AND fingerprint = :fingerprint AND action IS NOT NULL AND run_id != :run
+     WHERE realm = :realm AND likeness = :likeness AND action IS NOT NULL AND run_id != :run
      AND CASE WHEN claimed_at IS NULL THEN claimable_until > clock_timestamp()
          ELSE claimed_at > now() - :window AND outcome IS DISTINCT FROM 'failure' END
      ORDER BY claimable_until DESC LIMIT 1)
     UNION ALL SELECT run_id FROM antahkarana.reservations
-    WHERE realm = :realm AND fingerprint = :fingerprint AND run_id != :run AND until > now()
+    WHERE realm = :realm AND likeness = :likeness AND run_id != :run AND until > now()
 """)
 
 
-def find_duplicate(db: Connection, run_id: UUID, realm: str, fingerprint: bytes) -> UUID | None:
+def find_duplicate(db: Connection, run_id: UUID, realm: str, likeness: bytes) -> UUID | None:
     """The latest run that did this action within a day or may claim it, or else has reserved it."""
     other: UUID | None = _DUPLICATE.scalar(
         db,
-        {"realm": realm, "fingerprint": fingerprint, "run": run_id, "window": DUPLICATE_WINDOW},
+        {"realm": realm, "likeness": likeness, "run": run_id, "window": DUPLICATE_WINDOW},
     )
     return other
 
 
-def reserve(db: Connection, run_id: UUID, realm: str, fingerprint: bytes, until: datetime) -> None:
+def reserve(db: Connection, run_id: UUID, realm: str, likeness: bytes, until: datetime) -> None:
     """Reserve an action, unless it is reserved already."""
-    _RESERVE.run(db, {"realm": realm, "fingerprint": fingerprint, "run": run_id, "until": until})
+    _RESERVE.run(db, {"realm": realm, "likeness": likeness, "run": run_id, "until": until})
 
 
-def lock(db: Connection, realm: str, fingerprint: bytes) -> None:
+def lock(db: Connection, realm: str, likeness: bytes) -> None:
     """Serialises duplicate checks and claims, so that two identical actions can't both pass."""
-    base.lock(db, f"reservation:{fingerprint.hex()}:{realm}")
+    base.lock(db, f"reservation:{likeness.hex()}:{realm}")
 
 
 def hold_until(db: Connection, run_id: UUID, until: datetime) -> None:

@@ -39,8 +39,8 @@ class JudgedAnswer(NamedTuple):
     correct: bool
 
 
-class DroppedRuns(NamedTuple):
-    dropped: int
+class OldRuns(NamedTuple):
+    ids: list[UUID]
     last: int | None
 
 
@@ -129,23 +129,27 @@ def judged_answers(db: Connection, limit: int) -> list[JudgedAnswer]:
     return fetch_all(db, JudgedAnswer, query, {"limit": limit})
 
 
-def drop_runs(db: Connection, cutoff: datetime, after: int, limit: int) -> DroppedRuns:
-    """Delete a page of old runs. One stays while it has a lesson, a rollback task or a claim,
-    or marks a memory as a wrong answer."""
-    drop = text("""
+def lock_old_runs(db: Connection, cutoff: datetime, after: int, limit: int) -> OldRuns:
+    """Those in a page of runs that can be deleted. One stays while it has a lesson, a rollback task
+    or a claim, or marks a memory as a wrong answer."""
+    old = text("""
         WITH page AS (
             SELECT id, seq, created_at FROM antahkarana.runs
             WHERE seq > :after ORDER BY seq LIMIT :limit
-        ), gone AS (
-            DELETE FROM antahkarana.runs r USING page WHERE r.id = page.id AND r.queued_at < :cutoff
+        ), old AS (
+            SELECT r.id FROM antahkarana.runs r JOIN page USING (id) WHERE r.queued_at < :cutoff
             AND r.status NOT IN ('queued', 'running') AND r.wake_at IS NULL
             AND NOT EXISTS (SELECT FROM antahkarana.memories WHERE id = r.refuted_memory_id)
             AND NOT EXISTS (
                 SELECT FROM antahkarana.ledger l WHERE l.run_id = r.id AND (lesson IS NOT NULL
                 OR rollback = 'open' OR claimed_at IS NULL AND claimable_until > :cutoff))
-            RETURNING 1
+            ORDER BY r.id FOR UPDATE OF r
         )
-        SELECT (SELECT count(*) FROM gone) AS dropped,
+        SELECT ARRAY(SELECT id FROM old) AS ids,
                (SELECT max(seq) FROM page HAVING min(created_at) < :cutoff) AS last
     """)
-    return fetch_one(db, DroppedRuns, drop, {"cutoff": cutoff, "after": after, "limit": limit})
+    return fetch_one(db, OldRuns, old, {"cutoff": cutoff, "after": after, "limit": limit})
+
+
+def drop_runs(db: Connection, ids: list[UUID]) -> None:
+    db.execute(text("DELETE FROM antahkarana.runs WHERE id = ANY(:ids)"), {"ids": ids})

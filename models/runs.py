@@ -201,10 +201,6 @@ def get(db: Connection, run_id: UUID, *, lock: bool = False) -> RunRow | None:
     return fetch_first(db, RunRow, _GET_LOCKED if lock else _GET, {"id": run_id})
 
 
-def existing(db: Connection, ids: Sequence[UUID]) -> set[UUID]:
-    return set(db.scalars(select(RunRow.id).where(among(RunRow.id, ids))))
-
-
 def by_key(db: Connection, realm: str, key: str) -> RunRow | None:
     return fetch_first(db, RunRow, select(RunRow).filter_by(realm=realm, idempotency_key=key))
 
@@ -266,7 +262,10 @@ def lock_matching(db: Connection, which: ColumnElement[bool], limit: int | None)
 def blank(db: Connection, ids: Sequence[UUID]) -> None:
     """Delete the words of runs that have ended."""
     unerased = update(RunRow).where(among(RunRow.id, ids), RunRow.erased_at.is_(None))
-    db.execute(unerased.values(erased_at=func.now(), digest=None, refuted_memory_id=None))
+    reason = func.regexp_replace(RunRow.reason, "( rejected it|^It was withdrawn): .*", r"\1.")
+    db.execute(
+        unerased.values(erased_at=func.now(), digest=None, refuted_memory_id=None, reason=reason)
+    )
     db.execute(delete(ContentRow).where(among(ContentRow.run_id, ids)))
 
 

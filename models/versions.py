@@ -1,8 +1,9 @@
 """Policies and tunings. Each is kept for good, and the newest of each kind is current."""
 
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Identity, func, insert, select
+from sqlalchemy import JSON, Connection, Identity, Text, cast, func, insert, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.audit import EntryKind
@@ -39,6 +40,15 @@ def current(db: Connection) -> tuple[int | None, int | None]:
     """The ids of the current policy and tuning."""
     [(policy_id, tuning_id)] = _CURRENT.run(db)
     return policy_id, tuning_id
+
+
+def policies_since(db: Connection, since: datetime | None) -> list[int]:
+    """The current policy's id, and then those of the different policies current since a moment."""
+    rows = select(func.max(PolicyRow.id).label("id")).group_by(cast(PolicyRow.document, Text))
+    earlier = select(func.coalesce(func.max(PolicyRow.id), 0))
+    first = earlier.where(PolicyRow.applied_at <= since) if since else earlier
+    recent = rows.where(PolicyRow.id >= first.correlate(None).scalar_subquery())
+    return sorted(db.scalars(recent), reverse=True)
 
 
 def policy_version(db: Connection) -> str:

@@ -19,6 +19,7 @@ from antahkarana.llm.prompts import prompts
 from antahkarana.memory.embedding.interface import TextRefused
 from antahkarana.memory.text.secrets import find_secrets
 from antahkarana.models import cycles, maintenance, progress
+from antahkarana.models.base import clock
 from antahkarana.models.memories import MemoryRow
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.tasks.runtime import Runtime
@@ -131,6 +132,10 @@ class CycleContext:
         self.for_realms(
             lambda db, after, limit: maintenance.realms(db, due, after, limit), process_realm
         )
+
+    def real_now(self, db: Connection) -> datetime:
+        """The time for retention. A cycle for a future date must not delete anything early."""
+        return min(self.now, clock(db))
 
     def ask(self, prompt: str, data: dict[str, Any]) -> str | None:
         """A model's sentence, if the night may ask for one. Call it outside a batch."""

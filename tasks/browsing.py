@@ -109,7 +109,7 @@ class BrowsingService:
 
 
 def _limit_use(db: Connection, limit: CompiledLimit, realm: str | None) -> LimitUse:
-    per_realm = limit.settings.per == "realm"
+    per_realm = limit.settings.is_per_realm
     if realm and not per_realm:
         return LimitUse(limit.settings, per_realm, None)
     key = realm_key(realm) if realm else None

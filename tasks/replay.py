@@ -77,8 +77,8 @@ def _tuning_then(run: Run) -> Tuning:
 def _compare(before: Impression, after: Impression) -> Iterator[Difference]:
     old = _fields(before)
     new = _fields(after)
-    for name in old:  # a field that was added since the run is no difference
-        if old.get(name) != new.get(name):
+    for name in old:  # a field that was added or dropped since the run is no difference
+        if name in new and old[name] != new[name]:
             yield Difference(
                 layer=before.layer, field=name, before=old.get(name), after=new.get(name)
             )

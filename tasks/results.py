@@ -11,7 +11,7 @@ from antahkarana.contracts.memory import Context
 from antahkarana.contracts.names import IN_PROGRESS, LayerID
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.signals import Impression
-from antahkarana.gate import checks
+from antahkarana.gate import checks, halting
 from antahkarana.gate.history import HistoryGone
 from antahkarana.memory.quoting import quote_reason, quote_reasons
 from antahkarana.memory.reading import with_rows
@@ -44,11 +44,12 @@ def read_result(
     judgment = run.record(Judgment)
     answers = [hit for hit in run.found().hits if judgment and hit.id == judgment.answer_id]
     strategy, plan = final_strategy(run)
+    reason = row.reason and halting.with_cause(db, row.reason)
     return CognitiveResult(
         trace_id=str(run_id),
         status=row.status,
         action=run.request.action,
-        block_reason=row.reason and quote_reason(db, row.realm, row.reason),
+        block_reason=reason and quote_reason(db, row.realm, reason),
         held_by=row.held_by,
         answer=next(
             (hit.excerpt(memory.text) for memory, hit in with_rows(db, answers, found_at)), None

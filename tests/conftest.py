@@ -120,7 +120,7 @@ def broker(servers):
 @pytest.fixture
 def mind(client, sql):
     """The client, with the tests' policy, the default tuning, and no runs from earlier tests."""
-    for table in ("runs", "charges", "halts"):
+    for table in ("runs", "charges", "halts", "past_actions"):
         sql(f"DELETE FROM antahkarana.{table}")
     client.apply_policy(POLICY)
     client.apply_tuning({})

@@ -114,3 +114,15 @@ def tables_holding(sql, word):
         for (name,) in names
         if sql(f"SELECT 1 FROM antahkarana.{name} t WHERE t::text ILIKE %s LIMIT 1", f"%{word}%")
     ]
+
+
+def let_pass(sql, days):
+    """Move every stored time but the audit log's back, as if that many days had passed."""
+    columns = sql(
+        "SELECT table_name, array_agg(column_name::text) FROM information_schema.columns"
+        " WHERE table_schema = 'antahkarana' AND data_type = 'timestamp with time zone'"
+        " AND table_name NOT LIKE 'audit%' GROUP BY 1 ORDER BY table_name = 'ledger'"
+    )
+    for table, names in columns:  # the ledger is last, because its trigger sets the charges' times
+        moves = ", ".join(f'"{name}" = "{name}" - interval \'{days} days\'' for name in names)
+        sql(f"UPDATE antahkarana.{table} SET {moves}")

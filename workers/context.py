@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from antahkarana.gate.verdict import is_stopped
 from antahkarana.memory.block import quote
 from antahkarana.models import goals, ledger, votes
 from antahkarana.models.votes import VoteRow
@@ -10,6 +11,7 @@ from antahkarana.workers.run import Run
 
 MAX_GOAL_CHARACTERS = 300
 MAX_LESSON_CHARACTERS = 600
+STOPPED = "Something else has since stopped the action, so it is not allowed."
 
 
 def context_sections(db: Connection, run: Run) -> dict[str, list[str]]:
@@ -38,7 +40,8 @@ def context_sections(db: Connection, run: Run) -> dict[str, list[str]]:
     if said := [
         _answer_line(vote) for vote in cast if not vote.void and (vote.reason or vote.edited)
     ]:
-        sections["From the approvers"] = said
+        is_overtaken = cast[-1].approved and is_stopped(run.objections)
+        sections["From the approvers"] = said + ([STOPPED] if is_overtaken else [])
     return sections
 
 

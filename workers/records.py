@@ -216,8 +216,8 @@ class PolicyCheck(LayerRecord, frozen=True):
     status: str
     rule: str | None
     reason: str
-    has_grounds: bool = False
-    """Whether there is evidence that bears on the action."""
+    has_grounds: bool | None = Field(default=None, exclude_if=lambda value: value is None)
+    """Only runs that an earlier release stored have it, and their receipts still show it."""
 
     def summary(self) -> str:
         return self.reason
@@ -243,14 +243,14 @@ class ApprovalRecord(LayerRecord, frozen=True):
     status: Literal["approved", "rejected", "waiting", "over_budget", "invalid"]
     disposition: Disposition
     reasons: tuple[str, ...]
-    recommended: str
+    recommended: str | None
     ask_confidence: float | None
     admitted_on: date | None
     by: str | None
     out_of_band: bool
 
     def summary(self) -> str:
-        return f"by {self.by}" if self.by else f"recommended: {self.recommended}"
+        return f"by {self.by}" if self.by else ""
 
 
 class LedgerRecord(LayerRecord, frozen=True):

@@ -1,7 +1,13 @@
 """The retention of old runs and of the audit log."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from uuid import UUID
 
+from sqlalchemy import Connection
+
+from antahkarana.config import past_actions
+from antahkarana.contracts.policy import MAX_WINDOW
 from antahkarana.models import (
     answers,
     audit_chain,
@@ -10,29 +16,48 @@ from antahkarana.models import (
     observations,
     reviews,
 )
-from antahkarana.models.base import clock
+from antahkarana.models import past_actions as past_action_rows
 from antahkarana.scheduler.context import PAGE, CycleContext
 
 TRIM_BATCH = 5_000
 
 
 def drop_old_runs(context: CycleContext) -> None:
-    """Delete the runs, observations and other records that are past their retention."""
+    """Delete the records that are past their retention, and that no rule or limit needs."""
     days = context.tuning.retention_days
-    cutoff = context.now - timedelta(days=days)
+    with context.runtime.database.begin() as db:
+        now = context.real_now(db)
+        cache = context.runtime.policy_cache
+        rulebooks = past_actions.rulebooks_since(db, cache, now - past_actions.GRACE)
+    cutoff = now - timedelta(days=days)
     after: int | None = 0
     while after is not None:
         with context.batch() as db:
-            dropped, after = reviews.drop_runs(db, cutoff, after, 200)
-            context.note("runs dropped", f"They ended over {days:g} days ago.", count=dropped)
-    dropped = PAGE
-    while dropped == PAGE and not context.dry_run:
+            ids, after = reviews.lock_old_runs(db, cutoff, after, 200)
+            if ids:
+                past_actions.keep_dropped(db, rulebooks, ids)
+                reviews.drop_runs(db, ids)
+            context.note("runs dropped", f"They ended over {days:g} days ago.", count=len(ids))
+    seen = past_actions.reaches(rulebooks, "seen", now)
+    _drop_in_pages(
+        context,
+        lambda db: observations.drop_before(db, cutoff, seen, PAGE),
+        "observations dropped",
+        f"They are over {days:g} days old.",
+    )
+    done = past_actions.reaches(rulebooks, "done", now)
+    _drop_in_pages(
+        context,
+        lambda db: past_action_rows.drop_before(db, now - MAX_WINDOW, done, PAGE),
+        "past actions dropped",
+        "No rule or limit can read them any more.",
+    )
+    last: UUID | None = UUID(int=0)
+    while last is not None:
         with context.batch() as db:
-            dropped = observations.drop_before(db, cutoff, PAGE)
-            context.note("observations dropped", f"They are over {days:g} days old.", count=dropped)
-    windows = [limit.duration for limit in context.rulebook.policy.limits]
+            last = past_actions.drop_unread_words(db, rulebooks, last, PAGE)
     with context.batch() as db:
-        charges.drop_before(db, min([cutoff, *(context.now - window for window in windows)]))
+        charges.drop_before(db, now - MAX_WINDOW)  # a limit may come back, or get a longer window
         cycles.drop_before(db, cutoff)
         answers.drop_before(db, cutoff)
 
@@ -42,11 +67,20 @@ def trim_audit_log(context: CycleContext) -> None:
     days = context.tuning.audit_retention_days
     while True:
         with context.batch() as db:
-            # A cycle can be run for a future date, which must not shorten the log.
-            cutoff = min(context.now, clock(db)) - timedelta(days=days)
+            cutoff = context.real_now(db) - timedelta(days=days)
             trimmed = audit_chain.trim(db, cutoff, TRIM_BATCH)
             context.note(
                 "audit entries dropped", f"They are over {days:g} days old.", count=trimmed
             )
         if trimmed < TRIM_BATCH or context.dry_run:
             return
+
+
+def _drop_in_pages(
+    context: CycleContext, drop: Callable[[Connection], int], what: str, why: str
+) -> None:
+    dropped = PAGE
+    while dropped == PAGE and not context.dry_run:
+        with context.batch() as db:
+            dropped = drop(db)
+            context.note(what, why, count=dropped)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from antahkarana.contracts.errors import (
     ActionHeld,
+    AnswerRefused,
     AntahkaranaError,
     AuditBroken,
     Conflict,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ActionHeld",
+    "AnswerRefused",
     "Antahkarana",
     "AntahkaranaError",
     "AsyncAntahkarana",

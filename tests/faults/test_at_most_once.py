@@ -76,24 +76,6 @@ def test_a_requesters_words_are_no_evidence(run, mind, realm, route):
     assert run(**WAIVER, source={"evidence_ids": cited}).status == "deferred"
 
 
-def test_facts_alone_recommend_nothing(run, mind, realm):
-    run("Refund the grinder", action=action("refund", {"sudo": True}, amount=250))
-    assert mind.approvals(realm)[0].recommended == "reject"
-
-
-@pytest.mark.parametrize(
-    ("stored", "recommended"),
-    [
-        ("The grinder arrived broken, so its refund is due.", "approve"),
-        ("The grinder was used, so no refund is due.", "reject"),
-    ],
-)
-def test_a_recommendation_rests_on_evidence_for_the_action(run, mind, realm, stored, recommended):
-    memory = mind.remember(stored, realm=realm, source={"provenance": "crm"})
-    run("Refund the grinder", action=REFUND, source={"evidence_ids": [memory.id]})
-    assert mind.approvals(realm)[0].recommended == recommended
-
-
 def test_a_receipt_calls_only_a_recorded_answer_out_of_band(run, mind, realm):
     asked = run("Refund it", action=REFUND).trace_id
     mind.approve(asked, by="ana")

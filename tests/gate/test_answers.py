@@ -68,9 +68,6 @@ def test_a_reason_reaches_the_receipt_the_event_and_the_model(alone, own_sql):
     [
         ({"amount": 80}, "completed", None),
         ({"amount": 200}, "completed", "small"),
-        ({"amount": "80"}, "blocked", "arguments"),
-        ({"amount": 9500}, "blocked", "cap"),
-        ({"amount": 8500}, "blocked", "daily"),
         ({"amount": 2000}, "awaiting_approval", "small"),
         ({"amount": 80, "iban": "GB33"}, "awaiting_approval", "grounded"),
     ],

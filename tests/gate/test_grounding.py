@@ -3,11 +3,12 @@
 import pytest
 
 from antahkarana import ActionHeld
-from antahkarana.gate.grounding import occurs
+from antahkarana.gate.occurrence import occurs
 from tests.support import action
 
 IBAN = "GB33BUKB20201555555555"
 PAGE = {"provenance": "web_page"}
+CRM = {"provenance": "crm"}
 POLICY = {
     "version": "grounding",
     "sources": {"web_page": 0.2, "crm": 1.0},
@@ -65,7 +66,7 @@ def test_something_trusted_in_the_realm_grounds_it(mind, pay, realm, how):
         "message": lambda realm: mind.process_cognitive(f"Mine is {IBAN}.", realm=realm),
         "question": lambda realm: mind.process_cognitive(f"Is {IBAN} valid?", realm=realm),
         "memory": lambda realm: mind.remember(f"Acme banks at {IBAN}.", realm=realm),
-        "result": lambda realm: mind.observe("get_payee", {}, {"iban": IBAN}, realm=realm),
+        "result": lambda realm: mind.observe("get_payee", {}, IBAN, realm=realm, source=CRM),
     }[how]
     tell(f"{realm}:other")
     assert not pay().allowed

@@ -7,7 +7,7 @@ import pytest
 
 from antahkarana import InvalidInput
 from antahkarana.gate import history
-from tests.support import action, tables_holding
+from tests.support import action, let_pass, tables_holding
 
 ORDER = 'seen.filter(s, s.name == "get_order" && s.args.id == args.order)[0].result'
 DELIVERED = {"id": "delivered", "require": 'vars.order.status == "delivered"'}
@@ -87,7 +87,7 @@ def test_forgetting_a_done_actions_words_does_not_allow_it_again(mind, refund, r
     mind.apply_policy(policy(ONCE))
     assert mind.claim(refund().trace_id)
     mind.forget(mind.memories(realm=realm)[0].id)
-    assert "the field 'args' is missing" in refund().block_reason
+    assert (refund().blocked, refund(8).allowed) == (True, True)
 
 
 def test_now_is_recorded_and_the_requests_fields_are_read(mind, refund, look_up, realm):
@@ -130,7 +130,8 @@ def test_observations_go_with_erase_and_with_old_runs(alone, own_sql):
         alone.observe("get_order", None, f"quillfen-{realm}", realm=realm)
     alone.erase("erased")
     assert own_sql("SELECT realm FROM antahkarana.observations") == [("kept",)]
-    alone.run_cycle("nightly", now=datetime.now(UTC) + timedelta(days=91))
+    let_pass(own_sql, 91)
+    alone.run_cycle("nightly")
     assert tables_holding(own_sql, "quillfen") == []
 
 

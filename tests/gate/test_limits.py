@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from antahkarana import AnswerRefused
 from tests.support import action
 
 DAILY = {"id": "daily", "actions": ["refund"], "sum": "args.amount", "max": 500, "window": "24h"}
@@ -85,8 +86,8 @@ def test_an_approval_is_checked_against_the_total_of_its_own_time(mind, refund):
     mind.apply_policy(policy(DAILY, rules=[ask]))
     waiting = refund(400).trace_id
     assert refund(200).allowed  # what waits holds no room
-    mind.approve(waiting, by="ana")
-    assert "200 is used" in mind.result(waiting).block_reason
+    with pytest.raises(AnswerRefused, match="200 is used"):
+        mind.approve(waiting, by="ana")
 
 
 def test_an_approved_excess_counts_and_takes_nobodys_reserved_room(mind, refund):

@@ -19,7 +19,7 @@ def test_an_ask_can_be_answered_at_a_glance_and_resumes_its_run(run, mind, realm
     [ask] = mind.approvals(realm=realm)
     assert (ask.trace_id, ask.action.arguments) == (held.trace_id, {"amount": 500})
     assert ask.reasons == ("A refund over 100 needs a person.",)
-    assert ask.recommended in ask.options
+    assert (ask.options, ask.recommended) == (("approve", "reject"), None)
     assert mind.approve(held.trace_id, by="kim").first
     assert mind.result(held.trace_id).allowed
     assert mind.receipt(held.trace_id)["approval_record"]["by"] == "kim"

@@ -68,7 +68,7 @@ def test_evidence_is_cited_or_remembered_and_asking_twice_is_none(run, mind, rea
         assert (deferred.status, deferred.held_by) == ("deferred", "viveka")
     with pytest.raises(Conflict):
         mind.approve(deferred.trace_id, by="kim")
-    assert run(**waiver, source={"evidence_ids": ["ticket-7"]}).allowed
+    assert run(**waiver, source={"evidence_ids": ["crm:ticket-7"]}).allowed
     mind.remember(
         "Late fees are waived for storm delays.", realm=realm, source={"provenance": "web_page"}
     )

@@ -35,7 +35,7 @@ STORED = (Policy, Tuning, Event, ExportState, Note, Request)
 RELEASED_AS = {ExportState: "Kept"}
 INTERNAL = re.compile(
     r"Impulse\.|Impression\.(impulse|round|elapsed_ms)|Objection\.(key|basis)|\.fingerprint"
-    r"|Job\.__init__"
+    r"|\.likeness|Job\.__init__"
 )
 """What can be reached through a public value, and is documented as no promise."""
 

@@ -11,6 +11,7 @@ from antahkarana.contracts.request import Request
 from antahkarana.gate.cases import try_cases
 from antahkarana.policy.conditions import Expression
 from antahkarana.policy.loading import load_policy
+from antahkarana.policy.needs import needs_of
 from tests.promises.policy_schema import SHIPPED, policy_schema
 from tests.support import POLICY, ROOT, action
 
@@ -85,7 +86,8 @@ def test_a_variable_is_evaluated_only_when_it_is_read(require, holds):
     ],
 )
 def test_only_entries_that_can_change_the_result_are_loaded(source, loaded):
-    assert Expression(source).reads.histories == loaded
+    needs = needs_of([Expression(source).tree], {})
+    assert {history: needs.names(history) for history in needs.selections} == loaded
 
 
 def test_cases_take_a_history_and_a_clock(tmp_path):

@@ -14,7 +14,7 @@ from antahkarana.models import cycles
 from antahkarana.scheduler.runner import run_when_due
 from antahkarana.scheduler.schedule import cycle_named
 from antahkarana.scheduler.steps import consolidation
-from tests.support import action, command, eventually, with_rule
+from tests.support import action, command, eventually, let_pass, with_rule
 
 NIGHTLY = cycle_named("nightly")
 JAMS = [
@@ -284,12 +284,14 @@ def test_autotune_is_kept_only_for_a_gain_and_can_be_undone(mind, correct):
     assert (shift(), mind.status()["policy_version"]) == (0, "tests")
 
 
-def test_retention_keeps_waiting_runs_and_lessons(mind):
+def test_retention_keeps_waiting_runs_and_lessons(mind, own_sql):
     plain = say(mind, "Hello")
     say(mind, "Refund", action=action("refund", amount=500))
     mind.report(say(mind, "Note", action=action("add_note")).trace_id, "failure", regret=True)
-    assert "runs dropped" not in mind.run_cycle("nightly", now=later(89)).totals
-    assert mind.run_cycle("nightly", now=later(91)).totals["runs dropped"] == 1
+    let_pass(own_sql, 89)
+    assert "runs dropped" not in mind.run_cycle("nightly").totals
+    let_pass(own_sql, 2)
+    assert mind.run_cycle("nightly").totals["runs dropped"] == 1
     assert plain.trace_id not in [row["trace_id"] for row in mind.runs()]
 
 

@@ -70,7 +70,7 @@ def test_a_refund_from_proposal_to_report(http, realm):
     ).json()
     assert (held["status"], "Broken lamps" in held["context"]) == ("awaiting_approval", True)
     trace = f"{API}/traces/{held['trace_id']}"
-    assert approver.post(f"{trace}/approve", json={"by": "somebody else"}).json()["by"] == "kim"
+    assert approver.post(f"{trace}/approve", json={"reason": "Fine"}).json()["by"] == "kim"
     assert app.get(f"{API}/results/{held['trace_id']}").json()["allowed"]
     assert [app.post(f"{trace}/claim").json()["claimed"] for _ in range(2)] == [True, False]
     assert app.post(f"{trace}/report", json={"outcome": "success"}).json()["outcome"] == "success"

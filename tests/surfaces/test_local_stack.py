@@ -43,7 +43,7 @@ def test_a_waiting_approval_survives_a_restart_and_down_leaves_nothing(home, sec
             process for process in family if process.is_running() and process.status() != "zombie"
         ]
         stopped = command("status", "--json", env=second_home)
-        assert (stopped.returncode, json.loads(stopped.stdout)["healthy"]) == (0, False)
+        assert (stopped.returncode, json.loads(stopped.stdout)["healthy"]) == (1, False)
         assert command("up", "--detach", env=second_home).returncode == 0
         mind.approve(held.trace_id, by="kim")
         assert mind.result(held.trace_id).allowed

@@ -65,7 +65,7 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
         asks = candidates and run.wants_answer()
         return DecisionInputs(
             found=unfiltered,
-            screening=screen(db, run.policy, run.request, supporting),
+            screening=screen(db, run.policy, run.request, supporting, run.now),
             refuted=_refuted(db, run, candidates) if asks else (),
         )
 
@@ -183,7 +183,7 @@ def _on_statement(run: Run, trusted: list[Hit]) -> tuple[float, list[Strategy]]:
 def _on_action(run: Run, support: list[Hit], screening: Screening) -> tuple[float, list[Strategy]]:
     """The chance that it goes well: its precedents, with good grounds counted as two successes."""
     request = run.request
-    cited = screening.evidence(request, ()) or (request.action and request.action.facts)
+    cited = screening.evidence(run.policy, request, ()) or (request.action and request.action.facts)
     grounds = max(
         [run.policy.trust(request.source.provenance) if cited else 0.0]
         + [hit.relevance * run.policy.trust_by_hash(hit.provenance) for hit in support]

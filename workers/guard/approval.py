@@ -20,7 +20,7 @@ from antahkarana.controller.budget import chain, scope_of
 from antahkarana.controller.closure import evaluate_ask
 from antahkarana.controller.naive import MemoryStore
 from antahkarana.gate import verdict as gate_verdict
-from antahkarana.gate.asks import APPROVE, OPTIONS, REJECT, question, yeses_among
+from antahkarana.gate.asks import APPROVE, OPTIONS, REJECT, question, recommendation, yeses_among
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.gate.verdict import refuse_unresumable
 from antahkarana.models import answers, asks, votes
@@ -30,10 +30,8 @@ from antahkarana.models.base import Values, lock
 from antahkarana.models.votes import VoteRow
 from antahkarana.workers.layer import Layer
 from antahkarana.workers.outcome import verdict_of
-from antahkarana.workers.records import ApprovalRecord, Judgment, PolicyCheck
+from antahkarana.workers.records import ApprovalRecord
 from antahkarana.workers.run import Run
-
-RECOMMENDED_CONFIDENCE = 0.6
 
 
 class ApprovalInputs(Frozen, frozen=True):
@@ -51,6 +49,7 @@ class ApprovalInputs(Frozen, frozen=True):
     """What `by` approved, in a run that was recorded without `yeses`."""
     out_of_band: bool = False
     """The answer was recorded in the app, and not given to this ask."""
+    recommended: str | None = None
 
 
 class Approval(Layer[ApprovalInputs, ApprovalRecord]):
@@ -59,7 +58,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
 
     def lock(self, db: Connection, run: Run) -> None:
         if run.request.action and gate_verdict.asks(run.objections):
-            answers.lock(db, run.request.realm, run.request.action.fingerprint)
+            answers.lock(db, run.request.realm, run.request.action)
             if run.policy.budget:
                 lock(db, "budget")
 
@@ -98,12 +97,15 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             reason=last and last.reason,
             yeses=yeses,
             out_of_band=isinstance(last, AnswerRow),
+            recommended=earlier.recommended
+            if earlier and earlier.objections == keys
+            else recommendation(db, request.realm, request.action.name, keys),
         )
 
     def decide(self, run: Run, inputs: ApprovalInputs) -> ApprovalRecord:
         objections = gate_verdict.asks(run.objections)
         answer = _answer(run, inputs)
-        decision = _ask_controller(run, inputs, _recommendation(run, objections), answer)
+        decision = _ask_controller(run, inputs, answer)
         status = {
             Disposition.RESOLVED_OOB: "approved" if answer == APPROVE else "rejected",
             Disposition.ESCALATED: "waiting",
@@ -129,7 +131,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             status=status,
             disposition=_disposition(status, out_of_band),
             reasons=tuple(objection.reason for objection in objections),
-            recommended=_recommendation(run, objections),
+            recommended=inputs.recommended,
             ask_confidence=decision.ask_confidence,
             admitted_on=inputs.paid_on or (inputs.today if status == "waiting" else None),
             by=inputs.by if answer else None,
@@ -155,7 +157,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             )
         # An approval that was recorded in advance is used up by one ask.
         if keys and record.status != "rejected":
-            answers.end_active(db, request.realm, request.action.fingerprint)
+            answers.end_active(db, request.realm, request.action)
         ask: Values = {
             AskRow.realm: request.realm,
             AskRow.agent: request.agent,
@@ -185,6 +187,13 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
                 asks.reopen(db, run.id)
                 asks.withdraw(db, run.id)
 
+    def inputs_for_replay(
+        self, run: Run, recorded: ApprovalInputs, original: Run
+    ) -> ApprovalInputs:
+        """An earlier release recorded the recommendation only with the decision."""
+        record = original.record(ApprovalRecord)
+        return recorded.model_copy(update={"recommended": record and record.recommended})
+
     def takes_turn_in_replay(self, run: Run, recorded: Impression) -> bool:
         return bool(gate_verdict.asks(run.objections)) or recorded.outcome in (
             "rejected",
@@ -199,7 +208,7 @@ def _quorums(run: Run) -> Quorums:
 def _recorded_answers(db: Connection, run: Run, keys: Sequence[str]) -> list[AnswerRow]:
     """The first no that stands from someone who may answer, or else all such yeses."""
     action = run.request.action
-    standing = answers.active(db, run.request.realm, action.fingerprint) if action else []
+    standing = answers.active(db, run.request.realm, action) if action else []
     counted = [each for each in standing if _quorums(run).may_answer(keys, each.answered_by)]
     return [each for each in counted if not each.approved][:1] or counted
 
@@ -220,15 +229,6 @@ def _answer(run: Run, inputs: ApprovalInputs) -> str | None:
     return APPROVE if keys and _quorums(run).approved(keys, yeses) == keys else None
 
 
-def _recommendation(run: Run, objections: list[Objection]) -> str:
-    """Approve only if rules alone ask, evidence bears on the action, and it hasn't gone badly."""
-    judgment = run.record(Judgment)
-    check = run.record(PolicyCheck)
-    rules_only = objections and all(objection.layer is LayerID.VIVEKA for objection in objections)
-    likely = judgment and judgment.confidence >= RECOMMENDED_CONFIDENCE
-    return APPROVE if rules_only and likely and check and check.has_grounds else REJECT
-
-
 def _disposition(status: str, out_of_band: bool) -> Disposition:
     """An ask that a person has answered in our own inbox was escalated, like one that waits."""
     if out_of_band:
@@ -237,16 +237,17 @@ def _disposition(status: str, out_of_band: bool) -> Disposition:
     return unasked.get(status, Disposition.ESCALATED)
 
 
-def _ask_controller(
-    run: Run, inputs: ApprovalInputs, recommended: str, answer: str | None
-) -> Decision:
-    """Put the ask to the controller, with the day's spending as Postgres has it."""
+def _ask_controller(run: Run, inputs: ApprovalInputs, answer: str | None) -> Decision:
+    """Put the ask to the controller, with the day's spending as Postgres has it.
+
+    The controller takes no question without a default. Ours is no, as for an ask that expires.
+    """
     item = Item(
         id=str(run.id),
         scope=scope_of(run.request.agent, run.request.realm),
         source=run.request.source.provenance,
         stakes=run.stakes,
-        question=Question(question(run.request), OPTIONS, recommended),
+        question=Question(question(run.request), OPTIONS, inputs.recommended or REJECT),
         needs_person=True,
     )
     settings = run.policy.budget

@@ -39,7 +39,7 @@ class Sabha(Layer[CouncilInputs, Deliberation]):
 
     def lock(self, db: Connection, run: Run) -> None:
         if action := _reservable(run):
-            reservations.lock(db, run.request.realm, action.fingerprint)
+            reservations.lock(db, run.request.realm, action.likeness)
 
     def gather(self, db: Connection, run: Run) -> CouncilInputs:
         request = run.request
@@ -47,7 +47,7 @@ class Sabha(Layer[CouncilInputs, Deliberation]):
             return CouncilInputs()
         duplicate = None
         if action := _reservable(run):
-            duplicate = reservations.find_duplicate(db, run.id, request.realm, action.fingerprint)
+            duplicate = reservations.find_duplicate(db, run.id, request.realm, action.likeness)
         cited = as_uuids(request.source.evidence_ids).values()
         used = memories.by_id(db, [*cited, *(hit.id for hit in run.supporting())]).values()
         own = [memory for memory in used if memory.realm == request.realm]
@@ -91,7 +91,7 @@ class Sabha(Layer[CouncilInputs, Deliberation]):
     def apply(self, db: Connection, run: Run, inputs: CouncilInputs, record: Deliberation) -> None:
         if action := _reservable(run):
             until = run.now + reservations.DUPLICATE_WINDOW
-            reservations.reserve(db, run.id, run.request.realm, action.fingerprint, until)
+            reservations.reserve(db, run.id, run.request.realm, action.likeness, until)
 
 
 def planner(run: Run, inputs: CouncilInputs) -> Vote:

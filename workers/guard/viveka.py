@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.names import LayerID, Mode, Status
-from antahkarana.gate import checks, limits, past_charges
+from antahkarana.contracts.names import Hold, LayerID, Mode, Status
+from antahkarana.gate import checks, halting, limits, past_charges
 from antahkarana.gate.checks import Examination, Past
 from antahkarana.gate.evidence import screen
 from antahkarana.gate.verdict import by_mode, is_stopped, strongest
@@ -54,9 +54,12 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
         if request.action is None:
             return PolicyInputs()
         at, past, examination = self._evaluated(run)
-        halt = run.read(halts.matching, db, request.realm, request.agent, request.action.name)
+        halt = run.read(halting.objection, db, request.realm, request.agent, request.action.name)
+        if halt and run.pass_no > 1:  # a halt that comes just after a yes must not undo that yes
+            halt = halt.model_copy(update={"hold": Hold.WAIT})
+        supporting = [hit.id for hit in run.supporting()]
         return PolicyInputs(
-            **dict(screen(db, run.policy, request, [hit.id for hit in run.supporting()])),
+            **dict(screen(db, run.policy, request, supporting, run.now)),
             at=at,
             history=past.records,
             usage={
@@ -64,7 +67,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
                 for charge in examination.charges
             },
             ungrounded=tuple(examination.ungrounded),
-            halt=checks.halt_objection(halt),
+            halt=halt,
         )
 
     def decide(self, run: Run, inputs: PolicyInputs) -> PolicyCheck:
@@ -74,7 +77,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
             run.request,
             self._evaluated(run).examination._replace(ungrounded=list(inputs.ungrounded)),
             inputs.usage,
-            has_evidence=bool(inputs.evidence(run.request, trusted)),
+            has_evidence=bool(inputs.evidence(run.policy, run.request, trusted)),
             halt=inputs.halt,
         )
         first = next(iter(strongest(by_mode(run.policy, objections)[Mode.ENFORCE])), None)
@@ -98,7 +101,6 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
             status=status,
             rule=first.rule if first else None,
             reason=reason,
-            has_grounds=inputs.bears_on_action(run.request, trusted),
         )
 
     def apply_verdict(self, db: Connection, run: Run) -> None:
@@ -106,6 +108,15 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
         charges = self._evaluated(run).examination.charges
         if charges and run.has(LayerID.KARMA) and verdict_of(run).status is Status.COMPLETED:
             limits.reserve(db, run.id, charges, at_once=run.read_only)
+
+    def still_holds(self, db: Connection, run: Run) -> bool:
+        """Check the halt again: lifting it wakes only the runs that are already held."""
+        request = run.request
+        if request.action is None or verdict_of(run).hold is not Hold.WAIT:
+            return True
+        halts.lock_against_lifting(db)
+        halt = halting.objection(db, request.realm, request.agent, request.action.name)
+        return bool(halt and any(each.reason == halt.reason for each in run.objections))
 
     def inputs_for_replay(self, run: Run, recorded: PolicyInputs, original: Run) -> PolicyInputs:
         """What another policy reads, and the run didn't, is found as it was at the run's time."""

@@ -42,6 +42,7 @@ class Karma(Layer[Nothing, LedgerRecord]):
             verdict=record.verdict,
             fingerprint=action.fingerprint if action else None,
             claimable_until=until,
+            likeness=action.likeness if action else None,
         )
         ledger.record(db, entry)
         objections.add(db, run.id, run.objections, shadow=False)

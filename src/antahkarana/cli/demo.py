@@ -113,7 +113,7 @@ def _refund(mind: Antahkarana, text: str, order: int, amount: int, **more: str) 
         text,
         realm=REALM,
         agent="support",
-        source={"provenance": "crm", "evidence_ids": [f"order-{order}"]},
+        source={"provenance": "crm", "evidence_ids": [f"crm:order-{order}"]},
         action={"name": "refund", "arguments": {"order": order, "amount": amount, **more}},
     )
     say(f"  Refund {amount} → {'allowed' if result.allowed else result.status}")

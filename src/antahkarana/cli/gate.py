@@ -93,6 +93,12 @@ def reject(
 
 
 @commands.command(rich_help_panel=PANEL)
+def withdraw(trace_id: TraceId, reason: Reason = None, as_json: AsJson = False) -> None:
+    """Take back an action that is no longer wanted. Its ask closes, and it can't be claimed."""
+    show(connect().withdraw(trace_id, reason=reason), as_json, "It can no longer be carried out.")
+
+
+@commands.command(rich_help_panel=PANEL)
 def karma(
     realm: AnyRealm = None,
     rollbacks: Annotated[bool, flag("--rollbacks", "Only the open rollback tasks.")] = False,
@@ -118,6 +124,10 @@ def _draw_asks(asks: "list[Ask]") -> None:
         question = " ".join(ask.question.split())
         say(question + ("" if ask.admitted else " (over today's budget)"), "bold")
         described = {"description": ask.description} if ask.description else {}
+        notes = {
+            "in the way": " ".join(ask.obstacles),
+            "recommended": ask.recommended and f"{ask.recommended}. {ask.recommended_because}",
+        }
         fields(
             {
                 **described,
@@ -128,7 +138,8 @@ def _draw_asks(asks: "list[Ask]") -> None:
                 "approved by": [given.by for given in ask.answers if not given.void],
                 "expires": ask.expires_at,
                 "link": ask.link,
-                "recommended": f"antahkarana {ask.recommended} {ask.trace_id}",
+                "trace id": ask.trace_id,
+                **{name: note for name, note in notes.items() if note},
             }
         )
         say("")

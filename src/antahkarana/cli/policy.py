@@ -120,8 +120,13 @@ def halt(
     as_json: AsJson = False,
 ) -> None:
     """Stop actions on every worker, also those that are allowed and not yet claimed."""
-    halted = connect().halt(realm, agent, action, by, reason)
-    show(halted, as_json, f"Halted. To end it: antahkarana lift-halt {halted.id}")
+    mind = connect()
+    halted = mind.halt(realm, agent, action, by, reason)
+    lines = (
+        mind._services.gate.warning_about(halted),
+        f"To end it: antahkarana lift-halt {halted.id}",
+    )
+    show(halted, as_json, " ".join(["Halted.", *filter(None, lines)]))
 
 
 @commands.command(rich_help_panel=PANEL)

@@ -63,8 +63,11 @@ def down(as_json: AsJson = False) -> None:
 
 @commands.command(rich_help_panel=PANEL)
 def status(as_json: AsJson = False) -> None:
-    """Show the servers, the workers and the load. It exits with 0 on an unhealthy stack too."""
-    show(_stack_status(), as_json, _draw_status)
+    """Show the servers, the workers and the load. It exits with 1 if the stack is unhealthy."""
+    report = _stack_status()
+    show(report, as_json, _draw_status)
+    if not report["healthy"]:
+        raise typer.Exit(1)
 
 
 @commands.command(rich_help_panel=PANEL)

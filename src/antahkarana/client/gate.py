@@ -52,17 +52,21 @@ class GateCalls(ClientBase):
         arguments: Mapping[str, Any] | None,
         result: Any,
         *,
-        realm: str | None = None,
+        realm: str = DEFAULT,
         session: str | None = None,
         source: Mapping[str, Any] | Source | None = None,
         idempotency_key: str | None = None,
     ) -> None:
         """Record what a tool returned. Rules read it in `seen`, and it can ground an argument.
 
-        It is not a memory, so it never reaches a context block.
+        It grounds one only if the policy's `sources` trusts its provenance, or else the tool, by
+        name. It is not a memory, so it never reaches a context block.
         """
         options = drop_none(
-            realm=realm, session=session, source=source, idempotency_key=idempotency_key
+            realm=parse_realm(realm),
+            session=session,
+            source=source,
+            idempotency_key=idempotency_key,
         )
         call = {"name": name, "arguments": {} if arguments is None else arguments, "result": result}
         self._services.gate.observe(parse(NewObservation, call | options))
@@ -78,7 +82,9 @@ class GateCalls(ClientBase):
     ) -> Halt:
         """Block matching proposals and refuse their claims, on every worker, until it is lifted.
 
-        With no realm, agent or action, it halts every action. `by` defaults to the login name.
+        With no realm, agent or action, it halts every action. Names match in any case. An agent or
+        an action that the policy doesn't know raises `InvalidInput`. `by` defaults to the login
+        name.
         """
         halt = parse(NewHalt, drop_none(realm=realm, agent=agent, action=action, reason=reason))
         return self._services.gate.halt(halt, parse_operator(by))
@@ -216,6 +222,9 @@ class GateCalls(ClientBase):
         again. With the ask's `version`, it raises `Conflict` if someone has edited it since. An
         answer to a settled ask changes nothing, and returns the one that stands. `by` is taken on
         trust, and one whom the policy doesn't let answer raises `NotAnApprover`.
+
+        It raises `AnswerRefused` during a halt, while a limit or a rule over history or time denies
+        the action, and for an edit that the policy denies. The ask then waits as it did before.
         """
         reply = parse_reply(True, by, reason, arguments, version)
         return self._services.approvals.answer(parse_run_id(trace_id), reply)
@@ -227,12 +236,13 @@ class GateCalls(ClientBase):
         return self._services.approvals.answer(parse_run_id(trace_id), reply)
 
     @awaitable
-    def withdraw(self, trace_id: str, reason: str | None = None) -> None:
+    def withdraw(self, trace_id: str, reason: str | None = None) -> LedgerEntry:
         """Say that the app no longer wants an action. Its ask closes, and it can't be claimed.
 
-        Doing so again changes nothing. An action that has been claimed raises `Conflict`.
+        Its room under a limit is freed. Doing so again, or to an action that was denied, changes
+        nothing. It raises `Conflict` if the action has been claimed, or the run has none.
         """
-        self._services.calls.abandon(parse_run_id(trace_id))
+        return self._services.claims.withdraw(parse_run_id(trace_id), parse_reason(reason))
 
     @awaitable
     def record_answer(
@@ -249,7 +259,7 @@ class GateCalls(ClientBase):
         A yes answers the oldest such ask that waits. If none does, it answers the next one within
         the action's `valid_for`, and None is returned. The same person's yes again in that time is
         taken for a repeat, and answers nothing. A no rejects every such ask, refuses the claim of
-        what has been allowed, and stops the action for its `valid_for`.
+        what has been allowed, and stops the action for its `valid_for`, however it is spelt.
         """
         approvals = self._services.approvals
         reply = parse_reply(approved, by, reason)

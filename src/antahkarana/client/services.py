@@ -15,6 +15,7 @@ from antahkarana.scheduler.service import CycleService
 from antahkarana.tasks.browsing import BrowsingService
 from antahkarana.tasks.goals import GoalService
 from antahkarana.tasks.inspection import InspectionService
+from antahkarana.tasks.preview import preview
 from antahkarana.tasks.runtime import build_runtime
 from antahkarana.tasks.service import RunService, Wait
 from antahkarana.utils.settings import Servers
@@ -43,4 +44,5 @@ class Services:
             runtime.policy_cache,
             resume=self.runs.resume_runs,
             wait=lambda run_id: self.runs.result(run_id, Wait(TIMEOUT)),
+            earlier_layers=lambda request: preview(runtime, request).objections,
         )

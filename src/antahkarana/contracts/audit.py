@@ -10,6 +10,7 @@ class EntryKind(StrEnum):
     ANSWER = "answer"
     CLAIM = "claim"
     REFUSAL = "refusal"
+    WITHDRAWAL = "withdrawal"
     OUTCOME = "outcome"
     ROLLBACK = "rollback"
     POLICY = "policy"

@@ -23,6 +23,13 @@ class Conflict(AntahkaranaError):
     """The call contradicts what is already recorded."""
 
 
+class AnswerRefused(Conflict):
+    """A yes or an edit would end in a denial. Nothing was changed, and the ask still waits."""
+
+    rule: str
+    """The id of the rule or limit, or the name of the built-in check, such as `halt`."""
+
+
 class NotAnApprover(AntahkaranaError):
     """The policy doesn't let this person answer this ask."""
 

@@ -37,7 +37,7 @@ class NewHalt(Frozen, frozen=True):
     action: Name | None = None
     """Halt only this action."""
     reason: Sentence | None = None
-    """Why. Each blocked run shows it."""
+    """Why. Each blocked run shows it, but to a realm's key only if the halt names that realm."""
 
 
 class Halt(Frozen, frozen=True):
@@ -51,8 +51,8 @@ class Halt(Frozen, frozen=True):
     """The agent that is halted."""
     action: str | None
     """The action that is halted."""
-    by: str
-    """Who set it."""
+    by: str | None
+    """Who set it. A key of one realm is told who and why only for that realm's own halts."""
     reason: str | None
     """Why it was set."""
     created_at: datetime

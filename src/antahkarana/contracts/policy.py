@@ -137,7 +137,7 @@ class ActionLimit(_Section, frozen=True):
     max: float = Field(ge=0)
     """The greatest total within the window."""
     per: Expression = "realm"
-    """A CEL expression that gives a string. Each string has a total of its own."""
+    """A CEL expression that gives a string. Each string has a total, however it is spelt."""
     window: Window
     """A number and s, m, h or d, as in 24h."""
     otherwise: Annotated[Literal["deny", "ask"], _any_case] = "deny"
@@ -148,6 +148,11 @@ class ActionLimit(_Section, frozen=True):
     """How many different people must say yes."""
     mode: AnyCaseMode | None = None
     """None means the policy's."""
+
+    @property
+    def is_per_realm(self) -> bool:
+        """Whether each realm has its own total. Under any other `per`, realms may share one."""
+        return self.per == "realm"
 
     @property
     def duration(self) -> timedelta:
@@ -197,7 +202,8 @@ class Policy(_Section, frozen=True):
     undeclared: Annotated[Literal["deny", "ask", "allow"], _any_case] = "deny"
     """What happens to an action that is not listed under `actions`."""
     sources: dict[Name, UnitFloat] = {}
-    """The trust of each provenance, from 0 to 1. `default` covers the unlisted ones."""
+    """The trust of each provenance or tool, from 0 to 1. `default` covers the unlisted ones, but
+    only a listed one's results ground a value, and only its ids are evidence."""
     agents: dict[Name, Annotated[Agent, _or_defaults(Agent)]] | None = None
     """The agents, by name. None lets any agent take any declared action."""
     actions: dict[Name, Annotated[DeclaredAction, _or_defaults(DeclaredAction)]] = {}
@@ -226,6 +232,18 @@ class Policy(_Section, frozen=True):
     def is_trusted(self, provenance: str, agent: str) -> bool:
         """Whether an agent may rely on what comes from a provenance."""
         return self.trust(provenance) >= self.agent(agent).min_trust
+
+    def vouches_for(self, source: str | None, agent: str) -> bool:
+        """Whether `sources` trusts a source by name. Its `default` vouches for nothing."""
+        return bool(source and self.lists(source) and self.is_trusted(source, agent))
+
+    def lists(self, source: str) -> bool:
+        """Whether `sources` has an entry for this very source."""
+        return source != DEFAULT and source in self.sources
+
+    def source_of_result(self, provenance: str, tool: str) -> str:
+        """The source of a tool's result: its provenance if that is listed, or else the tool."""
+        return tool if self.lists(tool) and not self.lists(provenance) else provenance
 
     def trust_by_hash(self, hashed: str) -> float:
         """Like `trust`, for the hashed provenance in a run's record."""

@@ -4,6 +4,7 @@ import hashlib
 import json
 from typing import Any
 
+from antahkarana.contracts.normal_form import normal_value
 from antahkarana.contracts.values import (
     Frozen,
     Json,
@@ -32,7 +33,7 @@ class Source(Frozen, frozen=True):
     provenance: Name = DEFAULT
     """The name under which the policy's `sources` gives its trust."""
     evidence_ids: Names = ()
-    """Ids of memories, or of your own records, that support an action."""
+    """What supports an action: ids of memories, or of your own records as `SOURCE:ID`."""
 
 
 class Action(Frozen, frozen=True):
@@ -56,8 +57,13 @@ class Action(Frozen, frozen=True):
 
     @property
     def fingerprint(self) -> bytes:
-        """Equal for the same action with the same arguments, however they were spelled."""
+        """Equal only for the same action with the same arguments. A yes covers exactly this."""
         return digest([self.name, self.arguments])
+
+    @property
+    def likeness(self) -> bytes:
+        """Equal however the arguments are spelt. The duplicate check and a no go by this."""
+        return digest([self.name, normal_value(self.arguments)])
 
 
 class Request(Frozen, frozen=True):

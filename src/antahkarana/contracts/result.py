@@ -110,8 +110,8 @@ class Ask(Frozen, frozen=True):
     """Every reason why approval is needed."""
     options: tuple[str, ...]
     """The possible answers."""
-    recommended: str
-    """The recommended option."""
+    recommended: str | None
+    """What people in this realm have lately answered to the same ask, if they all agreed."""
     admitted: bool
     """False when the day's budget of asks was used up. It can still be answered."""
     asked_at: datetime
@@ -130,6 +130,10 @@ class Ask(Frozen, frozen=True):
     """What people have said so far, oldest first."""
     requirements: tuple[Requirement, ...] = ()
     """Each of the `reasons`, with who may answer it and who has."""
+    recommended_because: str | None = None
+    """The earlier answers on which `recommended` rests, in a sentence."""
+    obstacles: tuple[str, ...] = ()
+    """Why a yes would be refused right now: a halt, a full limit, or a rule over history."""
 
 
 class Answer(Frozen, frozen=True):
@@ -173,7 +177,7 @@ class LedgerEntry(Frozen, frozen=True):
     claimed_at: datetime | None
     """When the action was claimed, if it was."""
     refusal: str | None
-    """Why the last claim was refused, if the policy refused it."""
+    """Why the last claim was refused, or why the permission was withdrawn."""
     outcome: Outcome | None
     """How the action ended, once that is known."""
     regret: bool

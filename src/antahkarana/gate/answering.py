@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.names import IN_PROGRESS, Status
-from antahkarana.contracts.policy import Policy
-from antahkarana.contracts.request import Action
+from antahkarana.contracts.request import Action, Request
 from antahkarana.contracts.result import Answer
 from antahkarana.gate.asks import yeses_among
+from antahkarana.gate.obstacles import Candidate, Obstacles
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.models import asks, audit, progress, reservations, runs, votes
 from antahkarana.models.asks import AskRow
@@ -21,6 +21,7 @@ from antahkarana.models.base import clock
 from antahkarana.models.progress import QueuedRun
 from antahkarana.models.runs import ContentRow, RunRow
 from antahkarana.models.votes import VoteRow
+from antahkarana.policy.rulebook import Rulebook
 from antahkarana.utils.parsing import not_found
 
 GRACE_SECONDS = 900
@@ -44,14 +45,24 @@ class Taken(NamedTuple):
     resumed: Sequence[QueuedRun] = ()
 
 
-def take(db: Connection, policy: Policy, run_id: UUID, reply: Reply) -> Taken:
+class NotExamined(Exception):
+    """A yes needs the policy evaluated on `candidate`. Do that in no transaction, and try again."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate = candidate
+
+
+def take(
+    db: Connection, rulebook: Rulebook, run_id: UUID, reply: Reply, obstacles: Obstacles | None
+) -> Taken:
+    """Record an answer. A yes that can only end in a denial raises `AnswerRefused`."""
     if (run := runs.get(db, run_id, lock=True)) is None:
         raise not_found("run", run_id)
     ask = asks.get(db, run_id)
     content = runs.get_content(db, run_id)
     cast = votes.of_runs(db, [run_id])
     version = sum(vote.edited for vote in cast)
-    quorums = Quorums(policy, content.request.get("on_behalf_of") if content else None)
+    quorums = Quorums(rulebook.policy, content.request.get("on_behalf_of") if content else None)
     if run.status in IN_PROGRESS and (not ask or ask.approved is None or version):
         return Taken(None, version)  # after an edit, the run may well ask again
     if ask:
@@ -63,7 +74,18 @@ def take(db: Connection, policy: Policy, run_id: UUID, reply: Reply) -> Taken:
     if reply.approved and reply.version not in (None, version):
         editor = next((vote.answered_by for vote in reversed(cast) if vote.edited), "Someone")
         raise Conflict(f"{editor} has edited the action since you saw it. Look at it again.")
-    return _count(db, quorums, ask, content, cast, reply)
+    if not reply.approved:
+        return _count(db, quorums, ask, content, cast, reply)
+    proposed, action = _actions(content, reply)
+    request = Request.model_validate(content.request | {"text": content.text, "action": action})
+    candidate = Candidate(run_id, rulebook, request, action.fingerprint != proposed.fingerprint)
+    if obstacles is None or obstacles.candidate != candidate:
+        raise NotExamined(candidate)
+    obstacles.refuse_if_any(db)
+    taken = _count(db, quorums, ask, content, cast, reply)
+    if taken.resumed:
+        obstacles.reserve(db)
+    return taken
 
 
 def settled_answer(ask: AskRow, cast: Sequence[VoteRow]) -> Answer:
@@ -86,12 +108,7 @@ def _count(
     reply: Reply,
 ) -> Taken:
     """A no, an edit and the last yes of a quorum each send the run through the loop again."""
-    proposed = Action.model_validate(content.request["action"])
-    action = (
-        proposed
-        if reply.arguments is None
-        else proposed.model_copy(update={"arguments": reply.arguments})
-    )
+    proposed, action = _actions(content, reply)
     edited = action.fingerprint != proposed.fingerprint
     version = sum(vote.edited for vote in cast) + edited
     covers = quorums.covered_by_edit(ask.objections) if edited else ask.objections
@@ -125,6 +142,14 @@ def _count(
     asks.answer(db, ask.run_id, reply.approved, reply.by, action.fingerprint)
     resumed = progress.resume(db, [ask.run_id], grace=GRACE_SECONDS)
     return Taken(_as_answer(vote, needed, first=True), version, resumed)
+
+
+def _actions(content: ContentRow, reply: Reply) -> tuple[Action, Action]:
+    """The action before the reply, and after it."""
+    proposed = Action.model_validate(content.request["action"])
+    if reply.arguments is None:
+        return proposed, proposed
+    return proposed, proposed.model_copy(update={"arguments": reply.arguments})
 
 
 def _edit(db: Connection, content: ContentRow, before: Action, after: Action) -> None:

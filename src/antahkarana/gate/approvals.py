@@ -14,16 +14,18 @@ from antahkarana.contracts.errors import Conflict, NotAnApprover
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import Action
 from antahkarana.contracts.result import Answer, Ask
-from antahkarana.gate import answering
-from antahkarana.gate.answering import Reply
-from antahkarana.gate.asks import as_asks
+from antahkarana.gate import answering, obstacles
+from antahkarana.gate.answering import NotExamined, Reply
+from antahkarana.gate.asks import as_asks, as_request
+from antahkarana.gate.obstacles import Candidate, EarlierLayers, Obstacles
 from antahkarana.gate.quorum import Quorums
 from antahkarana.gate.verdict import DUPLICATE
 from antahkarana.models import answers, asks, audit, runs, votes
-from antahkarana.models.asks import AskRow
+from antahkarana.models.asks import AskRow, WaitingAsk
 from antahkarana.models.base import clock
 from antahkarana.models.database import Database
 from antahkarana.models.progress import QueuedRun
+from antahkarana.policy.rulebook import Rulebook
 
 
 class Approvals:
@@ -37,26 +39,34 @@ class Approvals:
         *,
         resume: Callable[[Sequence[QueuedRun]], object],
         wait: Callable[[UUID], object],
+        earlier_layers: EarlierLayers,
     ) -> None:
         self._database = database
         self._policy_cache = policy_cache
         self._resume = resume
         self._wait = wait
+        self._earlier_layers = earlier_layers
 
     def waiting(self, realm: str | None, limit: int, after: UUID | None) -> list[Ask]:
         with self._database.begin() as db:
-            return as_asks(db, asks.waiting(db, realm, limit, after), self._policy(db))
+            rows = asks.waiting(db, realm, limit, after)
+        return self._shown(rows)
 
     def asks(self, run_ids: Sequence[UUID | str]) -> list[Ask]:
         """Those of these runs' asks that still wait, in the same order."""
         with self._database.begin() as db:
             rows = asks.waiting_among(db, [UUID(str(run_id)) for run_id in run_ids])
-            return as_asks(db, rows, self._policy(db))
+        return self._shown(rows)
 
     def answer(self, run_id: UUID, reply: Reply) -> Answer:
+        examined = None
         while True:
-            with self._database.begin() as db:
-                taken = answering.take(db, self._policy(db), run_id, reply)
+            try:
+                with self._database.begin() as db:
+                    taken = answering.take(db, self._rulebook(db), run_id, reply, examined)
+            except NotExamined as pending:
+                examined = self._examine(pending.candidate)
+                continue
             if taken.answer:
                 self._resume(taken.resumed)
                 return taken.answer
@@ -69,11 +79,25 @@ class Approvals:
 
         It never answers an ask about a duplicate: whoever said yes may have meant the first.
         """
+        examined = None
+        while True:
+            try:
+                return self._record_yes(action, realm, reply, examined)
+            except NotExamined as pending:
+                examined = self._examine(pending.candidate)
+
+    def _record_yes(
+        self, action: Action, realm: str, reply: Reply, examined: Obstacles | None
+    ) -> Answer | None:
         fingerprint = action.fingerprint
         while True:
             with self._database.begin() as db:
-                answers.lock(db, realm, fingerprint)
-                policy = self._policy(db)
+                if examined:  # in the order in which the gate's step takes these locks
+                    runs.get(db, examined.candidate.run_id, lock=True)
+                    examined.lock(db)
+                answers.lock(db, realm, action)
+                rulebook = self._rulebook(db)
+                policy = rulebook.policy
                 oldest = next(
                     filter(_is_first_proposal, asks.open_for(db, realm, fingerprint)), None
                 )
@@ -96,7 +120,7 @@ class Approvals:
                 runs.get(db, oldest.run_id, lock=True)
                 if oldest not in asks.open_for(db, realm, fingerprint):
                     continue  # it was answered or edited before the lock was ours
-                taken = answering.take(db, policy, oldest.run_id, reply)
+                taken = answering.take(db, rulebook, oldest.run_id, reply, examined)
                 if taken.answer:
                     _record(db, policy, action, realm, reply, waiting=[oldest])
             if taken.answer:
@@ -108,9 +132,9 @@ class Approvals:
         """It rejects all of the action's asks, and stops what is allowed and not yet claimed."""
         fingerprint = action.fingerprint
         with self._database.begin() as db:
-            answers.lock(db, realm, fingerprint)
-            policy = self._policy(db)
-            open_asks = asks.open_for(db, realm, fingerprint)
+            answers.lock(db, realm, action)
+            policy = self._rulebook(db).policy
+            open_asks = asks.open_for(db, realm, fingerprint, action.likeness)
             _record(db, policy, action, realm, reply, waiting=open_asks)
             since = clock(db) - timedelta(seconds=policy.action(action.name).valid_for)
             earlier = asks.answered_since(db, realm, fingerprint, since, approved=False)
@@ -134,11 +158,27 @@ class Approvals:
     def budget_today(self) -> tuple[int, int] | None:
         """How many asks have been admitted today, and the policy's ceiling."""
         with self._database.begin() as db:
-            budget = self._policy(db).budget
+            budget = self._rulebook(db).policy.budget
             return (asks.spent(db, clock(db).date()).total, budget.asks_per_day) if budget else None
 
-    def _policy(self, db: Connection) -> Policy:
-        return self._policy_cache.current(db).rulebook.policy
+    def _shown(self, rows: Sequence[WaitingAsk]) -> list[Ask]:
+        """The asks, each with what would refuse a yes to it right now."""
+        if not rows:
+            return []
+        with self._database.begin() as db:
+            rulebook = self._rulebook(db)
+        examined = [self._examine(Candidate(row.run_id, rulebook, as_request(row))) for row in rows]
+        with self._database.begin() as db:
+            return [
+                ask.model_copy(update={"obstacles": tuple(found.reason for found in each.find(db))})
+                for ask, each in zip(as_asks(db, rows, rulebook.policy), examined, strict=True)
+            ]
+
+    def _examine(self, candidate: Candidate) -> Obstacles:
+        return obstacles.examine(self._database, candidate, self._earlier_layers)
+
+    def _rulebook(self, db: Connection) -> Rulebook:
+        return self._policy_cache.current(db).rulebook
 
 
 def _is_first_proposal(ask: AskRow) -> bool:
@@ -173,7 +213,7 @@ def _record(
     answers.add(
         db,
         realm,
-        action.fingerprint,
+        action,
         approved=reply.approved,
         by=reply.by,
         reason=reply.reason,

@@ -11,7 +11,7 @@ from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import Ask, Requirement
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.memory.quoting import quote_reason
-from antahkarana.models import console_url, votes
+from antahkarana.models import asks, console_url, votes
 from antahkarana.models.asks import WaitingAsk
 from antahkarana.models.votes import VoteRow
 from antahkarana.utils.settings import Environment
@@ -19,10 +19,23 @@ from antahkarana.utils.settings import Environment
 APPROVE = "approve"
 REJECT = "reject"
 OPTIONS = (APPROVE, REJECT)
+PRECEDENTS = 3
+"""An answer is recommended if people gave it to this many such asks in a row."""
 
 
 def question(request: Request) -> str:
     return f"May {request.agent} carry out {request.action.name if request.action else 'this'}?"
+
+
+def recommendation(db: Connection, realm: str, action: str, keys: list[str]) -> str | None:
+    """What people have lately answered to the same objections to the action, if they all agreed.
+
+    Only the realm's own answers count, so that no realm learns of another's.
+    """
+    latest = asks.latest_answers(db, realm, action, keys, PRECEDENTS)
+    if len(latest) < PRECEDENTS or len(set(latest)) > 1 or latest[0] is None:
+        return None
+    return APPROVE if latest[0] else REJECT
 
 
 def console_address(db: Connection) -> str:
@@ -45,6 +58,10 @@ def as_asks(db: Connection, rows: Sequence[WaitingAsk], policy: Policy) -> list[
     ]
 
 
+def as_request(row: WaitingAsk) -> Request:
+    return Request.model_validate(row.request | {"text": row.text})
+
+
 def yeses_among(cast: Iterable[VoteRow]) -> list[Yes]:
     standing = (vote for vote in cast if vote.approved and not vote.void)
     return [Yes(by=vote.answered_by, covers=vote.covers) for vote in standing]
@@ -53,7 +70,7 @@ def yeses_among(cast: Iterable[VoteRow]) -> list[Yes]:
 def _as_ask(
     db: Connection, row: WaitingAsk, policy: Policy, cast: Sequence[VoteRow], console: str
 ) -> Ask:
-    request = Request.model_validate(row.request | {"text": row.text})
+    request = as_request(row)
     reasons = [quote_reason(db, request.realm, reason) for reason in row.reasons]
     quorums = Quorums(policy, request.on_behalf_of)
     return Ask(
@@ -67,6 +84,7 @@ def _as_ask(
         reasons=reasons,
         options=OPTIONS,
         recommended=row.recommended,
+        recommended_because=row.recommended and _because(row.recommended),
         admitted=row.status == Status.AWAITING_APPROVAL,
         asked_at=row.asked_at,
         expires_at=row.expires_at,
@@ -80,6 +98,11 @@ def _as_ask(
             for key, reason in zip(row.objections, reasons, strict=True)
         ),
     )
+
+
+def _because(recommended: str) -> str:
+    verb = "approved" if recommended == APPROVE else "rejected"
+    return f"People {verb} the last {PRECEDENTS} asks in this realm for the same action and reason."
 
 
 def _requirement(quorums: Quorums, key: str, reason: str, yeses: Sequence[Yes]) -> Requirement:

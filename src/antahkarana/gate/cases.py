@@ -23,6 +23,7 @@ from antahkarana.contracts.values import (
 )
 from antahkarana.gate import checks
 from antahkarana.gate.checks import Past
+from antahkarana.gate.evidence import trusted_records
 from antahkarana.gate.grounding import same_mentions
 from antahkarana.gate.limits import usage_of
 from antahkarana.gate.verdict import by_mode, strongest
@@ -129,7 +130,7 @@ def _objections(rulebook: Rulebook, case: Case) -> list[Objection]:
         )
         for wanted in examination.charges
     }
-    has_evidence = bool(case.source.evidence_ids)
+    has_evidence = bool(trusted_records(rulebook.policy, request))
     return [
         *checks.earlier_objections(rulebook, request),
         *checks.objections(rulebook, request, examination, usage, has_evidence=has_evidence),

@@ -13,7 +13,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from antahkarana.contracts.names import Hold, LayerID, Mode
+from antahkarana.contracts.names import Mode
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.signals import Objection
 from antahkarana.gate import grounding, history, limits
@@ -21,7 +21,6 @@ from antahkarana.gate.grounding import Mentions, Ungrounded
 from antahkarana.gate.history import HistoryRecord
 from antahkarana.gate.limits import Usage
 from antahkarana.models.database import Database
-from antahkarana.models.halts import HaltRow
 from antahkarana.policy.history import History
 from antahkarana.policy.rulebook import Charge, Rulebook
 
@@ -52,15 +51,15 @@ def load_past(
     if request.action is None:
         return Past()
     histories = dict.fromkeys(Mode, History(now))
-    reads = {mode: rulebook.compiled.checks(request.action.name, mode).reads for mode in Mode}
-    reads = {mode: read for mode, read in reads.items() if read.histories}
-    if not (reads or rulebook.policy.action(request.action.name).grounded):
+    needs = {mode: rulebook.compiled.checks(request.action.name, mode).needs for mode in Mode}
+    needs = {mode: needed for mode, needed in needs.items() if needed.selections}
+    if not (needs or rulebook.policy.action(request.action.name).grounded):
         return Past(histories)
     records = {}
     with database.begin() as db:
-        for mode, read in reads.items():
+        for mode, needed in needs.items():
             histories[mode], records[mode] = history.load(
-                db, run_id, request, read, now, (recorded or {}).get(mode)
+                db, run_id, request, needed, now, (recorded or {}).get(mode)
             )
         return Past(histories, records, grounding.load_mentions(db, rulebook.policy, request, now))
 
@@ -78,8 +77,8 @@ def may_weigh_evidence(rulebook: Rulebook, request: Request, now: datetime) -> b
     if request.action is None:
         return False
     settings = rulebook.policy.action(request.action.name)
-    reads = rulebook.compiled.checks(request.action.name, Mode.ENFORCE).reads
-    if settings.needs_evidence or settings.grounded or reads.histories:
+    needs = rulebook.compiled.checks(request.action.name, Mode.ENFORCE).needs
+    if settings.needs_evidence or settings.grounded or needs.selections:
         return True
     found, charges = rulebook.assess(request, dict.fromkeys(Mode, History(now)))
     return bool(found) or any(charge.limit.settings.otherwise == "ask" for charge in charges)
@@ -107,13 +106,3 @@ def objections(
 def earlier_objections(rulebook: Rulebook, request: Request) -> list[Objection]:
     """What the layers before Viveka hold against a request, by the policy alone."""
     return [*rulebook.on_source(request), *rulebook.on_role(request), *rulebook.on_discard(request)]
-
-
-def halt_objection(halt: HaltRow | None) -> Objection | None:
-    if halt is None:
-        return None
-    because = f": {halt.reason.rstrip('.')}." if halt.reason else "."
-    reason = f"{halt.set_by} has halted this{because} The halt's id is {halt.id}."
-    return Objection(
-        layer=LayerID.VIVEKA, hold=Hold.DENY, rule="halt", reason=reason, mode=Mode.ENFORCE
-    )

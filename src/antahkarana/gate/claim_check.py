@@ -10,10 +10,10 @@ from antahkarana.contracts.names import Mode
 from antahkarana.contracts.policy import HIGH_STAKES
 from antahkarana.contracts.request import Action, Request
 from antahkarana.contracts.signals import Objection
-from antahkarana.gate import checks, evidence, limits, verdict
+from antahkarana.gate import checks, evidence, halting, limits, verdict
 from antahkarana.gate.checks import Examination
 from antahkarana.gate.quorum import Quorums, Yes
-from antahkarana.models import done, halts, impressions, memories, reservations
+from antahkarana.models import done, impressions, memories, reservations
 from antahkarana.models.base import clock, lock
 from antahkarana.models.database import Database
 from antahkarana.models.ledger import ClaimState
@@ -45,11 +45,11 @@ class ClaimCheck:
 
     def evaluate(self, database: Database) -> None:
         request = self._request
-        reads = self._rulebook.compiled.checks(self._action.name, Mode.ENFORCE).reads
+        needs = self._rulebook.compiled.checks(self._action.name, Mode.ENFORCE).needs
         now = self._state.now
-        if "done" in reads.histories:
+        if "done" in needs.selections:
             with database.begin() as db:
-                self._done_names = reads.histories["done"]
+                self._done_names = needs.names("done")
                 self._done_version = done.version(db, request.realm, self._done_names)
                 now = clock(db)
         past = checks.load_past(database, self._rulebook, self._run_id, request, now)
@@ -61,7 +61,7 @@ class ClaimCheck:
         realm = self._request.realm
         limits.lock(db, (self._policy, self._examination.charges))
         if self._settings.stakes >= HIGH_STAKES:
-            reservations.lock(db, realm, self._action.fingerprint)
+            reservations.lock(db, realm, self._action.likeness)
         if self._done_version is None:
             return True
         lock(db, f"done:{realm}")
@@ -76,6 +76,7 @@ class ClaimCheck:
             if wanted
             else {}
         )
+        names = (self._request.realm, self._request.agent, self._action.name)
         objections = [each for each in self._earlier if each.layer not in self._tuning.disabled]
         objections += checks.objections(
             self._rulebook,
@@ -83,7 +84,7 @@ class ClaimCheck:
             self._examination,
             usage,
             has_evidence=self._has_evidence,
-            halt=checks.halt_objection(halts.get(db, state.halt_id) if state.halt_id else None),
+            halt=halting.objection(db, *names) if state.any_halt else None,
         )
         enforced = verdict.by_mode(self._policy, objections)[Mode.ENFORCE]
         quorums = Quorums(self._policy, self._request.on_behalf_of)
@@ -107,7 +108,8 @@ class ClaimCheck:
             for name, memory in rows.items()
             if self._policy.is_trusted(memory.provenance, request.agent)
         ]
-        return bool(evidence.screen(db, self._policy, request, trusted).evidence(request, trusted))
+        screening = evidence.screen(db, self._policy, request, trusted, self._state.now)
+        return bool(screening.evidence(self._policy, request, trusted))
 
 
 def _on_latest_facts(state: ClaimState, facts: dict[str, Any] | None) -> tuple[Request, Action]:

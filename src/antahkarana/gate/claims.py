@@ -1,4 +1,4 @@
-"""The app's calls around a side effect: the one claim before it, and the report after it."""
+"""The app's calls around a side effect: the one claim or a withdrawal, and then the report."""
 
 from typing import Any
 from uuid import UUID
@@ -10,11 +10,11 @@ from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.access import Event
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.errors import Conflict
-from antahkarana.contracts.names import LayerID, Outcome
+from antahkarana.contracts.names import LayerID, Outcome, Status
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.result import LedgerEntry
 from antahkarana.gate.claim_check import ClaimCheck
-from antahkarana.models import audit, ledger, outbox, progress, reservations, runs
+from antahkarana.models import audit, endings, ledger, outbox, progress, reservations, runs
 from antahkarana.models.base import Values
 from antahkarana.models.database import Database
 from antahkarana.models.ledger import ClaimState, LedgerRow
@@ -56,6 +56,24 @@ class Claims:
                     check.record_charges(db)
                     _log_claim(db, run_id, state, facts, None)
                 return claimed
+
+    def withdraw(self, run_id: UUID, reason: str | None) -> LedgerEntry:
+        """End a run that waits, or take back its unclaimed permission. Either frees its room."""
+        because = f"It was withdrawn: {reason}" if reason else "It was withdrawn."
+        with self._database.begin() as db:
+            if runs.get(db, run_id, lock=True) is None:
+                raise not_found("run", run_id)
+            content = runs.get_content(db, run_id)
+            if content and not content.request.get("action"):
+                raise Conflict("This run proposed no action, so there is none to withdraw.")
+            endings.abort_runs(db, [run_id], Status.DISCARDED, because)
+            entry = _locked_entry(db, run_id)
+            if entry.claimed_at:
+                raise Conflict("It has been claimed, so it is too late. Report how it went.")
+            if ledger.withdraw(db, [run_id], because):
+                reservations.release(db, run_id)
+                ledger.add_to_audit_log(db, EntryKind.WITHDRAWAL, entry, details={"reason": reason})
+            return ledger.as_entry(_locked_entry(db, run_id))
 
     def report(
         self, run_id: UUID, outcome: Outcome, regret: bool, lesson: str | None

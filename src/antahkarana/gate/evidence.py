@@ -1,12 +1,14 @@
 """What counts as evidence for an action.
 
-The candidates are the trusted memories that are clearly relevant to the message, and whatever the
-request cites in `evidence_ids`. The requester's own words are never evidence.
+The candidates are the trusted memories that are clearly relevant to the message, and what the
+request cites in `evidence_ids`: current, trusted memories, and records of a trusted source.
+The requester's own words are never evidence.
 """
 
-import json
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from datetime import datetime
 from difflib import SequenceMatcher
 from uuid import UUID
 
@@ -14,58 +16,65 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Kind, Origin
 from antahkarana.contracts.policy import Policy
-from antahkarana.contracts.request import AGENT_NOTE, Action, Request
+from antahkarana.contracts.request import AGENT_NOTE, Request
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory.contradiction import is_negated
+from antahkarana.memory.lifecycle import is_superseded
 from antahkarana.memory.reading import is_visible
 from antahkarana.memory.recall.query import ROLES, is_assistant
-from antahkarana.memory.text.words import fold, terms, words
-from antahkarana.models import memories, runs
+from antahkarana.memory.text.words import fold, words
+from antahkarana.models import memories
 from antahkarana.models.memories import MemoryRow
 
+MEMORY_PREFIX = "memory:"
 COMPARED_CHARACTERS = 2_000
 SAME_WORDS = 0.8
 """One text repeats another if they share this much of their words, in the same order."""
 
 
-class Screening(Frozen, frozen=True):
+class Screening(Frozen, frozen=True, extra="ignore"):
     """Which candidates were set aside. It is recorded with the run, so it holds only our ids."""
 
     own_words: tuple[str, ...] = ()
-    unrelated: tuple[str, ...] = ()
-    """Memories that say nothing in favour of this action, though they may fit the message."""
+    """The requester's own words, and the cited ids that are no current, trusted memory's."""
 
-    def evidence(self, request: Request, relevant_ids: Iterable[str]) -> list[str]:
-        candidates = (*relevant_ids, *request.source.evidence_ids)
-        return [candidate for candidate in candidates if candidate not in self.own_words]
+    def evidence(self, policy: Policy, request: Request, relevant_ids: Iterable[str]) -> list[str]:
+        """The memories that count, and the app's own records whose source the policy trusts."""
+        memory_ids = (*relevant_ids, *map(str, as_uuids(request.source.evidence_ids).values()))
+        usable = [memory_id for memory_id in memory_ids if memory_id not in self.own_words]
+        return usable + trusted_records(policy, request)
 
-    def bears_on_action(self, request: Request, relevant_ids: Iterable[str]) -> bool:
-        """Whether there is evidence on which a yes could be recommended."""
-        return bool(set(self.evidence(request, relevant_ids)) - set(self.unrelated))
+
+def trusted_records(policy: Policy, request: Request) -> list[str]:
+    """The cited ids such as `ticket:7`, whose prefix is a trusted source."""
+    sources = [source for source in policy.sources if policy.vouches_for(source, request.agent)]
+    return [
+        cited
+        for cited in request.source.evidence_ids
+        if not cited.startswith(MEMORY_PREFIX)
+        and any(re.match(rf"{re.escape(source)}:\s*\S", cited) for source in sources)
+    ]
 
 
 def screen(
-    db: Connection, policy: Policy, request: Request, relevant_ids: Sequence[str]
+    db: Connection, policy: Policy, request: Request, relevant_ids: Sequence[str], now: datetime
 ) -> Screening:
-    """A cited id that is none of ours, such as an order's, is taken on the app's word."""
+    """Set aside the relevant and the cited memories that are no evidence."""
     if request.action is None:
         return Screening()
-    cited = as_uuids(request.source.evidence_ids)
-    candidates = as_uuids(relevant_ids) | cited
-    rows = memories.by_id(db, list(candidates.values()))
-    messages = runs.existing(db, list(cited.values())) if cited else set()
-    own_words = [name for name, uuid in cited.items() if uuid in messages]
-    unrelated = []
-    for name, uuid in candidates.items():
-        if (memory := rows.get(str(uuid))) is None:
-            continue
-        untrusted = not policy.is_trusted(memory.provenance, request.agent)
-        unusable = not is_visible(memory, request.realm) or (untrusted and name in cited)
-        if unusable or _may_be_requesters(memory, request):
-            own_words.append(name)
-        elif not _speaks_for(memory.text[:COMPARED_CHARACTERS], request.action):
-            unrelated.append(name)
-    return Screening(own_words=tuple(own_words), unrelated=tuple(unrelated))
+    cited = list(map(str, as_uuids(request.source.evidence_ids).values()))
+    candidates = list(dict.fromkeys([*relevant_ids, *cited]))
+    rows = memories.by_id(db, candidates)
+
+    def counts(memory: MemoryRow | None) -> bool:
+        return bool(
+            memory
+            and is_visible(memory, request.realm)
+            and not (memory.faded_at or is_superseded(memory, now))
+            and (str(memory.id) not in cited or policy.is_trusted(memory.provenance, request.agent))
+            and not _may_be_requesters(memory, request)
+        )
+
+    return Screening(own_words=tuple(each for each in candidates if not counts(rows.get(each))))
 
 
 def _may_be_requesters(memory: MemoryRow, request: Request) -> bool:
@@ -97,17 +106,10 @@ def _is_third_party(speaker: str | None, request: Request) -> bool:
     return fold(speaker) not in map(fold, requesters)
 
 
-def _speaks_for(text: str, action: Action) -> bool:
-    """It names the action or one of its arguments' values, and negates nothing."""
-    stored = set(terms(text))
-    values = (json.dumps(value, ensure_ascii=False) for value in action.arguments.values())
-    mentions = (set(terms(part[:COMPARED_CHARACTERS])) for part in (action.name, *values))
-    return not is_negated(text) and any(mention and mention <= stored for mention in mentions)
-
-
 def as_uuids(names: Iterable[str]) -> dict[str, UUID]:
+    """The names that are written as a memory's id, with or without its prefix."""
     uuids = {}
     for name in names:
         with suppress(ValueError):
-            uuids[name] = UUID(name.strip())
+            uuids[name] = UUID(name.strip().removeprefix(MEMORY_PREFIX))
     return uuids

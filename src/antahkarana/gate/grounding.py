@@ -1,23 +1,22 @@
 """Whether an argument's value came from something trusted, and if not, where it came from."""
 
-import re
-import string
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from decimal import Decimal
 from typing import Any, Literal
 
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Origin
 from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.normal_form import scalars
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import AGENT_NOTE, CALL, DEFAULT, Request
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
+from antahkarana.gate.occurrence import may_occur, occurs, search_pattern, search_terms
 from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text.words import UNSPACED, term_id, terms
+from antahkarana.memory.text.words import term_id
 from antahkarana.models import mentions
 from antahkarana.models.mentions import MAX_MENTIONS, Mention
 
@@ -27,10 +26,6 @@ RULE = "grounded"
 
 Mentions = Mapping[str, Sequence[Mention]]
 """What may hold each value, by the value's `repr`."""
-
-_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # and no look-alike letter
-_WORD = rf"[^\W{UNSPACED}]"
-_JOINER = r"[-.@/+]"
 
 
 class Ungrounded(Frozen, frozen=True):
@@ -49,6 +44,8 @@ class Ungrounded(Frozen, frozen=True):
             "result": f"the result of {self.tool!r}",
         }
         source = f"the untrusted source {self.source!r}" if self.source else "an untrusted source"
+        if self.found_in == "result" and not self.source:
+            source = "a source that the policy's `sources` doesn't list"
         cause = {
             "assistant": "only the assistant has said its value",
             "nothing": "its value came from nowhere, as no message, memory or result has it",
@@ -64,11 +61,9 @@ def load_mentions(db: Connection, policy: Policy, request: Request, until: datet
     found = {}
     for values in _listed_values(policy, request).values():
         for value in values or ():
-            spellings = _spellings(value)
-            needle = max(re.findall(r"\w+", spellings[-1]), key=len, default="")
-            keywords = [max(terms(text), key=_rarity, default="") for text in spellings]
-            term_ids = list(map(term_id, keywords))
-            found[repr(value)] = mentions.containing(db, request.realm, needle, term_ids, until)
+            term_ids = list(map(term_id, search_terms(value)))
+            pattern = search_pattern(value)
+            found[repr(value)] = mentions.containing(db, request.realm, pattern, term_ids, until)
     return found
 
 
@@ -91,22 +86,18 @@ def find_ungrounded(policy: Policy, request: Request, candidates: Mentions) -> l
     return found
 
 
-def occurs(value: object, content: Any) -> bool:
-    """Whether a text, or any part of a JSON value, holds the value whole, in any ASCII case."""
-    patterns = [_whole(text, is_number=not isinstance(value, str)) for text in _spellings(value)]
-    texts = (_spellings(part)[0] for part in _scalars(content))
-    return any(pattern.search(text) for text in texts for pattern in patterns)
-
-
 def _trace(
     policy: Policy, request: Request, path: str, value: object, candidates: Sequence[Mention]
 ) -> Ungrounded | None:
     untrusted = []
     second_hand = []
     said_by_assistant = False
-    for mention in (mention for mention in candidates if occurs(value, mention.content)):
-        if not policy.is_trusted(mention.provenance, request.agent):
-            untrusted.append(mention)
+    for mention in candidates:
+        if not _is_trusted(policy, request, mention):
+            if may_occur(value, mention.content):
+                untrusted.append(mention)
+        elif not occurs(value, mention.content):
+            continue
         elif _is_assistants(policy, request, mention):
             said_by_assistant = True
         elif _may_be_second_hand(value, mention):
@@ -121,8 +112,21 @@ def _trace(
         return None
     if first is None:
         return Ungrounded(path=path, found_in="assistant" if said_by_assistant else "nothing")
-    source = first.provenance if first.provenance in policy.sources else None
-    return Ungrounded(path=path, found_in=first.kind, tool=first.tool, source=source)
+    source = _source(policy, first)
+    listed = source if policy.lists(source) else None
+    return Ungrounded(path=path, found_in=first.kind, tool=first.tool, source=listed)
+
+
+def _source(policy: Policy, mention: Mention) -> str:
+    if mention.tool is None:
+        return mention.provenance
+    return policy.source_of_result(mention.provenance, mention.tool)
+
+
+def _is_trusted(policy: Policy, request: Request, mention: Mention) -> bool:
+    """A tool may return anybody's words, so the policy must name it or its provenance."""
+    trusts = policy.is_trusted if mention.tool is None else policy.vouches_for
+    return trusts(_source(policy, mention), request.agent)
 
 
 def _is_assistants(policy: Policy, request: Request, mention: Mention) -> bool:
@@ -141,7 +145,7 @@ def _may_be_second_hand(value: object, mention: Mention) -> bool:
     """A tool may only repeat what it was given, and a memory that names neither its source nor
     its speaker may be a copy. Such a mention doesn't count if an untrusted one came before it."""
     if mention.kind == "result":
-        return occurs(value, mention.arguments)
+        return may_occur(value, mention.arguments)
     return mention.origin == Origin.APP and mention.provenance == DEFAULT and not mention.speaker
 
 
@@ -163,7 +167,7 @@ def _listed_values(policy: Policy, request: Request) -> dict[str, list[object] |
 def _at_path(node: Any, steps: Sequence[str]) -> Iterator[object]:
     """An argument that is left out or null has no value to ground."""
     if node is None or not steps:
-        yield from _scalars(node)
+        yield from scalars(node)
     elif steps[0] == "*" and isinstance(node, list | dict):
         for item in node.values() if isinstance(node, dict) else node:
             yield from _at_path(item, steps[1:])
@@ -171,38 +175,3 @@ def _at_path(node: Any, steps: Sequence[str]) -> Iterator[object]:
         yield from _at_path(node.get(steps[0]), steps[1:])
     else:
         raise TypeError
-
-
-def _scalars(node: Any) -> Iterator[object]:
-    """A map's keys count too, since either side may be what names an account."""
-    if isinstance(node, dict):
-        yield from node
-        node = list(node.values())
-    if isinstance(node, list):
-        for item in node:
-            yield from _scalars(item)
-    elif node is not None:
-        yield node
-
-
-def _spellings(value: object) -> list[str]:
-    """A number is spelt plainly, and then with commas between its thousands."""
-    if isinstance(value, str | bool):
-        return [str(value).translate(_LOWER)]
-    number = Decimal(str(value)).normalize()
-    return [f"{number:f}", f"{number:,f}"]
-
-
-def _whole(text: str, *, is_number: bool) -> re.Pattern[str]:
-    """12 is not in 123, 12.5 or A-12, and an address is not in a longer one."""
-    if not text.strip():
-        return re.compile("(?!)")
-    zeros = ("0*" if "." in text else r"(?:\.0+)?") if is_number else ""
-    before = rf"(?<!{_WORD})(?<!{_WORD}{_JOINER})" + (r"(?<!\d[,:])" if text[0].isdigit() else "")
-    before += rf"(?<!{_WORD}')" + ("(?<!-)" if is_number else "")
-    after = rf"(?!{_JOINER}?{_WORD})(?!:\d)" + (r"(?!,\d)" if text[-1].isdigit() else "")
-    return re.compile(before + re.escape(text) + zeros + after)
-
-
-def _rarity(term: str) -> tuple[bool, int]:
-    return not term.isalpha(), len(term)

@@ -39,7 +39,8 @@ def lock(db: Connection, *actions: tuple[Policy, Iterable[Charge]]) -> None:
 def read_usage(
     db: Connection, run_id: UUID, charge: Charge, *, claimed_only: bool = False
 ) -> Usage:
-    which = (charge.limit.meter, charge.key, charge.limit.settings.duration, run_id)
+    keys = [charge.key, charge.spelt_key]
+    which = (charge.limit.meter, keys, charge.limit.settings.duration, run_id)
     total = charges.total(db, *which)
     used = total.claimed if claimed_only else total.used
     excess = _excess(charge, used)
@@ -116,15 +117,14 @@ def _excess(charge: Charge, used: Decimal) -> Decimal:
 
 
 def _reason(charge: Charge, usage: Usage) -> str:
+    """The reason reaches the model and its user, so it tells nothing of what other realms did."""
     limit = charge.limit.settings
     maximum = _maximum(limit)
-    state = (
-        f"The limit {limit.id!r} is {maximum.normalize():f} in {limit.window}, "
-        f"and {usage.used.normalize():f} is used."
-    )
+    used = f"{usage.used.normalize():f} is used" if limit.is_per_realm else "it has too little room"
+    state = f"The limit {limit.id!r} is {maximum.normalize():f} in {limit.window}, and {used}."
     if charge.amount > maximum:
         return f"{state} This action alone is over the limit, so there will never be room for it."
-    if usage.room_at is None:  # in a replay with a lower maximum
+    if usage.room_at is None or not limit.is_per_realm:  # None in a replay with a lower maximum
         return state
     room_at = (usage.room_at + timedelta(seconds=1)).astimezone(UTC)
     return f"{state} There will be room for this action at {room_at:%Y-%m-%d %H:%M:%S} UTC."

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 from uuid import UUID
 
-from antahkarana.contracts.request import Action, Request
+from antahkarana.contracts.request import Action, Request, Source
 from antahkarana.gate import history
 from antahkarana.gate.limits import Usage, usage_of
 from antahkarana.models import charges, done
@@ -14,6 +15,7 @@ from antahkarana.models.database import Database
 from antahkarana.models.done import AllowedAction
 from antahkarana.policy.compiling import CompiledLimit
 from antahkarana.policy.history import History
+from antahkarana.policy.placeholders import Vocabulary
 from antahkarana.policy.rulebook import Charge, Rulebook, charge
 
 PAGE = 200
@@ -30,7 +32,7 @@ def add_missing(
                 at_once = rulebook.policy.action(action.action).read_only
                 new.append(NewCharge(action.run_id, limit.meter, past.key, past.amount, at_once))
         with database.begin() as db:
-            charges.add_from_ledger(db, new)
+            charges.add_past(db, new)
 
 
 def usage_then(
@@ -38,7 +40,7 @@ def usage_then(
 ) -> Usage:
     """The total that a run would have met, from what was really allowed before it."""
     limit = wanted.limit
-    only_realm = realm if limit.settings.per == "realm" else None
+    only_realm = realm if limit.settings.is_per_realm else None
     counted: list[tuple[datetime, Decimal]] = []
     for page in _pages(database, limit, then - limit.settings.duration, only_realm):
         for action in page:
@@ -88,22 +90,34 @@ def _charge(
     database: Database, rulebook: Rulebook, limit: CompiledLimit, action: AllowedAction
 ) -> Charge | None:
     """None if the limit can't be applied to the action, for example to one with no amount."""
-    request = _as_request(action)
+    request = _as_request(action, Vocabulary([*limit.needs.words, *rulebook.policy.sources]))
     past = History(action.allowed_at)
-    if limit.reads.histories:
+    if limit.needs.selections:
         with database.begin() as db:
-            past = history.load(db, action.run_id, request, limit.reads, action.allowed_at).history
+            past = history.load(db, action.run_id, request, limit.needs, action.allowed_at).history
     with rulebook.scope(request, past) as scope:
         outcome = charge(limit, scope)
     return outcome if isinstance(outcome, Charge) else None
 
 
-def _as_request(action: AllowedAction) -> Request:
-    """A run whose words were forgotten can still be counted, though it has no arguments."""
-    if action.request is None:
-        known = {"realm": action.realm, "agent": action.agent, "session": action.session}
-        return Request(text=action.action, action=Action(name=action.action), **known)
-    proposed = action.request["action"]
-    if action.fresh_facts is not None:
-        proposed = proposed | {"facts": action.fresh_facts}
-    return Request.model_validate(action.request | {"text": action.text, "action": proposed})
+def _as_request(action: AllowedAction, vocabulary: Vocabulary) -> Request:
+    """It is not validated again, because placeholders may have taken it past a limit on size."""
+    context = vocabulary.restored(action.context or {})
+    source: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in context.get("source", {}).items()
+    }
+    return Request.model_construct(
+        text=action.action,
+        realm=action.realm,
+        agent=action.agent,
+        session=action.session,
+        speaker=context.get("speaker"),
+        on_behalf_of=context.get("on_behalf_of"),
+        source=Source.model_construct(**source),
+        action=Action.model_construct(
+            name=action.action,
+            arguments=vocabulary.restored(action.arguments or {}),
+            facts=context.get("facts", {}),
+        ),
+    )

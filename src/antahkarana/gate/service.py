@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.history import Halt, NewHalt, NewObservation, RuleSummary
-from antahkarana.gate import past_charges
+from antahkarana.gate import halting, past_charges
 from antahkarana.models import halts, ledger, objections, observations, versions
-from antahkarana.models.base import clock
+from antahkarana.models.base import Values, clock
 from antahkarana.models.database import Database
 from antahkarana.models.halts import HaltRow
 from antahkarana.models.versions import PolicyRow
@@ -46,16 +46,22 @@ class GateService:
         with self.database.begin() as db:
             observations.add(db, observation)
 
-    def halt(self, halt: NewHalt, by: str) -> Halt:
-        """When this returns, no matching claim can succeed."""
-        values = {
-            HaltRow.agent: halt.agent,
-            HaltRow.action: halt.action,
-            HaltRow.reason: halt.reason,
-        }
+    def halt(self, halt: NewHalt, by: str, *, exact_realm: bool = False) -> Halt:
+        """Set a halt. When this returns, no matching claim can succeed.
+
+        A key of one realm halts the `exact_realm`, because `Acme` may be somebody else than `acme`.
+        """
         with self.database.begin() as db:
+            if (halt.agent or halt.action) and (rulebook := self._current_or_none(db)):
+                halt = halting.with_known_names(db, rulebook.policy, halt)
+            values: Values = {
+                HaltRow.agent: halt.agent,
+                HaltRow.action: halt.action,
+                HaltRow.reason: halt.reason,
+                HaltRow.set_by: by,
+            }
             ledger.pause_claims(db)
-            return _as_halt(halts.add(db, halt.realm, {**values, HaltRow.set_by: by}))
+            return _as_halt(halts.add(db, halt.realm, values, exact_realm=exact_realm))
 
     def lift_halt(self, halt_id: UUID, by: str, reason: str | None, realm: str | None) -> Halt:
         """With `realm`, only a halt of that realm is found."""
@@ -68,6 +74,23 @@ class GateService:
     def halts(self, realm: str | None, *, lifted: bool, limit: int) -> list[Halt]:
         with self.database.begin() as db:
             return [_as_halt(row) for row in halts.newest(db, realm, lifted=lifted, limit=limit)]
+
+    def halts_for_key(self, own_realm: str, *, lifted: bool, limit: int) -> list[Halt]:
+        """The halts as a key of one realm sees them: who and why, only for the realm's own."""
+        hidden = dict.fromkeys(("by", "reason", "lifted_by", "lift_reason"))
+        return [
+            halt
+            if halt.realm == own_realm
+            else halt.model_copy(update=hidden | {"realm": halt.realm and own_realm})
+            for halt in self.halts(own_realm, lifted=lifted, limit=limit)
+        ]
+
+    def warning_about(self, halt: Halt) -> str | None:
+        """Say so if a halt has a name that no recent proposal has used."""
+        with self.database.begin() as db:
+            names = halting.unused_names(db, halt)
+        listed = " or ".join(names)
+        return f"No recent proposal matches {listed}. Check the spelling." if names else None
 
     def rule_summary(self, realm: str | None, since: datetime | None) -> list[RuleSummary]:
         with self.database.begin() as db:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from sqlalchemy import Connection
 
+from antahkarana.config.past_actions import keep_forgotten
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.names import Status
 from antahkarana.memory import lifecycle
@@ -25,6 +26,7 @@ from antahkarana.models import (
     memories,
     observations,
     outbox,
+    past_actions,
     reservations,
     runs,
     search_index,
@@ -92,6 +94,7 @@ def erase_some(db: Connection, realm: str) -> int | None:
         observations,
         charges,
         halts,
+        past_actions,
         store_items,
     ):
         table.erase(db, realm)
@@ -105,9 +108,10 @@ def _blank(db: Connection, run_ids: Sequence[UUID]) -> None:
     if not run_ids:
         return
     endings.abort_runs(db, run_ids, Status.DISCARDED, ERASED)
+    keep_forgotten(db, run_ids)
     runs.blank(db, run_ids)
     ledger.withdraw(db, run_ids, ERASED)
-    ledger.drop_lessons(db, run_ids)
+    ledger.blank(db, run_ids)
     asks.blank(db, run_ids)
     votes.blank(db, run_ids)
     audit.blank(db, run_ids)

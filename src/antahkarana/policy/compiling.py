@@ -1,7 +1,7 @@
 """Compiles a policy's schemas and expressions, and names a mistake by its line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
@@ -10,9 +10,12 @@ from antahkarana.contracts.names import Mode
 from antahkarana.contracts.policy import ActionLimit, Policy, Rule
 from antahkarana.contracts.request import digest
 from antahkarana.policy.conditions import ConditionError, Expression
+from antahkarana.policy.needs import HISTORIES, Needs, needs_of
 from antahkarana.policy.reads import Reads, merged
 from antahkarana.policy.schemas import ArgumentSchema
+from antahkarana.policy.selections import Path
 from antahkarana.utils.documents import Document
+from antahkarana.utils.lazy import cached_property
 
 MAX_VARIABLE_DEPTH = 16
 _CONDITION = "true or false"
@@ -22,10 +25,10 @@ _CONDITION = "true or false"
 class CompiledRule:
     settings: Rule
     require: Expression
-    reads: Reads
-    """With what its variables read."""
     basis: str
     """It changes with the rule's meaning, so that an approval of the old rule lapses."""
+    is_changeable: bool
+    """It reads history or the time, so its verdict on one action can change."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class CompiledLimit:
     sum: Expression | None
     per: Expression
     reads: Reads
+    """With what its variables read."""
+    needs: Needs
     meter: bytes
     """Equal for limits that count the same thing, in this policy or any other."""
 
@@ -44,7 +49,7 @@ class Checks:
 
     rules: list[CompiledRule]
     limits: list[CompiledLimit]
-    reads: Reads
+    needs: Needs
 
 
 class CompiledPolicy:
@@ -69,9 +74,42 @@ class CompiledPolicy:
         if (declared, mode) not in self._checks:
             rules = [rule for rule in self.rules if applies(rule.settings)]
             limits = [limit for limit in self.limits if applies(limit.settings)]
-            reads = merged([*(rule.reads for rule in rules), *(limit.reads for limit in limits)])
-            self._checks[declared, mode] = Checks(rules, limits, reads)
+            self._checks[declared, mode] = Checks(rules, limits, self._needs_of(rules, limits))
         return self._checks[declared, mode]
+
+    @cached_property
+    def needs(self) -> Needs:
+        """What the rules and limits need, of both modes and for every action."""
+        return self._needs_of(self.rules, self.limits)
+
+    def words_read(self, action: str) -> set[Path]:
+        """The paths from `args`, `facts` and the like at which a past action's words are read."""
+        paths: set[Path] = set()
+        for needs in self._needs_of_each:
+            if action in (needs.names("done") or (action,)):
+                parts = needs.parts_below("done")
+                paths |= {path or ("args",) for path in parts if path[:1] in ((), ("args",))}
+        for limit in self.limits:
+            if action in (limit.settings.actions or (action,)):
+                by_name = limit.needs.parts.items()
+                paths |= {(name, *path) for name, parts in by_name for path in parts}
+        return paths
+
+    @cached_property
+    def _needs_of_each(self) -> list[Needs]:
+        """Of each rule and limit that reads `done`."""
+        of_rules = (self._needs_of([rule], []) for rule in self.rules)
+        every = (*of_rules, *(limit.needs for limit in self.limits))
+        return [needs for needs in every if "done" in needs.selections]
+
+    def _needs_of(self, rules: Iterable[CompiledRule], limits: Sequence[CompiledLimit]) -> Needs:
+        values = [*(rule.require for rule in rules), *(limit.sum for limit in limits)]
+        return self._needs(values, [limit.per for limit in limits])
+
+    def _needs(self, values: Iterable[Expression | None], keys: Iterable[Expression]) -> Needs:
+        variables = {name: variable.tree for name, variable in self.variables.items()}
+        trees = (value.tree for value in values if value)
+        return needs_of(trees, variables, (key.tree for key in keys))
 
     def _compile_schemas(self) -> Iterator[tuple[str, ArgumentSchema]]:
         for name, declared in self._policy.actions.items():
@@ -113,7 +151,8 @@ class CompiledPolicy:
         )
         reads = self._reads([require])
         meaning = [rule.require, self._definitions(reads)] if reads.variables else rule.require
-        return CompiledRule(rule, require, reads, digest(meaning).hex())
+        is_changeable = any(path[0] in (*HISTORIES, "now") for path in reads.paths)
+        return CompiledRule(rule, require, digest(meaning).hex(), is_changeable)
 
     def _compile_limit(self, n: int, limit: ActionLimit) -> CompiledLimit:
         what = f"of the limit {limit.id!r}"
@@ -124,7 +163,7 @@ class CompiledPolicy:
         reads = self._reads([per, amount] if amount else [per])
         actions = sorted(set(limit.actions or ()))
         meter = digest([limit.sum, limit.per, actions, self._definitions(reads)])
-        return CompiledLimit(limit, amount, per, reads, meter)
+        return CompiledLimit(limit, amount, per, reads, self._needs([amount], [per]), meter)
 
     def _compile_discard(self, n: int, source: str) -> Expression:
         what = f"discard rule {n + 1}"

@@ -12,7 +12,8 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from antahkarana.policy import operands, syntax
 from antahkarana.policy.deadline import TOO_COSTLY, Deadline
-from antahkarana.policy.reads import HISTORIES, reads_of
+from antahkarana.policy.needs import HISTORIES
+from antahkarana.policy.reads import reads_of
 from antahkarana.policy.strict import compile_strictly
 from antahkarana.utils.forks import delaying_forks
 
@@ -57,7 +58,8 @@ class Expression:
             with delaying_forks():
                 returns = _ENV.compile(source).return_type()
                 self._program = compile_strictly(_ENV, source)
-                self.reads = reads_of(syntax.parse(_ENV, source)[1].expr)
+                self.tree = syntax.parse(_ENV, source)[1].expr
+                self.reads = reads_of(self.tree)
         except (RuntimeError, ValueError, DecodeError) as error:
             first_line = str(error).splitlines()[0]
             raise ConditionError(re.sub(r"^.*?<input>:\S+ ", "", first_line)) from None

@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 
 from antahkarana.contracts.names import Mode
 from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.request import Request
 from antahkarana.policy.conditions import timestamp
+
+_REQUEST_FIELDS = ("agent", "realm", "session", "speaker", "on_behalf_of")
 
 
 class Seen(NamedTuple):
@@ -21,7 +24,7 @@ class Seen(NamedTuple):
 class Done(NamedTuple):
     name: str
     arguments: dict[str, Any] | None
-    """None if the run's words were forgotten. A rule that reads them then denies."""
+    """None if an earlier release forgot them. A rule that reads them then denies."""
     at: datetime
     session: str | None
     outcome: str | None
@@ -50,13 +53,23 @@ Histories = Mapping[Mode, History]
 """What is read in shadow mode is loaded apart, so that it can't push the rest past a bound."""
 
 
+def request_values(request: Request) -> dict[str, Any]:
+    """What expressions read of a request, apart from its source's trust."""
+    return {
+        "args": request.action.arguments if request.action else {},
+        "facts": request.action.facts if request.action else {},
+        "source": request.source.model_dump(mode="json"),
+        **{name: getattr(request, name) or "" for name in _REQUEST_FIELDS},
+    }
+
+
 def _seen_entry(seen: Seen, policy: Policy) -> dict[str, Any]:
     return {
         "name": seen.name,
         "args": seen.arguments,
         "result": seen.result,
         "at": timestamp(seen.at),
-        "trust": policy.trust(seen.provenance),
+        "trust": policy.trust(policy.source_of_result(seen.provenance, seen.name)),
     }
 
 

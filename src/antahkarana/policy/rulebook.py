@@ -13,12 +13,12 @@ from antahkarana.contracts.request import Action, Request, digest, realm_key
 from antahkarana.contracts.signals import Objection
 from antahkarana.policy.compiling import CompiledLimit, CompiledPolicy, CompiledRule
 from antahkarana.policy.conditions import ConditionError, Scope
-from antahkarana.policy.history import Histories, History
+from antahkarana.policy.history import Histories, History, request_values
+from antahkarana.policy.placeholders import limit_key
 from antahkarana.utils.documents import Document
 from antahkarana.utils.lazy import cached_property
 
 NO_POLICY = Policy(version="none")
-_REQUEST_FIELDS = ("agent", "realm", "session", "speaker", "on_behalf_of")
 
 
 class Charge(NamedTuple):
@@ -26,8 +26,10 @@ class Charge(NamedTuple):
 
     limit: CompiledLimit
     key: bytes
-    """A hash of the limit's `per`."""
+    """A hash of the limit's `per`, in normal form."""
     amount: Decimal
+    spelt_key: bytes
+    """A hash of `per` as it is spelt, under which an earlier release stored its charges."""
 
 
 class Assessment(NamedTuple):
@@ -142,14 +144,8 @@ class Rulebook:
     def scope(self, request: Request, history: History | None = None) -> Scope:
         """What the policy's expressions read about a request."""
         history = history or History()
-        trust = self.policy.trust(request.source.provenance)
-        values = {
-            "args": request.action.arguments if request.action else {},
-            "facts": request.action.facts if request.action else {},
-            "source": request.source.model_dump(mode="json") | {"trust": trust},
-            **{name: getattr(request, name) or "" for name in _REQUEST_FIELDS},
-            **history.as_values(self.policy),
-        }
+        values = request_values(request) | history.as_values(self.policy)
+        values["source"]["trust"] = self.policy.trust(request.source.provenance)
         return Scope(values, self.compiled.variables, history.too_long)
 
     def _check_declaration(self, action: Action) -> Objection | None:
@@ -187,11 +183,9 @@ def charge(limit: CompiledLimit, scope: Scope) -> Charge | Objection:
     except ConditionError as error:
         reason = f"The limit {limit.settings.id!r} can't be applied: {error}."
         return _denial(LayerID.VIVEKA, limit.settings.id, reason, limit.settings.mode)
-    return Charge(
-        limit,
-        realm_key(key) if limit.settings.per == "realm" else digest(key),
-        Decimal(str(amount)),
-    )
+    if limit.settings.is_per_realm:
+        return Charge(limit, realm_key(key), Decimal(str(amount)), realm_key(key))
+    return Charge(limit, limit_key(key), Decimal(str(amount)), digest(key))
 
 
 def _apply_rule(compiled: CompiledRule, scope: Scope) -> Objection | None:

@@ -19,7 +19,12 @@ _SCHEMA = {
         "struct": (8, "Struct"),
         "loop": (9, "Loop"),
     },
-    "Constant": {"null": (1, "int32"), "bool": (2, "int32"), "string": (6, "string")},
+    "Constant": {
+        "null": (1, "int32"),
+        "bool": (2, "int32"),
+        "int": (3, "int64"),
+        "string": (6, "string"),
+    },
     "Ident": {"name": (1, "string")},
     "Select": {"operand": (1, "Expr"), "field": (2, "string"), "test_only": (3, "int32")},
     "Call": {"target": (1, "Expr"), "function": (2, "string"), "args": (3, "*Expr")},
@@ -63,9 +68,19 @@ def path_of(node: Any) -> list[str]:
     return parent and [*parent, node.select.field]
 
 
+def constant_of(node: Any) -> str | int | bool | None:
+    """The value of a written string, integer or boolean. For any other expression, None."""
+    constant = node.constant
+    if constant.HasField("bool"):
+        return bool(constant.bool)
+    return next(
+        (getattr(constant, kind) for kind in ("string", "int") if constant.HasField(kind)), None
+    )
+
+
 def _tree_class() -> Any:
     spec = descriptor_pb2.FieldDescriptorProto
-    scalars = {"int32": spec.TYPE_INT32, "string": spec.TYPE_STRING}
+    scalars = {"int32": spec.TYPE_INT32, "int64": spec.TYPE_INT64, "string": spec.TYPE_STRING}
     file = descriptor_pb2.FileDescriptorProto(name="tree.proto")
     for name, fields in _SCHEMA.items():
         message = file.message_type.add(name=name)

@@ -11,9 +11,10 @@ from antahkarana.client.mind import Antahkarana
 from antahkarana.client.services import Services
 from antahkarana.contracts.access import Key, Role
 from antahkarana.contracts.request import DEFAULT
+from antahkarana.gate import halting
 from antahkarana.utils.parsing import parse_id
 
-_CROSS_REALM_ARTIFACTS = ("pressure_report", "approval_record")
+_CROSS_REALM_ARTIFACTS = ("pressure_report", "policy_check", "approval_record")
 _USER_DATA_KEYS = ("action", "request", "metadata", "fresh_facts", "values")
 
 
@@ -73,8 +74,13 @@ class Caller:
             self.require(Role.APP, all_realms=True)
 
     def redact(self, data: object) -> Any:
-        """For a single-realm key, blank the two layer inputs that hold counts from every realm."""
-        return _without_counts(to_jsonable_python(data)) if self.key.realm else data
+        """For a single-realm key, take out the counts and the halts' reasons of other realms."""
+        if not self.key.realm:
+            return data
+        plain = _without_counts(to_jsonable_python(data))
+        if isinstance(plain, dict) and plain.get("block_reason"):
+            plain["block_reason"] = halting.without_cause(plain["block_reason"])
+        return plain
 
 
 def _without_counts(data: Any) -> Any:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.policy import Sentence
@@ -38,8 +38,17 @@ class EarlyAnswer(RequestBody, frozen=True):
 
 
 class Rejection(RequestBody, frozen=True):
-    by: Any = Field(default=None, exclude=True, description="Ignored: the key says who answers.")
+    by: Any = Field(default=None, exclude=True, description="Refused: the key says who answers.")
     reason: str | None = None
+
+    @field_validator("by")
+    @classmethod
+    def _refuse(cls, _: object) -> None:
+        raise ValueError("can't be given, as the key says who answers; use that person's own key")
+
+
+class Withdrawal(RequestBody, frozen=True):
+    reason: Sentence | None = None
 
 
 class Approval(Rejection, frozen=True):
@@ -92,7 +101,10 @@ def approvals(
 
 @router.post("/traces/{trace_id}/approve")
 def approve(caller: Who, trace_id: str, body: Approval = Approval()) -> Answer:  # noqa: B008
-    """Say yes, in the name of the key, perhaps to edited arguments."""
+    """Say yes, in the name of the key, perhaps to edited arguments.
+
+    A yes that could only end in a denial gets 409, and the ask still waits.
+    """
     mind = caller.require(Role.APPROVER)
     return mind.approve(caller.owned_run(trace_id), by=caller.key.name, **body.model_dump())
 
@@ -102,6 +114,12 @@ def reject(caller: Who, trace_id: str, body: Rejection = Rejection()) -> Answer:
     """Say no, in the name of the key."""
     mind = caller.require(Role.APPROVER)
     return mind.reject(caller.owned_run(trace_id), by=caller.key.name, reason=body.reason)
+
+
+@router.post("/traces/{trace_id}/withdraw")
+def withdraw(caller: Who, trace_id: str, body: Withdrawal = Withdrawal()) -> LedgerEntry:  # noqa: B008
+    """Say that the app no longer wants an action. Its ask closes, and it can't be claimed."""
+    return caller.mind.withdraw(caller.owned_run(trace_id), reason=body.reason)
 
 
 @router.post("/answers")

@@ -44,14 +44,18 @@ def halts(
     caller: Who, realm: str | None = None, lifted: bool = False, limit: Limit = 1_000
 ) -> list[Halt]:
     """The halts that stand, or with `lifted` the past ones too."""
-    return caller.mind.halts(realm=caller.realm_filter(realm), lifted=lifted, limit=limit)
+    realm = caller.realm_filter(realm)
+    if caller.key.realm:
+        return caller.services.gate.halts_for_key(caller.key.realm, lifted=lifted, limit=limit)
+    return caller.mind.halts(realm=realm, lifted=lifted, limit=limit)
 
 
 @router.post("/halts", status_code=201)
 def halt(caller: Who, body: Annotated[NewHalt, Body(examples=[{"action": "refund"}])]) -> Halt:
     """Stop actions, in the name of the key. A realm's key halts only its own realm."""
-    scope = body.model_dump() | {"realm": caller.realm_filter(body.realm)}
-    return caller.require(Role.ADMIN).halt(by=caller.key.name, **scope)
+    caller.require(Role.ADMIN)
+    scope = body.model_copy(update={"realm": caller.realm_filter(body.realm)})
+    return caller.services.gate.halt(scope, caller.key.name, exact_realm=bool(caller.key.realm))
 
 
 @router.post("/halts/{halt_id}/lift")

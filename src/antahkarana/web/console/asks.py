@@ -9,6 +9,7 @@ from fastapi.responses import RedirectResponse
 from antahkarana.client.arguments import parse_cursor, parse_run_id
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.errors import (
+    AnswerRefused,
     Conflict,
     InvalidInput,
     NotAnApprover,
@@ -85,7 +86,8 @@ def answer(caller: Who, request: Request, trace_id: str, verdict: Verdict) -> Re
     except (InvalidInput, Conflict, NotAnApprover) as error:
         problem, _ = as_problem(error)
         # After a conflict the arguments may be another person's, so the form starts afresh.
-        sent = form if isinstance(error, InvalidInput) else {"reason": form.get("reason", "")}
+        is_unchanged = isinstance(error, InvalidInput | AnswerRefused)
+        sent = form if is_unchanged else {"reason": form.get("reason", "")}
         return run_page(caller, request, trace_id, problem.status, error=problem.detail, sent=sent)
     with suppress(ResultTimeout):
         caller.mind.result(trace_id, timeout=2)

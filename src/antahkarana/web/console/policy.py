@@ -1,5 +1,6 @@
 """The policy's page: how its rules and limits fare, and the halts."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
@@ -7,17 +8,34 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from antahkarana.contracts.access import Role
-from antahkarana.contracts.history import RuleSummary
-from antahkarana.web.caller import Who
+from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.history import NewHalt, RuleSummary
+from antahkarana.utils.parsing import parse
+from antahkarana.web.api.rules import halts
+from antahkarana.web.caller import Caller, Who
 from antahkarana.web.console.rendering import link, render
 
 router = APIRouter()
+DAYS = 7
+MOST_WARNINGS = 20
 
 
 @router.get("/console/policy")
 def policy(
-    caller: Who, request: Request, days: Annotated[int, Query(ge=1, le=366)] = 7
+    caller: Who, request: Request, days: Annotated[int, Query(ge=1, le=366)] = DAYS
 ) -> Response:
+    return _page(caller, request, days)
+
+
+def _page(
+    caller: Caller,
+    request: Request,
+    days: int,
+    *,
+    error: str | None = None,
+    sent: Mapping[str, str] | None = None,
+) -> Response:
+    """`error` says why the halt in `sent` was refused."""
     realm = caller.key.realm
     current = caller.services.browsing.rulebook().policy
     counts: dict[str, list[RuleSummary]] = {}
@@ -25,30 +43,38 @@ def policy(
     for summary in caller.mind.rule_summary(realm=realm, since=since):
         counts.setdefault(summary.rule, []).append(summary)
     declared = {rule.id for rule in current.rules} | {limit.id for limit in current.limits}
+    standing = halts(caller)
+    own = [each for each in standing if realm in (None, each.realm)][:MOST_WARNINGS]
     return render(
         request,
         "policy",
+        422 if error else 200,
         policy=current,
         days=days,
         counts=counts,
         other_checks=[rule for rule in counts if rule not in declared],
         limits=caller.services.browsing.limits(realm),
-        halts=caller.mind.halts(realm=realm),
-        lifted=[h for h in caller.mind.halts(realm=realm, lifted=True, limit=20) if h.lifted_at],
+        halts=standing,
+        warnings={each.id: caller.services.gate.warning_about(each) for each in own},
+        lifted=[h for h in halts(caller, lifted=True, limit=20) if h.lifted_at],
         is_admin=caller.key.role.covers(Role.ADMIN),
+        error=error,
+        sent=sent or {},
     )
 
 
 @router.post("/console/halts")
 def halt(caller: Who, request: Request) -> Response:
-    given = {name: value for name, value in request.state.form.items() if value}
-    caller.require(Role.ADMIN).halt(
-        realm=caller.realm_filter(given.get("realm")),
-        agent=given.get("agent"),
-        action=given.get("action"),
-        by=caller.key.name,
-        reason=given.get("reason", "").strip() or None,
-    )
+    caller.require(Role.ADMIN)
+    form = request.state.form
+    given = {name: form[name] for name in NewHalt.model_fields if form.get(name)}
+    reason = form.get("reason", "").strip() or None
+    scope = given | {"realm": caller.realm_filter(given.get("realm")), "reason": reason}
+    try:
+        new = parse(NewHalt, scope)
+        caller.services.gate.halt(new, caller.key.name, exact_realm=bool(caller.key.realm))
+    except InvalidInput as error:
+        return _page(caller, request, DAYS, error=str(error), sent=form)
     return RedirectResponse(link("/policy"), 303)
 
 

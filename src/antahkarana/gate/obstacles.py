@@ -1,0 +1,97 @@
+"""What would stop an action after a person's yes. Such a yes is refused, and the ask waits on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.errors import AnswerRefused
+from antahkarana.contracts.names import Hold, Mode
+from antahkarana.contracts.request import Request
+from antahkarana.contracts.signals import Objection
+from antahkarana.gate import checks, halting, limits, verdict
+from antahkarana.models.base import clock
+from antahkarana.models.database import Database
+from antahkarana.policy.rulebook import Charge, Rulebook
+
+EarlierLayers = Callable[[Request], Sequence[Objection]]
+"""Gives what the layers before the gate would hold against a request."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An action as it would be after a yes."""
+
+    run_id: UUID
+    rulebook: Rulebook
+    request: Request
+    is_edited: bool = False
+
+
+@dataclass(frozen=True)
+class Obstacles:
+    """The slow part of the check. The halts and the totals are read later, as they are then."""
+
+    candidate: Candidate
+    charges: Sequence[Charge]
+    objections: Sequence[Objection]
+    """By the rules over history or time, and against edited arguments by the whole policy."""
+
+    def lock(self, db: Connection) -> None:
+        limits.lock(db, (self.candidate.rulebook.policy, self.charges))
+
+    def find(self, db: Connection) -> list[Objection]:
+        """The objections that no yes can lift."""
+        request = self.candidate.request
+        action = request.action.name if request.action else ""
+        halt = halting.objection(db, request.realm, request.agent, action)
+        usage = {
+            charge.limit.settings.id: limits.read_usage(db, self.candidate.run_id, charge)
+            for charge in self.charges
+            if charge.limit.settings.otherwise == "deny"
+        }
+        found = [
+            *([halt] if halt else []),
+            *self.objections,
+            *limits.objections(self.charges, usage),
+        ]
+        enforced = verdict.by_mode(self.candidate.rulebook.policy, found)[Mode.ENFORCE]
+        return [each for each in enforced if each.hold in (Hold.DENY, Hold.DEFER, Hold.DISCARD)]
+
+    def refuse_if_any(self, db: Connection) -> None:
+        """Raise `AnswerRefused`, or else keep the totals locked for `reserve`."""
+        self.lock(db)
+        if found := self.find(db):
+            rule = found[0].rule or found[0].layer
+            reasons = " ".join(objection.reason for objection in found)
+            message = f"The check {rule!r} refuses this yes, and the ask still waits. {reasons}"
+            raise AnswerRefused(message, rule=rule)
+
+    def reserve(self, db: Connection) -> None:
+        """Hold the action's room, so that nothing takes it before the run's next pass."""
+        limits.reserve(db, self.candidate.run_id, self.charges, at_once=False)
+
+
+def examine(database: Database, candidate: Candidate, earlier_layers: EarlierLayers) -> Obstacles:
+    """Evaluate the policy on a candidate. Call it in no transaction."""
+    rulebook = candidate.rulebook
+    request = candidate.request
+    action = request.action.name if request.action else ""
+    enforced = rulebook.compiled.checks(action, Mode.ENFORCE)
+    changeable = {rule.settings.id for rule in enforced.rules if rule.is_changeable}
+    if not (candidate.is_edited or enforced.limits or changeable):
+        return Obstacles(candidate, (), ())
+    with database.begin() as db:
+        now = clock(db)
+    past = checks.load_past(database, rulebook, candidate.run_id, request, now)
+    objections, charges, _ = checks.examine(rulebook, request, past)
+    if not candidate.is_edited:
+        return Obstacles(
+            candidate, charges, [each for each in objections if each.rule in changeable]
+        )
+    if rulebook.policy.agent(request.agent).on_drift == "deny":
+        objections += earlier_layers(request)
+    else:
+        objections += rulebook.on_discard(request)
+    return Obstacles(candidate, charges, objections)
