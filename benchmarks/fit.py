@@ -47,7 +47,6 @@ RELEVANCE_PRIOR = {"coverage": 1.0, "behind": -0.4, "unknown_terms": -2.0}
 Real ones needn't."""
 ANSWER_PRIOR = {
     "doubt": -4.0,
-    "outdated": -8.0,
     "anothers": -9.0,
     "other_subject": -6.0,
     "missing_number": -6.0,

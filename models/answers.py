@@ -109,7 +109,3 @@ def drop_before(db: Connection, cutoff: datetime) -> None:
         RunRow.realm == AnswerRow.realm, RunRow.created_at < AnswerRow.until
     )
     db.execute(delete(AnswerRow).where(AnswerRow.until < cutoff, ~earlier_runs.exists()))
-
-
-def erase(db: Connection, realm: str) -> None:
-    db.execute(delete(AnswerRow).filter_by(realm=realm))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, any_, func, select, tuple_
+from sqlalchemy import Connection, any_, func, select
 from sqlalchemy.orm import aliased
 
 from antahkarana.contracts.memory import Link
@@ -52,12 +52,6 @@ def newest(db: Connection, realm: str, limit: int, offset: int) -> list[Contradi
     )
 
 
-def page(db: Connection, realm: str, after: tuple[int, int], limit: int) -> list[Contradiction]:
-    """In an order that doesn't shift when some are resolved."""
-    later = _OPEN.where(_source.realm == realm, tuple_(LinkRow.source, LinkRow.target) > after)
-    return fetch_all(db, Contradiction, later.order_by(LinkRow.source, LinkRow.target).limit(limit))
-
-
 def involving(db: Connection, positions: Sequence[int]) -> list[Contradiction]:
     return fetch_all(db, Contradiction, _INVOLVING, {"turns": positions}) if positions else []
 
@@ -65,11 +59,6 @@ def involving(db: Connection, positions: Sequence[int]) -> list[Contradiction]:
 def count(db: Connection, realm: str | None) -> int:
     in_realm = _OPEN.where(*equal_to({_source.realm: realm}))
     return db.execute(in_realm.with_only_columns(func.count())).scalar_one()
-
-
-def realms(db: Connection, after: str, limit: int) -> list[str]:
-    names = _OPEN.with_only_columns(_source.realm).distinct().where(_source.realm > after)
-    return list(db.scalars(names.order_by(_source.realm).limit(limit)))
 
 
 _WITH_KEYWORDS = Prepared("""

@@ -149,8 +149,3 @@ def recent_vitals(db: Connection, limit: int) -> list[VitalsRow]:
 def drop_before(db: Connection, cutoff: datetime) -> None:
     db.execute(delete(CycleRow).where(CycleRow.finished_at < cutoff))
     db.execute(delete(VitalsRow).where(VitalsRow.at < cutoff))
-
-
-def erase(db: Connection, realm: str) -> None:
-    for table in (ChangeRow, InsightRow):
-        db.execute(delete(table).filter_by(realm=realm))

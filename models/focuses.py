@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from sqlalchemy import Connection, Index, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Index, bindparam, func, insert, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.base import CreatedAt, Id, Row, fetch_all, fetch_first, fetch_one
@@ -54,7 +54,3 @@ def end(db: Connection, realm: str) -> None:
 def newest(db: Connection, realm: str, limit: int, offset: int) -> list[FocusRow]:
     ordered = select(FocusRow).filter_by(realm=realm).order_by(FocusRow.created_at.desc())
     return fetch_all(db, FocusRow, ordered.limit(limit).offset(offset))
-
-
-def erase(db: Connection, realm: str) -> None:
-    db.execute(delete(FocusRow).filter_by(realm=realm))

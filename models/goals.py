@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from sqlalchemy import Connection, Index, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Index, bindparam, insert, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.base import (
@@ -62,7 +62,3 @@ def texts(db: Connection, ids: Sequence[str]) -> list[str]:
 def newest(db: Connection, realm: str, limit: int, offset: int) -> list[GoalRow]:
     ordered = select(GoalRow).filter_by(realm=realm).order_by(GoalRow.id.desc())
     return fetch_all(db, GoalRow, ordered.limit(limit).offset(offset))
-
-
-def erase(db: Connection, realm: str) -> None:
-    db.execute(delete(GoalRow).filter_by(realm=realm))

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic_core import to_json
 from sqlalchemy import (
     JSON,
+    ColumnElement,
     Connection,
     ForeignKey,
     Text,
@@ -98,7 +99,17 @@ def erase(db: Connection, run_ids: Sequence[UUID]) -> None:
             chosen, ImpressionRow.layer == "viveka", ImpressionRow.round > 0
         )
     )
-    string_field = r'"(provenance|reason|acting_as)": *"(?:[^"\\]|\\.)*"'
+    _blank_fields(db, chosen, "provenance|reason|acting_as")
+
+
+def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
+    """Drop the words of those who answered these runs' asks."""
+    kind = ImpressionRow.impression["impulse"]["kind"].as_string()
+    _blank_fields(db, among(ImpressionRow.run_id, run_ids) & (kind == "approval_record"), "reason")
+
+
+def _blank_fields(db: Connection, chosen: ColumnElement[bool], names: str) -> None:
+    string_field = rf'"({names})": *"(?:[^"\\]|\\.)*"'
     blanked = func.regexp_replace(
         cast(ImpressionRow.impression, Text), string_field, r'"\1":""', "g"
     )

@@ -70,6 +70,12 @@ def revoke(db: Connection, key_id: UUID) -> bool:
     return db.scalar(select(KeyRow.id).filter_by(id=key_id)) is not None
 
 
+def revoke_all(db: Connection, realm: str) -> None:
+    """Revoke the keys that are bound to a realm."""
+    for key_id in db.scalars(select(KeyRow.id).filter_by(realm=realm)).all():
+        revoke(db, key_id)
+
+
 def open_session(db: Connection, hashed: bytes, key_id: UUID, length: timedelta) -> None:
     db.execute(delete(SessionRow).where(SessionRow.until < func.now()))
     db.execute(insert(SessionRow).values(hash=hashed, key_id=key_id, until=func.now() + length))

@@ -103,10 +103,6 @@ def runs_by_id(db: Connection, ids: Sequence[UUID]) -> list[RunSummary]:
     return fetch_all(db, RunSummary, chosen.order_by(RunRow.seq.desc()))
 
 
-def runs_that_said(db: Connection, memory_ids: Sequence[UUID]) -> list[RunSummary]:
-    return runs_by_id(db, list(db.scalars(select(RunRow.id).where(runs.of_memories(memory_ids)))))
-
-
 def waiting_asks(db: Connection, filters: AskFilters, size: int, after: UUID | None) -> AskPage:
     """A page of the asks that can be answered, oldest first. Past the end, it is the last page."""
     waiting = (

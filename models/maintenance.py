@@ -17,12 +17,13 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import aliased
 
-from antahkarana.contracts.memory import Link
+from antahkarana.contracts.memory import Form, Link, Origin
 from antahkarana.models import decay, links, memory_filters
 from antahkarana.models.base import among, fetch_all, fetch_one
 from antahkarana.models.contradictions import MIN_WEIGHT
 from antahkarana.models.links import LinkRow
 from antahkarana.models.memories import MemoryRow, PendingJob
+from antahkarana.models.search_index import PassageRow
 
 
 class Episode(NamedTuple):
@@ -34,6 +35,13 @@ class Episode(NamedTuple):
     vector: bytes
     sessions: list[str]
     observations: int
+
+
+class StayingMemory(NamedTuple):
+    position: int
+    stated_at: datetime
+    speaker: str | None
+    vector: bytes
 
 
 class FoldedUses(NamedTuple):
@@ -67,22 +75,17 @@ def _is_live_history() -> ColumnElement[bool]:
         successor.superseded_at > MemoryRow.superseded_at
     )
     rival = (LinkRow.kind == Link.RIVAL) & (LinkRow.weight >= MIN_WEIGHT) & outlasts
-    by_key = live.where(
-        successor.realm == MemoryRow.realm, successor.key == MemoryRow.key, outlasts
-    )
     forward = live.join(LinkRow, LinkRow.target == successor.position).where(
         LinkRow.source == MemoryRow.position, rival | (LinkRow.kind == Link.VERSION)
     )
     back = live.join(LinkRow, LinkRow.source == successor.position).where(
         LinkRow.target == MemoryRow.position, rival
     )
-    return MemoryRow.superseded_at.is_not(None) & (
-        by_key.exists() | forward.exists() | back.exists()
-    )
+    return MemoryRow.superseded_at.is_not(None) & (forward.exists() | back.exists())
 
 
-def is_past_grace(now: datetime, days: float) -> ColumnElement[bool]:
-    return MemoryRow.faded_at < now - timedelta(days=days)
+def is_past_grace(now: datetime, days: float | None) -> ColumnElement[bool]:
+    return false() if days is None else MemoryRow.faded_at < now - timedelta(days=days)
 
 
 def realms(db: Connection, due: ColumnElement[bool], after: str, limit: int) -> list[str]:
@@ -111,6 +114,22 @@ def fade(db: Connection, positions: Sequence[int], now: datetime, floor: float) 
     """Their strength is tested again, since a memory may have been confirmed since it was read."""
     weak = update(MemoryRow).where(among(MemoryRow.position, positions), is_weak(now, floor))
     return fetch_all(db, MemoryRow, weak.values(faded_at=now).returning(MemoryRow))
+
+
+def staying(
+    db: Connection, realm: str, weak: ColumnElement[bool], until: datetime, limit: int
+) -> list[StayingMemory]:
+    """The realm's latest statements up to a time that are in recall and not about to fade, once
+    for each passage."""
+    vector = func.halfvec_send(PassageRow.embedding)
+    rows = (
+        select(MemoryRow.position, MemoryRow.stated_at, MemoryRow.speaker, vector)
+        .join(PassageRow, PassageRow.position == MemoryRow.position)
+        .where(MemoryRow.realm == realm, MemoryRow.stated_at <= until, ~weak, PassageRow.current)
+        .where(MemoryRow.form != Form.FILLER, MemoryRow.origin != Origin.CYCLE)
+        .where(PassageRow.embedding.is_not(None))
+    )
+    return fetch_all(db, StayingMemory, rows.order_by(MemoryRow.stated_at.desc()).limit(limit))
 
 
 def fade_wisdom(

@@ -27,7 +27,7 @@ from sqlalchemy import Sequence as DatabaseSequence
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
-from antahkarana.contracts.memory import Form, Visibility
+from antahkarana.contracts.memory import Form, Origin, Visibility
 from antahkarana.models.base import (
     BigInt,
     CreatedAt,
@@ -127,7 +127,7 @@ class MemoryRow(Row):
     pinned: Mapped[bool] = mapped_column(server_default=false())
     form: Mapped[str] = mapped_column(server_default=Form.STATEMENT.value)
     lasting: Mapped[bool] = mapped_column(server_default=false())
-    """Whether it is a lasting fact about a person, which outlives small talk."""
+    """It never fades: it reads as a lasting fact, or the app imported or corrected it."""
     revised_at: Mapped[datetime | None]
     """When `update` gave it its present text."""
 
@@ -225,6 +225,17 @@ def with_wording(
     """The realm's memories with the same words: this session's first, then current before old."""
     parameters = {"realm": realm, "wording": wording, "session": session}
     return fetch_all(db, MemoryRow, _SAME_WORDS_SESSION_FIRST, parameters)
+
+
+def last_said_by_user(db: Connection, realm: str, session: str | None) -> MemoryRow | None:
+    """The statement that a chat's user last made, or made again."""
+    said = select(MemoryRow).filter_by(realm=realm, session=session)
+    by_user = said.where(
+        MemoryRow.origin.in_((Origin.RUN, Origin.PROPOSAL)),
+        MemoryRow.form != Form.FILLER,
+        MemoryRow.speaker.is_distinct_from("assistant"),
+    )
+    return fetch_first(db, MemoryRow, by_user.order_by(MemoryRow.stated_at.desc()).limit(1))
 
 
 def from_same_write(

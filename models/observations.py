@@ -101,7 +101,3 @@ def drop_before(db: Connection, cutoff: datetime, needed: Collection[Reach], lim
     old = select(ObservationRow.id).where(ObservationRow.created_at < cutoff, ~in_span, ~in_use)
     gone = delete(ObservationRow).where(ObservationRow.id.in_(old.limit(limit).correlate(None)))
     return db.execute(gone).rowcount
-
-
-def erase(db: Connection, realm: str) -> None:
-    db.execute(delete(ObservationRow).filter_by(realm=realm))

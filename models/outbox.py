@@ -22,7 +22,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.access import Event, NewWebhook
-from antahkarana.models.base import CreatedAt, Id, Row, fetch_all, fetch_first
+from antahkarana.models.base import CreatedAt, Id, Row, among, fetch_all, fetch_first
 from antahkarana.models.prepared import Prepared
 
 
@@ -131,6 +131,14 @@ def pause(db: Connection, webhook_id: UUID, length: timedelta) -> None:
 def disable(db: Connection, webhook_id: UUID) -> None:
     db.execute(update(WebhookRow).filter_by(id=webhook_id).values(disabled_at=func.now()))
     db.execute(delete(EventRow).filter_by(webhook_id=webhook_id))
+
+
+def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
+    """Take the approvers' words out of these runs' undelivered events."""
+    of_runs = among(EventRow.data["trace_id"].as_string(), map(str, run_ids))
+    wordless = cast(EventRow.data, JSONB).concat(cast({"answers": []}, JSONB))
+    endings = update(EventRow).where(of_runs, EventRow.type == Event.RUN_ENDED)
+    db.execute(endings.values(data=cast(wordless, JSON)))
 
 
 def erase(db: Connection, realm: str) -> None:

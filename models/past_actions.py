@@ -126,7 +126,3 @@ def drop_before(db: Connection, cutoff: datetime, needed: Iterable[Reach], limit
     )
     gone = delete(PastActionRow).where(PastActionRow.run_id.in_(old.limit(limit)))
     return db.execute(gone).rowcount
-
-
-def erase(db: Connection, realm: str) -> None:
-    db.execute(delete(PastActionRow).filter_by(realm=realm))

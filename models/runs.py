@@ -18,7 +18,6 @@ from sqlalchemy import (
     func,
     select,
     text,
-    tuple_,
     update,
 )
 from sqlalchemy.orm import Mapped, mapped_column
@@ -36,7 +35,6 @@ from antahkarana.models.base import (
     fetch_all,
     fetch_first,
 )
-from antahkarana.models.memories import MemoryRow
 from antahkarana.models.prepared import Prepared
 from antahkarana.models.progress import QueuedRun
 
@@ -247,11 +245,8 @@ def of_realm(realm: str) -> ColumnElement[bool]:
     return RunRow.realm == realm
 
 
-def of_memories(memory_ids: Sequence[UUID]) -> ColumnElement[bool]:
-    """The runs that said these memories. Another realm's run may repeat one, and is its own."""
-    sources = select(ContentRow.run_id).join(MemoryRow, MemoryRow.id == ContentRow.memory_id)
-    own = sources.where(among(MemoryRow.id, memory_ids)).add_columns(MemoryRow.realm)
-    return tuple_(RunRow.id, RunRow.realm).in_(own)
+def with_ids(ids: Sequence[UUID]) -> ColumnElement[bool]:
+    return among(RunRow.id, ids)
 
 
 def lock_matching(db: Connection, which: ColumnElement[bool], limit: int | None) -> list[UUID]:

@@ -52,6 +52,8 @@ class Candidate(NamedTuple):
     stop: int
     tokens: bytes | None
     similarity: float | None
+    has_gaps: bool
+    """Some of its passages have no vector yet."""
     id: str
     kind: str
     origin: str
@@ -221,6 +223,9 @@ _best = (
         PassageRow.stop,
         PassageRow.tokens,
         _similarity,
+        func.bool_or(PassageRow.embedding.is_(None))
+        .over(partition_by=PassageRow.position)
+        .label("has_gaps"),
     )
     .where(
         PassageRow.position == any_(integer_array("turns")),

@@ -192,7 +192,3 @@ def clear(db: Connection, positions: Sequence[int]) -> None:
             PostingRow.partition_id.in_(touched), among(PostingRow.position, positions)
         )
     )
-
-
-def drop_if_empty(db: Connection, realm: str) -> None:
-    db.execute(delete(PartitionRow).filter_by(realm=realm, passages=0))

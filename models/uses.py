@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, Identity, Index, delete
+from sqlalchemy import Connection, Identity, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.base import BigInt, CreatedAt, Row
@@ -46,7 +46,3 @@ def add(db: Connection, realm: str, session: str | None, memory_ids: Sequence[st
 def primed(db: Connection, realm: str, session: str) -> list[int]:
     """What a session last recalled, and what it last said."""
     return _PRIMED.scalars(db, {"realm": realm, "session": session})
-
-
-def erase(db: Connection, realm: str) -> None:
-    db.execute(delete(UseRow).filter_by(realm=realm))

@@ -17,7 +17,7 @@ from antahkarana.contracts.health import Change
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.llm.prompts import prompts
 from antahkarana.memory.embedding.interface import TextRefused
-from antahkarana.memory.text.secrets import find_secrets
+from antahkarana.memory.text.secrets import has_secret
 from antahkarana.models import cycles, maintenance, progress
 from antahkarana.models.base import clock
 from antahkarana.models.memories import MemoryRow
@@ -140,7 +140,7 @@ class CycleContext:
     def ask(self, prompt: str, data: dict[str, Any]) -> str | None:
         """A model's sentence, if the night may ask for one. Call it outside a batch."""
         wanted = self.tuning.nightly_advice and prompt not in self.tuning.skip_prompts
-        if not wanted or self.dry_run or find_secrets(str(data)):
+        if not wanted or self.dry_run or has_secret(str(data)):
             return None
         reply = self.runtime.llm.ask(prompts()[prompt], data, 0, self.tuning).reply
         return reply.text if reply else None

@@ -23,7 +23,7 @@ _ADVICE = {
         "structural": "Memories are missing from the index. Forget them, and store them again.",
         "semantic": "Vectors are missing. Check the embedder, or run `antahkarana reembed`.",
         "temporal": "Little has been used lately. What stays unused will fade.",
-        "capacity": "Much of the store is faded or superseded. Lower `grace_days`.",
+        "capacity": "Much of the store is faded or superseded. See `grace_days`.",
     },
 }
 

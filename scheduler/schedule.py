@@ -11,7 +11,7 @@ from antahkarana.scheduler.context import CycleContext
 from antahkarana.scheduler.steps import hygiene
 from antahkarana.scheduler.steps.autotune import autotune
 from antahkarana.scheduler.steps.compression import compress
-from antahkarana.scheduler.steps.consolidation import consolidate, resolve_contradictions
+from antahkarana.scheduler.steps.consolidation import consolidate
 from antahkarana.scheduler.steps.embedding import embed
 from antahkarana.scheduler.steps.forgetting import delete_faded, fade
 from antahkarana.scheduler.steps.patterns import find_patterns
@@ -57,7 +57,6 @@ CYCLES = (
         # Uses are counted first, so that nothing fades that was recalled a minute ago.
         (
             hygiene.strengthen,
-            resolve_contradictions,
             consolidate,
             compress,
             fade,

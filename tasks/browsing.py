@@ -98,9 +98,9 @@ class BrowsingService:
 
     def loss(self, memory_id: UUID) -> Loss:
         with self.runtime.memory.begin() as (db, policy):
-            ids, stated = forgetting.reach(db, [memory_id])
+            ids, run_ids = forgetting.reach(db, [memory_id])
             going = [as_memory(row, policy) for row in memories.by_id(db, ids).values()]
-            return Loss(going, listing.runs_that_said(db, stated))
+            return Loss(going, listing.runs_by_id(db, run_ids))
 
     def limits(self, realm: str | None) -> list[LimitUse]:
         with self.runtime.database.begin() as db:

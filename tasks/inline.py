@@ -11,7 +11,7 @@ from antahkarana.models import progress, runs
 from antahkarana.models.progress import RunningRun
 from antahkarana.tasks import order
 from antahkarana.tasks.attempts import retry_inline
-from antahkarana.tasks.intake import store_run
+from antahkarana.tasks.intake import as_stored, store_run
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.tasks.step import take_steps
 from antahkarana.workers.run import Run
@@ -25,6 +25,7 @@ def run_inline(
     Returns its id, and the run itself if it went straight through.
     """
     runtime.encoder.check()
+    request = as_stored(request)
     with runtime.tracing.origin() as origin, runtime.database.begin(durable=False) as db:
         run_id, _ = store_run(
             db, request, inline=True, compact=compact, traceparent=origin.traceparent

@@ -7,6 +7,8 @@ from sqlalchemy import Connection
 from antahkarana.contracts.errors import Conflict, QueueFull
 from antahkarana.contracts.request import Request, digest
 from antahkarana.contracts.tuning import Tuning
+from antahkarana.memory.recall.query import is_by_assistant
+from antahkarana.memory.text.chat import storable_chat
 from antahkarana.models import joined, progress, runs
 from antahkarana.models.app_connection import AppConnection
 from antahkarana.models.base import Values
@@ -18,6 +20,12 @@ from antahkarana.utils.parsing import parse
 
 LONG_TEXT = 20_000
 """A run with a longer text gets a Celery message of its own, so that it holds up no batch."""
+
+
+def as_stored(request: Request) -> Request:
+    """The request without what must not be stored. Call it outside a transaction."""
+    text = storable_chat(request.text, by_assistant=is_by_assistant(request))
+    return request if text == request.text else request.model_copy(update={"text": text})
 
 
 def store_run(
@@ -38,6 +46,7 @@ def join_run(
     database: Database, connection: object, request: Request, traceparent: str | None
 ) -> UUID:
     """Store a run in the transaction of an app's connection. An error leaves that as it was."""
+    request = as_stored(request)
     app = AppConnection(connection)
     with database.translating_errors(), app.atomic():
         setting = joined.check_database(app, database)

@@ -62,6 +62,7 @@ class RunService:
 
     def submit(self, request: Request) -> UUID:
         """Commit a run, and offer it to the admission queue."""
+        request = intake.as_stored(request)
         with self.runtime.tracing.origin() as origin, self.runtime.database.begin() as db:
             tuning = self.runtime.policy_cache.tuning_or_default(db)
             run_id, new_run = intake.store_run(

@@ -76,7 +76,7 @@ class Envelope(LayerRecord, frozen=True):
         notes = [
             self.speech,
             f"trust {self.trust:g}",
-            *(f"holds a {kind}" for kind in self.secrets),
+            *(f"masked a {kind}" for kind in self.secrets),
         ]
         if not self.embedded:
             notes.append("no embedding" if self.needs_recall else "no recall needed")

@@ -20,9 +20,8 @@ from antahkarana.llm.client import Advice
 from antahkarana.llm.prompts import Reply
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.recall.hits import Hit, SearchResult
-from antahkarana.memory.recall.query import is_assistant
+from antahkarana.memory.recall.query import is_by_assistant
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.text.secrets import find_secrets
 from antahkarana.memory.text.visible import visible_text
 from antahkarana.memory.text.words import has_question_mark
 from antahkarana.models import search_index
@@ -76,10 +75,6 @@ class Run:
         return visible_text(self.request.text)
 
     @cached_property
-    def secrets(self) -> tuple[str, ...]:
-        return find_secrets(self.text)
-
-    @cached_property
     def discard_objections(self) -> list[Objection]:
         return self.rulebook.on_discard(self.request)
 
@@ -93,7 +88,7 @@ class Run:
 
     @property
     def by_assistant(self) -> bool:
-        return is_assistant(self.request.speaker) or self.request.speaker == self.request.agent
+        return is_by_assistant(self.request)
 
     @property
     def stakes(self) -> float:

@@ -1,33 +1,29 @@
-"""Wisdom from episodes that recur, and an end to tensions where the evidence is clear."""
+"""Wisdom from episodes that recur."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Kind, Link, Note, Origin
 from antahkarana.contracts.request import Source
 from antahkarana.memory import lifecycle
-from antahkarana.memory.contradiction import can_stand_for, is_negated
+from antahkarana.memory.contradiction import is_negated
 from antahkarana.memory.drafts import Draft
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import matrix
-from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text.claims import read
 from antahkarana.memory.text.language import is_foreign
 from antahkarana.memory.text.shorthand import is_faithful
 from antahkarana.memory.text.words import QUESTION_MARKS, terms
 from antahkarana.models import contradictions, links, maintenance, memories, search_index
 from antahkarana.models.maintenance import Episode
 from antahkarana.models.memories import MemoryRow, PendingJob
-from antahkarana.scheduler.context import PAGE, CycleContext
+from antahkarana.scheduler.context import CycleContext
 
 ALIKE = 0.72
 MIN_CASES = 3
 MIN_SESSIONS = 2
 WINDOW = 600
 """New episodes are compared with this many before them, so a night grows only with what is new."""
-CLEAR = 0.9
 
 
 def consolidate(context: CycleContext) -> None:
@@ -49,51 +45,6 @@ def consolidate(context: CycleContext) -> None:
             maintenance.finish(db, list(new), PendingJob.CONSOLIDATE)
 
     context.for_pages(maintenance.awaits(PendingJob.CONSOLIDATE), process, size=200)
-
-
-def resolve_contradictions(context: CycleContext) -> None:
-    """Where the evidence is clear, the older statement becomes history. The rest stay listed."""
-
-    def process(realm: str) -> None:
-        after = (0, 0)
-        while True:
-            with context.batch() as db:
-                search_index.lock_existing(db, [realm])
-                if not (page := contradictions.page(db, realm, after, PAGE)):
-                    return
-                for tension in page:
-                    if pair := lifecycle.older_and_newer(db, tension):
-                        _resolve(context, db, *pair, tension.weight)
-            after = (page[-1].source, page[-1].target)
-
-    context.for_realms(contradictions.realms, process)
-
-
-def _resolve(
-    context: CycleContext, db: Connection, older: MemoryRow, newer: MemoryRow, chance: float
-) -> None:
-    trust = context.rulebook.policy.trust
-    grounds = {
-        "is a correction": newer.kind == Kind.CORRECTION,
-        "has been confirmed more often": newer.observations > older.observations,
-        "comes from a more trusted source": trust(newer.provenance) > trust(older.provenance),
-        "plainly replaces it": chance >= CLEAR and older.observations == 1,
-    }
-    protected = (
-        older.kind == Kind.BELIEF
-        or older.pinned
-        or older.key is not None
-        or newer.origin == Origin.PROPOSAL
-        or (is_assistant(newer.speaker) and not is_assistant(older.speaker))
-        or not can_stand_for(read(newer.text), read(older.text))
-        or trust(newer.provenance) < trust(older.provenance)
-        or newer.stated_at > context.now  # it isn't true yet
-    )
-    if not protected and (ground := next((name for name, holds in grounds.items() if holds), None)):
-        lifecycle.supersede(db, older, newer.stated_at)
-        context.note("superseded", f"The later {newer.id} {ground}.", older)
-    else:
-        context.note("left in tension", f"Nothing decides between it and {newer.id}.", older)
 
 
 def _recurring(

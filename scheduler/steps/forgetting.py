@@ -1,47 +1,62 @@
 """Forgetting by disuse."""
 
+from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.memory import Form
 from antahkarana.memory import forgetting, lifecycle
 from antahkarana.memory.lasting import is_lasting
 from antahkarana.memory.recall.query import is_assistant
-from antahkarana.models import (
-    maintenance,
-    memories,
-    search_index,
-)
+from antahkarana.memory.sequels import find_sequels
+from antahkarana.models import audit, maintenance, memories, search_index
+from antahkarana.models.base import among
 from antahkarana.models.memories import MemoryRow
 from antahkarana.scheduler.context import CycleContext
 
 
 def fade(context: CycleContext) -> None:
-    """Take out of recall what has not been used for long, for its kind.
+    """Take out of recall what was overheard, is plainly passing, and has long gone unused.
 
-    A lasting fact is marked instead, and from then on decays slowly. That is judged only now, so
-    that writing costs nothing. While the embedder is down, nothing that needs judging fades.
+    That is judged only now, so that writing costs nothing. While the embedder is down, nothing
+    that needs judging fades. All lasting facts are found first, since each keeps its sequels.
     """
-    due = maintenance.is_weak(context.now, context.tuning.fade_below)
+    weak = maintenance.is_weak(context.now, context.tuning.fade_below)
+    encoder = context.runtime.encoder
+    spared: set[int] = set()
+    """Those that couldn't be judged, and in a dry run the lasting ones."""
 
-    def process(page: list[MemoryRow]) -> None:
-        encoder = context.runtime.encoder
-        lasting = [m.id for m in page if _may_be_lasting(m) and is_lasting(encoder, m.text)]
+    def keep_lasting(page: list[MemoryRow]) -> None:
+        spared.update(memory.position for memory in page)
+        lasting = [m for m in page if _is_users_statement(m) and is_lasting(encoder, m.text)]
         with context.batch() as db:
-            for memory in memories.by_id(db, lasting).values():
+            for memory in memories.by_id(db, [memory.id for memory in lasting]).values():
                 memories.change(db, memory.id, {MemoryRow.lasting: True})
                 context.note("kept", "It reads as a lasting fact about a person.", memory)
-            for memory in lifecycle.fade(db, page, context.now, context.tuning.fade_below):
+        spared.difference_update(memory.position for memory in page)
+        spared.update(memory.position for memory in lasting if context.dry_run)
+
+    def fade_passing(page: list[MemoryRow]) -> None:
+        passing = [memory for memory in page if memory.position not in spared]
+        about_to_fade = weak & ~among(MemoryRow.position, spared)
+        statements = list(filter(_is_users_statement, passing))
+        sequels = find_sequels(context.runtime.database, encoder, statements, about_to_fade)
+        with context.batch() as db:
+            search_index.lock_existing(db, [page[0].realm])
+            for memory in memories.by_id(db, sequels).values():
+                memories.change(db, memory.id, {MemoryRow.used_at: context.now})
+                context.note("kept", "It may bear on an earlier memory that stays.", memory)
+            for memory in lifecycle.fade(db, passing, context.now, context.tuning.fade_below):
                 days = (context.now - memory.used_at).days
                 context.note("faded", f"This {memory.kind} was last used {days} days ago.", memory)
 
-    context.for_pages(due, process)
+    context.for_pages(weak, keep_lasting)
+    context.for_pages(weak, fade_passing, size=500)
 
 
-def _may_be_lasting(memory: MemoryRow) -> bool:
-    settled = memory.lasting or memory.superseded_at
-    return not (settled or memory.form == Form.FILLER or is_assistant(memory.speaker))
+def _is_users_statement(memory: MemoryRow) -> bool:
+    return not (memory.superseded_at or memory.form == Form.FILLER or is_assistant(memory.speaker))
 
 
 def delete_faded(context: CycleContext) -> None:
-    """Delete what has been faded for the whole grace period."""
+    """Delete what has been faded for `grace_days`, if the operator has set that."""
     days = context.tuning.grace_days
 
     def process(page: list[MemoryRow]) -> None:
@@ -49,7 +64,9 @@ def delete_faded(context: CycleContext) -> None:
             search_index.lock_existing(db, [page[0].realm])
             rows = memories.by_id(db, [memory.id for memory in page]).values()
             unrestored = [memory for memory in rows if memory.faded_at]
-            forgetting.delete(db, [memory.id for memory in unrestored])
+            if count := forgetting.delete(db, [memory.id for memory in unrestored]):
+                facts = {"memories": count, "runs": [], "grace_days": days}
+                audit.add(db, EntryKind.FORGET, realm=page[0].realm, facts=facts)
             for memory in unrestored:
                 context.note("deleted", f"Nobody restored it within {days:g} days.", memory)
 

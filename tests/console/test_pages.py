@@ -240,3 +240,25 @@ def test_the_nights_changes_quote_and_link_their_memories(alone, realm):
     for memory in (older, newer):
         assert f'href="/console/memory/{memory.id}"><bdi>{memory.text}' in page.text
         assert memory.id not in words(page)
+
+
+def test_an_edit_from_an_older_tab_undoes_no_correction(mind, realm, visitor):
+    memory = mind.remember("The depot closes at five.", realm=realm)
+    ana = visitor(role="admin")
+    page = f"/console/memory/{memory.id}"
+    for correction in ("The depot closes at six.", "The depot closes at seven."):
+        opened = re.search(r'name="revised_at" value="(.*?)"', ana.get(page).text)[1]
+        mind.update(memory.id, text=correction)
+        refused = ana.submit(f"{page}/edit", text="It closes at 5.", revised_at=opened)
+        assert refused.status_code == 409
+        assert "It closes at 5." in refused.text
+        assert mind.memory(memory.id).text == correction
+    opened = re.search(r'name="revised_at" value="(.*?)"', ana.get(page).text)[1]
+    ana.submit(f"{page}/edit", text="It closes at 5.", revised_at=opened)
+    assert mind.memory(memory.id).text == "It closes at 5."
+
+
+def test_an_operators_search_is_no_use_of_a_memory(mind, realm, visitor, sql):
+    mind.remember("The depot closes at five.", realm=realm)
+    assert "closes at five" in visitor().read("/console/memory", realm=realm, q="depot")
+    assert sql("SELECT FROM antahkarana.uses WHERE realm = %s", realm) == []

@@ -118,7 +118,11 @@ def test_changed_tags_are_searchable_at_once(mind, realm, text):
 
 def test_pinning_brings_back_a_faded_memory(mind, realm, sql):
     memory = mind.remember("I keep bees.", realm=realm)
-    sql("UPDATE antahkarana.memories SET faded_at = now() WHERE id = %s", memory.id)
+    [(position,)] = sql(
+        "UPDATE antahkarana.memories SET faded_at = now() WHERE id = %s RETURNING turn", memory.id
+    )
+    for table in ("passages", "postings"):
+        sql(f"DELETE FROM antahkarana.{table} WHERE turn = %s", position)
     assert mind.update(memory.id, pinned=True).pinned
     assert texts(mind.recall("bees", realm=realm)) == [memory.text]
     assert not mind.update(memory.id, pinned=False).pinned

@@ -204,11 +204,10 @@ def test_add_messages_stores_only_what_is_new(mind, realm):
     assert confidences(mind, realm) == before | {new.id: new.confidence}
 
 
-def test_add_messages_skips_what_the_loop_stored_and_secrets(run, mind, realm):
+def test_add_messages_skips_what_the_loop_stored(run, mind, realm):
     run(CHAT[1]["content"])
     before = confidences(mind, realm)
-    card = {"role": "user", "content": "My card number is 4111 1111 1111 1111."}
-    assert mind.add_messages([CHAT[1], card], realm=realm, session="s") == []
+    assert mind.add_messages([CHAT[1]], realm=realm, session="s") == []
     assert confidences(mind, realm) == before
 
 

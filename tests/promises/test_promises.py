@@ -154,3 +154,29 @@ def assert_older_processes_only_read(url):
 def test_the_row_classes_describe_the_tables_that_the_migrations_make(spare):
     with Database(spare["ANTAHKARANA_DATABASE_URL"]).begin() as db:
         alembic.command.check(migrations.configuration(db))
+
+
+def test_the_upgrade_brings_back_what_earlier_nights_took_by_a_guess(spare):
+    url = spare["ANTAHKARANA_DATABASE_URL"]
+    restore(url, DUMPS / "0009.sql")
+    retired, faded = "I keep bees.", "我每天早上喝乌龙茶"
+    with connect(url) as db:
+        db.execute("SET search_path = antahkarana")
+        for column, text in (("superseded_at", retired), ("faded_at", faded)):
+            db.execute(f"UPDATE memories SET {column} = now() WHERE text = %s", [text])
+        db.execute(
+            "UPDATE passages SET current = false FROM memories m "
+            "WHERE m.turn = passages.turn AND m.text IN (%s, %s)",
+            [retired, faded],
+        )
+        db.execute(
+            "INSERT INTO changes (cycle_id, what, why, count, realm, subject) "
+            "SELECT c.id, 'superseded', 'It is contradicted.', 1, m.realm, m.id "
+            "FROM memories m, (SELECT id FROM cycles LIMIT 1) c WHERE m.text = %s",
+            [retired],
+        )
+    assert command("db", "upgrade", env=spare).returncode == 0
+    with Antahkarana(*spare.values()) as mind:
+        assert mind.recall("Which insects do I have?", realm=REALM)[0].text == retired
+        assert mind.recall("乌龙茶", realm=REALM)[0].text == faded
+        assert "My desk is on floor 2." not in {m.text for m in mind.memories(realm=REALM)}

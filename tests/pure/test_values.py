@@ -10,7 +10,6 @@ from antahkarana import InvalidInput, LayerID, QueueFull
 from antahkarana.contracts.memory import Note, Query
 from antahkarana.contracts.request import Action, Request
 from antahkarana.contracts.tuning import Tuning, knobs
-from antahkarana.memory.text.secrets import find_secrets
 from antahkarana.memory.text.words import spans
 from antahkarana.utils.parsing import parse
 
@@ -117,23 +116,3 @@ def test_every_tuning_value_has_bounds_that_hold():
 def test_passages_cover_a_text_exactly(text):
     assert "".join(text[start:stop] for start, stop in spans(text)) == text
     assert all(0 < stop - start <= 910 for start, stop in spans(text))
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("my card is 4111 1111 1111 1111 12 28", ("card_number",)),
-        ("pay with 5555-5555-5555-4444.", ("card_number",)),
-        ("use sk-" + "live-a1B2c3D4e5F6g7H8i9", ("key",)),
-        ("AKIA" + "A1B2C3D4E5F6G7H8 is the id", ("key",)),
-        ("postgres://shop:" + "tr0ub4dor@db/shop", ("key",)),
-        ("it is Zk3pQ9vLx7Rt2Wm8Yb5Nc1Hd6Fg4Js0AeUo", ("key",)),
-        ("my password is hunter2!", ("password",)),
-        ("order 4111 1111 1111 1112 is late", ()),
-        ("I forgot my password and the reset is broken", ()),
-        ("commit 9fceb02d0ae598e95dc970b74767f19372d61af8 fixed it", ()),
-        ("run 0190a5c2-7c1e-7b7a-9d2e-3f4a5b6c7d8e is done", ()),
-    ],
-)
-def test_secrets_are_detected_by_their_format(text, expected):
-    assert find_secrets(text) == expected

@@ -100,7 +100,7 @@ def test_the_night_keeps_keyed_pinned_and_longer_memories_and_ignores_an_assista
     assert {memory.text for memory in kept} <= texts(mind)
 
 
-@pytest.mark.parametrize("ending", ["contradicted", "deleted", "faded"])
+@pytest.mark.parametrize("ending", ["contradicted", "deleted"])
 def test_wisdom_says_what_is_shared_and_goes_with_its_sources(mind, ending):
     said = ("I live in Utrecht.", "I still live in Utrecht.", "Yes, I live in Utrecht, happily.")
     sources = [
@@ -111,12 +111,10 @@ def test_wisdom_says_what_is_shared_and_goes_with_its_sources(mind, ending):
     assert texts(mind, kind="wisdom") == {"This recurs: live in Utrecht"}
     if ending == "contradicted":
         mind.remember("I moved to Ghent.", kind="episode", session="d")
-    elif ending == "deleted":
+    else:
         with mind._runtime.database.begin() as db:
             forgetting.delete(db, [sources[0].id])
-    night(mind, 5_000 if ending == "faded" else 0)  # a home is a lasting fact
-    if ending == "faded":
-        night(mind, 5_000)  # the first of these nights only marked it as lasting
+    night(mind)
     assert texts(mind, kind="wisdom") == set()
 
 
@@ -128,14 +126,9 @@ def test_wisdom_is_made_only_from_statements(mind, own_sql, form):
     assert "wisdom" not in night(mind).totals
 
 
-@pytest.mark.parametrize("key", ["desk", None])
-def test_history_lasts_as_long_as_the_current_value(mind, own_sql, key):
-    old = mind.remember("My desk is on floor 2.", key=key, occurred_at="2024-01-10")
-    mind.remember("My desk is on floor 6.", key=key, occurred_at="2024-06-01", pinned=True)
-    for days in (0, 400, 450):
+def test_a_keys_history_never_fades(mind):
+    old = mind.remember("My desk is on floor 2.", key="desk", occurred_at="2024-01-10")
+    mind.remember("My desk is on floor 6.", key="desk", occurred_at="2024-06-01")
+    for days in (400, 5_000):
         night(mind, days)
     assert [memory.id for memory in mind.recall("my desk", as_of="2024-03-01")] == [old.id]
-    own_sql("UPDATE antahkarana.memories SET pinned = false")
-    for days in (451, 5_000, 5_001):  # it may count as a lasting fact
-        night(mind, days)
-    assert mind.recall("my desk", as_of="2024-03-01") == []

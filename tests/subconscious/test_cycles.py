@@ -48,10 +48,11 @@ def recur(mind, realm="default", sessions="abc"):
     ]
 
 
-def test_a_long_run_gets_its_later_passages_embedded(mind):
-    say(mind, "The committee adjourned. " * 100 + "The lighthouse keeper owned a parrot.")
+def test_a_very_long_run_gets_its_middle_embedded(mind):
+    minutes = "The committee adjourned. " * 480
+    say(mind, f"{minutes}The lighthouse keeper owned a parrot. {minutes}")
     assert mind.health().vitality_parts["semantic"] == 0
-    assert mind.run_cycle("embedding").totals["embedded"] == 3
+    assert mind.run_cycle("embedding").totals["embedded"] == 2
     assert "parrot" in mind.recall("which bird lived at the beacon?")[0].excerpt
 
 
@@ -134,10 +135,10 @@ def test_wisdom_is_no_evidence_and_leaves_out_a_figure_that_only_one_source_has(
 
 def test_what_lost_a_tension_can_be_restored_for_good(mind):
     older = mind.remember("My desk is on floor 2.")
-    mind.remember("My desk is on floor 6.", source={"provenance": "crm"})
-    assert mind.run_cycle("nightly").totals["superseded"] == 1
+    newer = mind.remember("My desk is on floor 6.")
+    mind.resolve_tension(older.id, newer.id, keep="newer")
     mind.restore(older.id)
-    assert "superseded" not in mind.run_cycle("nightly").totals
+    assert mind.tensions() == []
     assert older.id in [memory.id for memory in mind.recall("Where is my desk?")]
     old, _ = (mind.remember(f"The code is {code}.", key="code") for code in ("aB", "Ab"))
     assert mind.recall("code")[0].text == "The code is Ab."
@@ -174,15 +175,6 @@ def test_recurring_episodes_become_wisdom_that_cites_them_and_goes_with_them(min
     assert mind.forget(cases[0].id) == 2
 
 
-def test_a_tension_is_settled_only_where_the_evidence_is_clear(mind):
-    for realm, (older, newer) in {"clear": ("default", "crm"), "unclear": ("crm", "forum")}.items():
-        mind.remember("My desk is on floor 2.", realm=realm, source={"provenance": older})
-        mind.remember("My desk is on floor 6.", realm=realm, source={"provenance": newer})
-    changes = {change.realm: change.what for change in mind.run_cycle("nightly").changes}
-    assert changes == {"clear": "superseded", "unclear": "left in tension"}
-    assert [len(mind.tensions(realm)) for realm in changes] == [0, 1]
-
-
 def test_a_long_memory_gets_a_short_form_with_every_number_and_name(mind):
     mind.remember(REPORT)
     mind.remember(" ".join(f"Pallet {n} went to Depot{n}." for n in range(25)), realm="dense")
@@ -198,31 +190,22 @@ def test_a_long_memory_gets_a_short_form_with_every_number_and_name(mind):
     )
 
 
-def test_forgetting_goes_by_kind_and_use_and_can_be_undone_in_time(mind, own_sql):
-    kinds = ("episode", "fact", "preference", "belief", "symbol")
-    stored = {
-        kind: mind.remember(
-            f"The old {kind} was on the shelf.", kind=kind, occurred_at="2001-01-01"
-        )
-        for kind in kinds
-    }
-    used = mind.remember("The ferry leaves at noon.", kind="episode")
+def test_fading_goes_by_use_and_can_be_undone_within_the_operators_grace(mind, own_sql):
+    mind.apply_tuning({"grace_days": 30})
+    restored, deleted, used = mind.remember_many(
+        {"text": text, "kind": "episode", "occurred_at": "2001-01-01"}
+        for text in ("The lift is slow.", "It is raining.", "The ferry leaves at noon.")
+    )
     assert "faded" not in mind.run_cycle("nightly").totals
     own_sql("UPDATE antahkarana.memories SET used_at = used_at - interval '160 days'")
     mind.recall("When does the ferry leave?", limit=1)
     assert mind.run_cycle("nightly").totals["faded"] == 2
-    assert {memory.kind for memory in mind.memories(faded=True)} == {"episode", "fact"}
-    assert {memory.id for memory in mind.recall("old")} == {
-        used.id,
-        *(stored[kind].id for kind in kinds[2:]),
-    }
-    mind.restore(stored["fact"].id)
-    assert mind.recall("old fact")[0].id == stored["fact"].id
+    assert [memory.id for memory in mind.memories()] == [used.id]
+    mind.restore(restored.id)
+    assert mind.recall("lift")[0].id == restored.id
     assert mind.run_cycle("nightly", now=later(31)).totals["deleted"] == 1
     with pytest.raises(NotFound):
-        mind.restore(stored["episode"].id)
-    mind.run_cycle("nightly", now=later(36_500))
-    assert {memory.kind for memory in mind.memories()} == {"belief", "symbol"}
+        mind.restore(deleted.id)
 
 
 def test_a_dry_run_reports_and_changes_nothing(mind, own_sql):
@@ -372,9 +355,8 @@ def test_one_bad_realm_does_not_stop_the_others(mind, own_sql):
     ids=["contradiction", "untrusted", "no vectors", "no index", "stale rows", "orphaned edges"],
 )
 def test_each_kind_of_damage_lowers_its_own_part(mind, own_sql, damage, parts):
-    mind.remember_many(
-        {"text": text} for text in ("My desk is on floor 2.", "My coach is Ravi.", "Ravi sails.")
-    )
+    said = ("My desk is on floor 2.", "My coach is Ravi.", "Ravi sails.")
+    mind.remember_many({"text": text, "kind": "episode"} for text in said)
     assert mind.health().lean == "[soul] n=3 t=1 c=1.00 vital"
     damage(mind, own_sql)
     health = mind.health().model_dump()
@@ -388,7 +370,7 @@ def test_each_kind_of_damage_lowers_its_own_part(mind, own_sql, damage, parts):
 
 
 def test_the_cycle_and_health_commands(mind, spare):
-    mind.remember("An old fact.")
+    mind.remember("The bus is late.", kind="episode")
     refused = command("cycle", "run", "nightly", "--now", "2099-01-01", env=spare)
     assert (refused.returncode, "--yes" in refused.stderr) == (1, True)
     assert (

@@ -49,7 +49,7 @@ def test_lasting_facts_outlive_small_talk_whichever_call_stored_them(mind):
     for text in FACTS[:3] + SMALL_TALK:
         mind.process_cognitive(text, inline=True)
     mind.add_messages({"role": "user", "content": text} for text in FACTS[3:5])
-    mind.remember_many({"text": text} for text in FACTS[5:])
+    mind.remember_many({"text": text, "kind": "episode"} for text in FACTS[5:])
     assert night(mind, 400).totals["kept"] == len(FACTS)
     assert texts(mind) == set(FACTS)
     assert "kept" not in night(mind, 1_500).totals
@@ -57,7 +57,7 @@ def test_lasting_facts_outlive_small_talk_whichever_call_stored_them(mind):
 
 
 def test_nothing_fades_unjudged_while_the_embedder_is_down(mind, monkeypatch):
-    mind.remember_many({"text": text} for text in (FACTS[0], SMALL_TALK[0]))
+    mind.remember_many({"text": text, "kind": "episode"} for text in (FACTS[0], SMALL_TALK[0]))
 
     def down(texts):
         raise EmbedderDown("It is down.")

@@ -396,3 +396,19 @@ def test_webhooks_are_signed_and_outlast_a_receiver_that_is_down_or_slow(mind, r
     ]
     assert {event["data"]["trace_id"] for event in received} == {held.trace_id}
     assert "marzipan" not in json.dumps(received)
+
+
+@pytest.mark.parametrize("missing", [{}, {"realm": None}, {"realm": ""}])
+def test_only_a_bound_key_may_leave_out_the_realm(http, realm, missing):
+    bodies = {
+        "process": {"text": "I have lupus."},
+        "memories": {"text": "I have lupus."},
+        "messages": {"messages": [{"role": "user", "content": "I have lupus."}]},
+        "context": {"query": "lupus"},
+        "observations": {"name": "look_up", "result": "lupus"},
+    }
+    unbound, bound = http(), http(realm=realm)
+    for path, body in bodies.items():
+        refused = unbound.post(f"{API}/{path}", json=body | missing)
+        assert (refused.status_code, "realm" in refused.text) == (422, True), path
+        assert bound.post(f"{API}/{path}", json=body).is_success, path

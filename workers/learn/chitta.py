@@ -6,20 +6,21 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Form, Kind, Note, Origin
-from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.names import Hold, LayerID, Mode
 from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
+from antahkarana.gate.verdict import by_mode
 from antahkarana.memory import lifecycle
-from antahkarana.memory.drafts import Draft
-from antahkarana.memory.sifting import echoed_memory, only_asks, quotes_context
+from antahkarana.memory.drafts import Draft, embedded_ends
+from antahkarana.memory.sifting import echoed_memory, only_asks
+from antahkarana.memory.text.asking import is_bare
 from antahkarana.memory.text.shorthand import is_faithful
-from antahkarana.models import memories, runs, search_index
+from antahkarana.models import memories, runs, search_index, tombstones
 from antahkarana.models.base import Values
 from antahkarana.models.memories import MemoryRow, PendingJob
 from antahkarana.models.runs import ContentRow
 from antahkarana.workers.layer import Layer
-from antahkarana.workers.outcome import verdict_of
-from antahkarana.workers.records import Envelope, Promotion
+from antahkarana.workers.records import Envelope, Judgment, Promotion
 from antahkarana.workers.run import Run
 
 COMPARED_CHARACTERS = 10_000
@@ -60,7 +61,8 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         pinned = bool(envelope and envelope.pinned)
         note = Note(text=run.text, kind=Kind.EPISODE, pinned=pinned, **fields)
         origin = Origin.PROPOSAL if run.request.action else Origin.RUN
-        embeddings = [] if envelope and envelope.reworded else [run.embedding]
+        first = None if envelope and envelope.reworded else run.embedding
+        embeddings = embedded_ends(self.memory.encoder, run.text, first) if run.embedding else []
         return Draft(note, embeddings, origin, _form(run) or Form.STATEMENT).indexed()
 
     def lock(self, db: Connection, run: Run) -> None:
@@ -76,6 +78,7 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         if draft.form is Form.FILLER:  # each session needs its own, beside the reply to it
             same = [memory for memory in same if memory.session == note.session]
         if run.by_assistant:
+            same = [memory for memory in same if not memory.faded_at]
             echoed = str(same[0].id) if same else echoed_memory(db, run.text, run.recalled().hits)
             return DuplicateCheck(echoes=echoed)
         for memory in (memory for memory in same if memory.speaker == note.speaker):
@@ -83,6 +86,8 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
                 return DuplicateCheck(repeats=str(memory.id), resent=True)
             if _is_restated(memory, note) and not lifecycle.is_superseded(memory, run.now):
                 return DuplicateCheck(repeats=str(memory.id))
+        if note.occurred_at and tombstones.covers(db, note.realm, draft.wording, note.occurred_at):
+            return DuplicateCheck(resent=True)
         return DuplicateCheck()
 
     def decide(self, run: Run, inputs: DuplicateCheck) -> Promotion:
@@ -118,11 +123,13 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
                 memories.change(db, UUID(memory_id), {MemoryRow.short_form: gist})
         elif inputs.repeats and (memory := memories.get(db, inputs.repeats)):
             draft = run.prepared[self]
+            if memory.faded_at:
+                memory = self.memory.writer(db, [draft], run.policy).unfade(memory, draft)
             if record.status == "confirmed":
                 trust = run.policy.trust(request.source.provenance)
                 memory = lifecycle.confirm(db, memory, trust, stated_at=run.now, used_at=run.now)
             else:
-                memory = lifecycle.revive(db, memory, run.now, _said_alone(memory, draft))
+                memory = lifecycle.refresh(db, memory, run.now, _said_alone(memory, draft))
             if draft.note.pinned and not memory.pinned:
                 lifecycle.pin(db, memory, run.now)
         if memory_id:
@@ -130,28 +137,33 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
 
 
 def unfit_to_remember(run: Run) -> str | None:
-    envelope = run.record(Envelope)
-    hold = verdict_of(run).hold
-    if hold in (Hold.EXPIRE, Hold.DISCARD, Hold.WAIT, Hold.DENY):
-        return "A run that is stopped or put off teaches nothing."
-    if envelope and not envelope.trusted:
+    """Why a message is not stored. What became of its action doesn't make its words less true."""
+    request = run.request
+    if _is_discarded(run):
+        return "The policy discards it."
+    is_trusted = run.policy.is_trusted(request.source.provenance, request.agent)
+    if run.has(LayerID.INDRIYA) and not is_trusted:
         return "Its source is not trusted enough."
-    if envelope and envelope.secrets:
-        return "It holds a secret."
     if run.request.source.kind == CALL:
         return "It is a function's call, and nobody's words."
     if _form(run) is None:
         return "It is a question." if run.is_question() else "It tells nothing."
-    if quotes_context(run.text):
-        return "It echoes a context block."
     return None
 
 
+def _is_discarded(run: Run) -> bool:
+    """An expired run has skipped Buddhi, so the policy's `discard` is read here."""
+    if run.has(LayerID.BUDDHI) and run.record(Judgment) is None:
+        return bool(by_mode(run.policy, run.discard_objections)[Mode.ENFORCE])
+    return any(objection.hold is Hold.DISCARD for objection in run.objections)
+
+
 def _form(run: Run) -> Form | None:
-    """With Indriya switched off, all but a pure question is a statement."""
+    """If Indriya is off, or the run expired before it, all that isn't bare or a pure question is a
+    statement."""
     if envelope := run.record(Envelope):
         return envelope.form
-    return None if only_asks(run.text) else Form.STATEMENT
+    return None if only_asks(run.text) or is_bare(run.text) else Form.STATEMENT
 
 
 def _is_resent(memory: MemoryRow, draft: Draft) -> bool:

@@ -14,6 +14,7 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.gate.checks import may_weigh_evidence
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.sifting import Sifted, only_asks, sift
+from antahkarana.memory.text.secrets import masked_kinds
 from antahkarana.memory.text.words import has_question_mark, opening, terms
 from antahkarana.models import focuses, goals, runs, search_index
 from antahkarana.models.runs import ContentRow
@@ -50,7 +51,7 @@ class PerceptionInputs(Frozen, frozen=True):
 
 
 class Indriya(Layer[PerceptionInputs, Envelope]):
-    """Perception: the normalised text, its source's trust, and whether it holds a secret."""
+    """Perception: the normalised text, its source's trust, and the secrets that were masked."""
 
     id = LayerID.INDRIYA
 
@@ -62,7 +63,6 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
         return Given(text, _is_plain_call(db, run))
 
     def prepare(self, run: Run, given: Given) -> Perception:
-        _ = run.secrets  # slow in a long text, so it is found now
         if given.is_plain_call and not may_weigh_evidence(run.rulebook, run.request, run.now):
             return Perception(None, Sifted(form=Form.STATEMENT), reworded=False, needs_recall=False)
         encoder = self.memory.encoder
@@ -99,7 +99,7 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
     def decide(self, run: Run, inputs: PerceptionInputs) -> Envelope:
         trust = run.policy.trust(run.request.source.provenance)
         trusted = run.policy.is_trusted(run.request.source.provenance, run.request.agent)
-        secrets = run.secrets
+        secrets = masked_kinds(run.text)
         sifted = inputs.sifted or Sifted()
         speech, certainty = (_speech(sifted), 1.0) if inputs.sifted else _older_speech(run, inputs)
         return Envelope(

@@ -1,7 +1,7 @@
 """Commands on memory."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -213,8 +213,9 @@ def forget_where(
     as_json: AsJson = False,
 ) -> None:
     """Delete all of a realm's memories that match the filters, with their history."""
-    count = connect().forget_where(
-        realm,
+    from antahkarana.utils.parsing import drop_none
+
+    filters: dict[str, Any] = drop_none(
         session=session,
         since=since,
         until=until,
@@ -223,6 +224,7 @@ def forget_where(
         tags=tags,
         where=from_json(where, "--where"),
     )
+    count = connect().forget_where(realm, **filters)
     show({"forgotten": count}, as_json, f"Memories forgotten: {count}")
 
 

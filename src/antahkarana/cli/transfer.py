@@ -39,7 +39,7 @@ def import_file(
     with progress_bar("Importing") as advance:
         report = connect().import_file(
             sys.stdin.buffer if file == "-" else file,
-            realm=realm,
+            realm=... if realm is None else realm,
             dry_run=dry_run,
             dates=dates,
             encoding=encoding,

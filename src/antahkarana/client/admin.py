@@ -27,7 +27,7 @@ class AdminCalls(ClientBase):
     def run_cycle(
         self, name: str, *, now: datetime | str | None = None, dry_run: bool = False
     ) -> CycleReport:
-        """Run a cycle in this process, as if it were `now`. A later `now` really forgets sooner."""
+        """Run a cycle in this process, as if it were `now`. A later `now` really fades sooner."""
         moment = None if now is None else parse(Moment, now, "now")
         return run_by_hand(self._runtime, cycle_named(name), moment, dry_run)
 

@@ -25,9 +25,9 @@ _Timeout = Annotated[float, Field(ge=0)]
 
 
 class RunOptions(TypedDict, total=False):
-    """What may come with a message. None stands for the default, which `Request` gives."""
+    """What may come with a message. None stands for the default, except as the `realm`."""
 
-    realm: str | None
+    realm: str
     agent: str | None
     session: str | None
     speaker: str | None
@@ -44,9 +44,9 @@ class RunOptions(TypedDict, total=False):
 
 
 class NoteOptions(TypedDict, total=False):
-    """What may come with a memory. None stands for the default, which `Note` gives."""
+    """What may come with a memory. None stands for the default, except as the `realm`."""
 
-    realm: str | None
+    realm: str
     kind: str | None
     speaker: str | None
     session: str | None
@@ -63,7 +63,7 @@ class NoteOptions(TypedDict, total=False):
 class Filters(TypedDict, total=False):
     """What narrows a search. The defaults are the realm `default` and a limit of 10."""
 
-    realm: str | None
+    realm: str
     limit: int | None
     session: str | None
     since: When | None
@@ -76,29 +76,42 @@ class Filters(TypedDict, total=False):
 
 
 class ForgetFilters(TypedDict, total=False):
-    """What `forget_where` deletes. All that are given must hold."""
+    """What `forget_where` deletes. All that are given must hold, and none may be empty."""
 
-    session: str | None
-    since: When | None
-    until: When | None
-    kind: str | None
-    tags: Sequence[str] | None
-    where: Mapping[str, Any] | None
-    as_of: When | None
+    session: str
+    since: When
+    until: When
+    kind: str
+    tags: Sequence[str]
+    where: Mapping[str, Any]
+    as_of: When
+
+
+def given(options: Mapping[str, object]) -> dict[str, object]:
+    """The options that are not None. A realm of None is refused: it is most likely a user's id
+    that is missing, and all such users would share one memory."""
+    if "realm" in options:
+        parse_realm(options["realm"])
+    return drop_none(**options)
 
 
 def parse_request(text: str, options: Mapping[str, object]) -> Request:
-    return parse(Request, {"text": text} | drop_none(**options))
+    return parse(Request, {"text": text} | given(options))
 
 
 def parse_query(query: str, filters: Mapping[str, object]) -> Query:
-    return parse(Query, {"query": query} | drop_none(**filters))
+    return parse(Query, {"query": query} | given(filters))
 
 
 def parse_forget_filters(realm: object, filters: Mapping[str, object]) -> Query:
     names = ", ".join(ForgetFilters.__annotations__)
     if unknown := [name for name in filters if name not in ForgetFilters.__annotations__]:
         raise InvalidInput(f"forget_where has no filter {unknown[0][:64]!r}. Use {names}.")
+    if empty := [name for name, value in filters.items() if not value]:
+        raise InvalidInput(
+            f"The filter {empty[0]} is empty, so nothing was deleted. Give it a value, or leave "
+            "it out."
+        )
     query = parse_query("*", {**filters, "realm": parse_realm(realm)})
     if not (query.filtered or query.session):
         raise InvalidInput(f"Give at least one filter: {names}. `erase` deletes a whole realm.")
@@ -109,7 +122,7 @@ def parse_notes(items: object) -> list[Note]:
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise InvalidInput("items must be an iterable of mappings, each with a `text`.")
     return [
-        parse(Note, drop_none(**item) if isinstance(item, Mapping) else item, f"items.{n}")
+        parse(Note, given(item) if isinstance(item, Mapping) else item, f"items.{n}")
         for n, item in enumerate(items)
     ]
 
@@ -139,6 +152,8 @@ def parse_optional_name(value: object, what: str) -> str | None:
 
 
 def parse_realm(realm: object) -> str:
+    if realm is None:
+        raise InvalidInput("realm is None. Name the user, tenant or project that this is for.")
     return parse_name(realm, "realm")
 
 

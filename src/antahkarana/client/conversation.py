@@ -8,7 +8,7 @@ from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.llm.providers import Message, Provider
 from antahkarana.memory.embedding.classifier import TextClassifier
-from antahkarana.memory.text.secrets import find_secrets
+from antahkarana.memory.text.secrets import mask_secrets
 from antahkarana.memory.text.words import opening
 
 HISTORY = 20
@@ -46,12 +46,9 @@ class Conversation:
         elif self._provider is None:
             asked = result and result.strategy != "act"
             yield (result and result.answer) or ("I don't remember that." if asked else "Noted.")
-        elif result and find_secrets(text):
-            yield "That holds a secret, so it was not sent to the model."
         else:
-            context = result.context.splitlines() if result else []
-            system = "\n".join(line for line in context if not find_secrets(line))
-            turn = {"role": "user", "content": text}
+            system = mask_secrets(result.context) if result else ""
+            turn = {"role": "user", "content": mask_secrets(text) if result else text}
             said = []
             model = self._provider.models[-1]
             for piece in self._provider.stream(

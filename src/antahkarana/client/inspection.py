@@ -91,7 +91,7 @@ class InspectionCalls(ClientBase):
 
     @awaitable
     def salience(
-        self, text: str, *, realm: str | None = None, priority: float | None = None
+        self, text: str, *, realm: str = DEFAULT, priority: float | None = None
     ) -> dict[str, Any]:
         """How much a text would matter, and why. Nothing is stored."""
         request = parse_request(text, {"realm": realm, "priority": priority})

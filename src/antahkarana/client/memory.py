@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from io import IOBase
 from pathlib import Path
+from types import EllipsisType
 from typing import Any, BinaryIO, Literal, Unpack, cast
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from antahkarana.client.arguments import (
     Filters,
     ForgetFilters,
     NoteOptions,
+    given,
     parse_choice,
     parse_forget_filters,
     parse_messages,
@@ -39,8 +41,11 @@ class MemoryCalls(ClientBase):
 
     @awaitable
     def remember(self, text: str, **options: Unpack[NoteOptions]) -> Memory:
-        """Store a memory. It can be recalled at once, and the same call twice stores it once."""
-        note = parse(Note, {"text": text} | drop_none(**options))
+        """Store a memory. It can be recalled at once, and the same call twice stores it once.
+
+        It never fades, unless its `kind` is `episode`.
+        """
+        note = parse(Note, {"text": text} | given(options))
         return self._services.memory.remember([note])[0]
 
     @awaitable
@@ -78,7 +83,7 @@ class MemoryCalls(ClientBase):
         self,
         query: str,
         *,
-        realm: str | None = None,
+        realm: str = DEFAULT,
         session: str | None = None,
         agent: str | None = None,
         chars: int | None = None,
@@ -129,7 +134,7 @@ class MemoryCalls(ClientBase):
 
     @awaitable
     def forget(self, memory_id: str) -> int:
-        """Delete a memory with its versions, and blank its runs. Returns how many memories went."""
+        """Delete a memory and every copy of its words. Returns how many memories went."""
         if not isinstance(memory_id, str | UUID):
             raise InvalidInput("memory_id must be a memory's `.id`.")
         try:
@@ -141,8 +146,9 @@ class MemoryCalls(ClientBase):
     def forget_where(self, realm: str, **filters: Unpack[ForgetFilters]) -> int:
         """`forget` all of a realm's own memories that match, with history and what has faded.
 
-        The filters are `recall`'s, and `session` is one too. With none, it raises `InvalidInput`.
-        Returns how many memories went.
+        The filters are `recall`'s, and `session` is one too. With none, or with an empty one, it
+        raises `InvalidInput`. Runs and observations that match are blanked too. Returns how many
+        memories went.
         """
         return self._services.editing.forget_where(parse_forget_filters(realm, filters))
 
@@ -188,9 +194,8 @@ class MemoryCalls(ClientBase):
     ) -> Triplet:
         """Remember a triplet. Recall finds it as a sentence, and follows it to its neighbours."""
         parts = {"subject": subject, "predicate": predicate, "object": object, "memory_id": ""}
-        realm = parse_realm_filter(realm) or DEFAULT
         return self._services.graph.relate(
-            parse(Triplet, parts), realm, parse_optional_name(key, "key")
+            parse(Triplet, parts), parse_realm(realm), parse_optional_name(key, "key")
         )
 
     @awaitable
@@ -206,7 +211,7 @@ class MemoryCalls(ClientBase):
     ) -> list[Triplet]:
         """The current triplets with exactly the parts that are given."""
         return self._services.graph.triplets(
-            parse_realm_filter(realm) or DEFAULT,
+            parse_realm(realm),
             parse_optional_name(subject, "subject"),
             parse_optional_name(predicate, "predicate"),
             parse_optional_name(object, "object"),
@@ -217,14 +222,14 @@ class MemoryCalls(ClientBase):
     def index_code(self, folder: str | os.PathLike[str], realm: str = DEFAULT) -> int:
         """Store a Python folder's symbols and calls, in place of that folder's earlier ones."""
         root = parse(Path, folder, "folder").expanduser().resolve()
-        return self._services.graph.index_code(root, parse_realm_filter(realm) or DEFAULT)
+        return self._services.graph.index_code(root, parse_realm(realm))
 
     @awaitable
     def import_file(
         self,
         file: str | os.PathLike[str] | BinaryIO,
         *,
-        realm: str | None = None,
+        realm: str | EllipsisType | None = ...,
         dry_run: bool = False,
         dates: str | None = None,
         encoding: str | None = None,
@@ -237,11 +242,12 @@ class MemoryCalls(ClientBase):
         mem0 and the MCP memory server as they come.
 
         What is there already is left alone, so after a stop, call it again. Bad rows are in the
-        report, and the others are stored. `realm` overrides the rows' own. `dates` is `dmy`, `mdy`
-        or `ymd`. `columns` renames, as in `{"text": "Note"}`. `progress` is told how many rows
-        are done, and of how many.
+        report, and the others are stored. `realm` overrides the rows' own, and with None each
+        row must name its own. `dates` is `dmy`, `mdy` or `ymd`. `columns` renames, as in
+        `{"text": "Note"}`. `progress` is told how many rows are done, and of how many.
         """
-        options = drop_none(realm=realm, dates=dates, encoding=encoding, columns=columns)
+        options = drop_none(dates=dates, encoding=encoding, columns=columns)
+        options |= {} if realm is ... else {"realm": realm, "may_use_default": False}
         return importer.import_file(
             self._services.memory,
             cast(BinaryIO, file) if isinstance(file, IOBase) else parse(Path, file, "file"),

@@ -28,7 +28,7 @@ _FOREIGN_NAME = re.compile(
 
 
 class Kind(StrEnum):
-    """The kind of a memory, which sets how fast it decays when unused."""
+    """The kind of a memory. Of what the app stores itself, only an episode can fade."""
 
     FACT = "fact"
     """A statement about the world. This is the default."""
@@ -45,9 +45,9 @@ class Kind(StrEnum):
     WISDOM = "wisdom"
     """A generalisation from recurring episodes."""
     BELIEF = "belief"
-    """A standing principle. It never decays."""
+    """A standing principle."""
     SYMBOL = "symbol"
-    """A function or class stored by `index_code`. It never decays."""
+    """A function or class stored by `index_code`."""
 
 
 class Visibility(StrEnum):
@@ -112,7 +112,7 @@ class Note(Frozen, frozen=True):
     realm: Name = DEFAULT
     """The tenant, user or project that it belongs to."""
     kind: Kind = Kind.FACT
-    """The kind of memory, which sets how fast it decays."""
+    """The kind of memory."""
     speaker: Name | None = None
     """Who said it."""
     session: Name | None = None
@@ -242,7 +242,7 @@ class Memory(Frozen, frozen=True):
     realm: str
     """The tenant, user or project that it belongs to."""
     kind: Kind
-    """The kind of memory, which sets how fast it decays."""
+    """The kind of memory."""
     speaker: str | None
     """Who said it."""
     session: str | None
@@ -291,7 +291,7 @@ class Recalled(Memory, frozen=True):
     excerpt: str
     """The passage that matched. For a short memory, the whole text."""
     contradicted_by: str | None = None
-    """The id of a newer memory that seems to replace this one."""
+    """The id of a later memory that may contradict this one. It is a guess, and both may hold."""
     keywords_only: bool = False
     """The embedder was down, so the search matched keywords only."""
 

@@ -59,6 +59,8 @@ class ImportOptions(Frozen, frozen=True):
 
     realm: Name | None = None
     """Store every row in this realm, in place of the rows' own."""
+    may_use_default: bool = True
+    """Whether a file that names no realm goes into `default`."""
     dates: DateOrder | None = None
     """How to read ambiguous dates."""
     encoding: Name | None = None
@@ -172,7 +174,7 @@ class ExportState(Frozen, frozen=True):
     form: Form = Form.STATEMENT
     """Whether it tells something, only asks, or is consent or small talk."""
     lasting: bool = False
-    """Whether it has been found to be a lasting fact about a person."""
+    """Whether it is an episode that never fades."""
     revised_at: Moment | None = None
     """When `update` gave it its present text."""
     short_form: Text | None

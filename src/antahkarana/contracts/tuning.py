@@ -84,8 +84,8 @@ class Tuning(Frozen, frozen=True, use_attribute_docstrings=True):
     """The hour in `nightly_zone` at which the nightly cycle runs."""
     fade_below: float = Field(0.05, ge=0, le=0.5)
     """A weaker memory fades. 0 is never."""
-    grace_days: float = Field(30.0, ge=1, le=3650)
-    """How long a faded memory can be restored."""
+    grace_days: float | None = Field(None, ge=1, le=3650)
+    """A memory that has been faded for this long is deleted. With none, it is kept."""
     retention_days: float = Field(90.0, ge=2, le=36_500)
     """How long finished runs are kept."""
     audit_retention_days: float = Field(2557.0, ge=1, le=36_500)

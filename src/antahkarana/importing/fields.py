@@ -31,8 +31,12 @@ class Fields:
         named = {column for column, name in self._chosen.items() if name == "text"}
         self.text_names = named or {"text", "content"}
 
-    def to_arguments(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the row's values under the names of `remember`'s arguments, not yet validated."""
+    def to_arguments(self, row: Mapping[str, Any], *, has_keys: bool = True) -> dict[str, Any]:
+        """Return the row's values under the names of `remember`'s arguments, not yet validated.
+
+        A key supersedes, so a column holds keys only if it was chosen, or is named exactly `key`.
+        Without `has_keys`, that one is metadata too.
+        """
         if STATE in row:  # an export needs no interpreting
             return {name: value for name, value in row.items() if name not in ("id", STATE)}
         rest = {name: value for name, value in row.items() if value is not None}
@@ -40,7 +44,10 @@ class Fields:
         chat = is_message(row)
         for known in (self._chosen, ARGUMENTS, _CHAT if chat else {"content": "text"}):
             for name in list(rest):
-                if (argument := known.get(normalize(name))) and argument not in arguments:
+                argument = known.get(normalize(name))
+                if argument == "key" and known is ARGUMENTS and not (has_keys and name == "key"):
+                    continue
+                if argument and argument not in arguments:
                     arguments[argument] = rest.pop(name)
         arguments = {name: _PARSERS.get(name, _name)(value) for name, value in arguments.items()}
         if rest and isinstance(given := arguments.get("metadata") or {}, dict):

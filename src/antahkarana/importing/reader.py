@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.contracts.memory import Note
+from antahkarana.contracts.memory import Kind, Note
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import STATE, ExportState, Format, ImportOptions, Problem
 from antahkarana.importing.archives import open_sources
@@ -18,9 +18,12 @@ from antahkarana.importing.fields import Fields, is_message
 from antahkarana.importing.repeats import Repeats
 from antahkarana.importing.rows import Row, Skip, normalize
 from antahkarana.importing.sources import FormatReader, Source
+from antahkarana.importing.survey import Survey
 from antahkarana.importing.times import Dates
 from antahkarana.utils.parsing import drop_none, parse
 
+_OWN_FORMATS = (Format.TABLE, Format.XLSX, Format.JSON, Format.NOTES)
+"""Those whose rows may give their own `kind`."""
 _MESSAGE_BODY_KEYS = {"content", "toolcalls", "functioncall"}
 
 
@@ -34,6 +37,8 @@ class Entry:
     former: Note | None = None
     triplet: tuple[str, str, str] | None = None
     """These three are the row's own."""
+    is_chat: bool = False
+    """It is a message, and so an episode, though the file gives it no `kind`."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class _File:
     source: Source
     reader: FormatReader
     dates: Dates
+    survey: Survey = field(default_factory=Survey)
 
     def rows(self) -> Iterator[Row]:
         name = self.source.name
@@ -69,7 +75,7 @@ class Reader:
             repeats = Repeats()
             for row, session in self._in_sessions(file):
                 try:
-                    yield row.skip or self._entry(row, session, file.dates, repeats)
+                    yield row.skip or self._entry(row, session, file, repeats)
                 except InvalidInput as error:
                     yield Problem(line=row.line, item=row.item, message=f"{row.place}: {error}")
 
@@ -78,10 +84,13 @@ class Reader:
         total = 0
         for row in file.rows():
             total += 1
-            file.dates.observe(self._fields.to_arguments(row.fields).get("occurred_at"), row.place)
+            arguments = self._fields.to_arguments(row.fields)
+            file.dates.observe(arguments.get("occurred_at"), row.place)
+            file.survey.observe(row, arguments)
             for name in row.fields:
                 unseen.pop(normalize(name), None)
         file.dates.check_order()
+        file.survey.check_realms(self._options)
         return total
 
     def _in_sessions(self, file: _File) -> Iterator[tuple[Row, str]]:
@@ -97,10 +106,12 @@ class Reader:
             session = f"chat-{digest([opening, openings.count(opening)]).hex()[:10]}"
             yield from ((row, session) for row in chain(first, rows))
 
-    def _entry(self, row: Row, session: str, dates: Dates, repeats: Repeats) -> Entry | Skip:
+    def _entry(self, row: Row, session: str, file: _File, repeats: Repeats) -> Entry | Skip:
+        dates = file.dates
         if row.problem:
             raise InvalidInput(f"{row.problem}.")
-        fields = self._fields.to_arguments(row.fields)
+        has_keys = file.survey.has_keys or file.reader.format is Format.JSON
+        fields = self._fields.to_arguments(row.fields, has_keys=has_keys)
         kept = None
         if is_message(row.fields):
             if "text" not in fields and {*map(normalize, row.fields)} & _MESSAGE_BODY_KEYS:
@@ -108,6 +119,8 @@ class Reader:
             fields.setdefault("session", session)
         if "text" not in fields:
             raise InvalidInput("it has no text. If that has another name, pass --column text=NAME.")
+        if file.survey.names_realms and not (self._options.realm or fields.get("realm")):
+            raise InvalidInput("it has no realm, as other rows do. Fill it in, or pass --realm.")
         note = self._note(fields, dates)
         if isinstance(state := row.fields.get(STATE), dict):
             kept = parse(ExportState, state | {"id": row.fields.get("id")}, STATE)
@@ -126,7 +139,12 @@ class Reader:
             source_id = digest(
                 note.model_dump(mode="json", include={"occurred_at", "speaker"})
             ).hex()
-        return Entry(note, kept, repeat, source_id, former, row.triplet)
+        is_chat = (
+            note.kind is Kind.EPISODE
+            and not kept
+            and (file.reader.format not in _OWN_FORMATS or "kind" not in map(normalize, row.fields))
+        )
+        return Entry(note, kept, repeat, source_id, former, row.triplet, is_chat)
 
     def _note(self, fields: dict[str, Any], dates: Dates) -> Note:
         if "occurred_at" in fields:

@@ -24,6 +24,7 @@ class Skip(StrEnum):
     SUBAGENT = "from subagents"
     MEDIA = "attachments"
     DELETED = "deleted"
+    FORGOTTEN = "forgotten since they were stored"
     OTHER_SHEET = "on sheets that are hidden or have no text column"
 
 

@@ -141,7 +141,8 @@ def read_table(lines: Iterable[str], header: Header) -> Iterator[Row]:
             yield Row(line, problem="it looks like a row of totals; delete it")
         elif cells != header.names and not all(map(_DECORATION.fullmatch, cells)):
             values = (_cell(cell, header.separator) for cell in cells)
-            yield Row(line, {k: v for k, v in zip(names, values, strict=False) if v})
+            cells_by_name = zip(names, values, strict=False)  # a blank realm must be noticed
+            yield Row(line, {k: v for k, v in cells_by_name if v or normalize(k) == "realm"})
 
 
 def _records(

@@ -45,11 +45,12 @@ def memory_line(memory: MemoryRow, hit: Hit) -> str:
         hit.pinned and "pinned",
         memory.provenance != DEFAULT and f"source {_label(memory.provenance)}",
         hit.times_said > 1 and f"said {hit.times_said} times",
-        hit.contradicted_by and "outdated: a later memory contradicts it",
+        hit.contradicted_by and "said earlier",
     )
     remarks = "; ".join(note for note in notes if note)
+    said_at = memory.stated_at if memory.observations > 1 else memory.occurred_at
     speaker = f" {_label(memory.speaker)}" if memory.speaker else ""
-    line = f"- {memory.occurred_at.date()}{speaker}: {quote(hit.excerpt(memory.text))}"
+    line = f"- {said_at.date()}{speaker}: {quote(hit.excerpt(memory.text))}"
     return f"{line} ({remarks})" if remarks else line
 
 

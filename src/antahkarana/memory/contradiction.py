@@ -23,6 +23,7 @@ from antahkarana.memory.text.clauses import word_set
 from antahkarana.memory.text.lexicon import lexicon
 from antahkarana.memory.text.values import Sort, Value, is_figure
 from antahkarana.memory.text.words import COMMON
+from antahkarana.memory.text.words import words as all_words
 
 STATED = 0.95
 """The speaker says that it is a change or a correction."""
@@ -41,6 +42,8 @@ _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _LABELS = word_set("favourite favorite prefer preferred default name surname address")
 """A subject with one of these has a single value, whatever sort of words give it."""
 _WISHES = word_set("want need like have know remember see understand think be do")
+_NOW = word_set("now actually new")
+_QUOTE_OR_FRAME = re.compile(r'["“”?]|: ')
 _ANY_SUBJECT = (SPEAKER, LISTENER)
 
 
@@ -79,10 +82,19 @@ def compare(earlier: Reading, later: Reading, similarity: float, *, same_session
     return NO_CONFLICT
 
 
-def can_stand_for(later: Reading, earlier: Reading) -> bool:
-    """Whether nothing true is lost with the earlier message: it says one thing, and the later one
-    names its own subject."""
-    return earlier.clauses <= 1 and not corrections(later)
+def is_plain_change(earlier: str, later: str) -> bool:
+    """Whether the later is the same sentence with another value: "I live in York now" after "I
+    live in Leeds". Any other difference may be a frame, a quote or another sense of a word."""
+    if _QUOTE_OR_FRAME.search(earlier + later):
+        return False
+    old, new = ([word for word in all_words(text) if word not in _NOW] for text in (earlier, later))
+    edits = [edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal"]
+    if len(edits) != 1:
+        return False
+    [(kind, start, stop, new_start, new_stop)] = edits
+    value = {*old[start:stop], *new[new_start:new_stop]}
+    is_short = max(stop - start, new_stop - new_start) <= 3
+    return kind == "replace" and start >= 2 and is_short and COMMON.isdisjoint(value)
 
 
 def corrections(reading: Reading) -> list[Claim]:

@@ -14,12 +14,13 @@ from antahkarana.memory import lifecycle
 from antahkarana.memory.drafts import Draft, embedded
 from antahkarana.memory.reading import as_memory
 from antahkarana.memory.recall.query import is_assistant
+from antahkarana.memory.resending import Standing, stored_as, tell_old_from_new
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.sifting import echoed_memory, quotes_context, sift
-from antahkarana.memory.text.secrets import find_secrets
+from antahkarana.memory.sifting import echoed_memory, is_echo, sift
+from antahkarana.memory.text.chat import storable_chat
 from antahkarana.memory.text.visible import visible_text
 from antahkarana.memory.text.words import PASSAGE
-from antahkarana.models import contradictions, memories, search_index
+from antahkarana.models import search_index
 from antahkarana.models.base import clock
 from antahkarana.models.memories import MemoryRow
 
@@ -28,37 +29,49 @@ def add_messages(
     memory: MemoryService, messages: Sequence[ChatMessage], realm: str, session: str | None
 ) -> list[Memory]:
     """Store in order what the loop would keep. Returns only the memories that are new."""
-    stored = (_add(memory, message, realm, session) for message in messages if message.text)
+    drafts = [_as_draft(message, realm, session) for message in messages if message.text]
+    with memory.begin() as (db, policy):
+        if not (drafts and policy.is_trusted(DEFAULT, DEFAULT)):
+            return []
+        standings = list(zip(drafts, tell_old_from_new(db, drafts), strict=True))
+    forgotten = [draft.note.text for draft, standing in standings if standing is Standing.FORGOTTEN]
+    stored = (
+        _add(memory, draft, is_restated=standing is Standing.RESTATED)
+        for draft, standing in standings
+        if standing in (Standing.NEW, Standing.RESTATED) and not _echoes_any(draft, forgotten)
+    )
     return [new for new in stored if new]
 
 
-def _add(
-    memory: MemoryService, message: ChatMessage, realm: str, session: str | None
-) -> Memory | None:
-    text = visible_text(repaired(message.text))
-    if quotes_context(text) or find_secrets(text):
-        return None
+def _as_draft(message: ChatMessage, realm: str, session: str | None) -> Draft:
+    by_assistant = message.role == "assistant"
     # Every rule tells an assistant's words by their speaker, so its name goes in the metadata.
-    is_named_assistant = message.role == "assistant" and message.name
     note = Note(
-        text=text,
+        text=visible_text(storable_chat(repaired(message.text), by_assistant=by_assistant)),
         realm=realm,
         kind=Kind.EPISODE,
-        speaker=message.role if is_named_assistant else message.name or message.role,
+        speaker=message.role if by_assistant else message.name or message.role,
         session=session,
-        metadata={"name": message.name} if is_named_assistant else {},
+        occurred_at=message.occurred_at,
+        metadata={"name": message.name} if by_assistant and message.name else {},
     )
-    draft = Draft(note, origin=Origin.RUN)
-    with memory.begin() as (db, policy):
-        if not _is_trusted(policy) or _is_stored(db, draft, message):
-            return None
+    return Draft(note, origin=Origin.RUN)
+
+
+def _echoes_any(draft: Draft, texts: Sequence[str]) -> bool:
+    note = draft.note
+    return is_assistant(note.speaker) and any(is_echo(note.text, text) for text in texts)
+
+
+def _add(memory: MemoryService, draft: Draft, *, is_restated: bool) -> Memory | None:
+    note = draft.note
     by_assistant = is_assistant(note.speaker)
     [draft] = embedded(memory.encoder, [draft])
     sifted = sift(
         memory.encoder,
-        text,
+        note.text,
         draft.embeddings[0],
-        in_session=session is not None,
+        in_session=note.session is not None,
         by_assistant=by_assistant,
     )
     if sifted.form is None:
@@ -66,35 +79,24 @@ def _add(
     note = note.model_copy(update={"pinned": sifted.pinned})
     draft = replace(draft, note=note, form=sifted.form).indexed()
     with memory.begin() as (db, policy):
-        search_index.lock_partitions(db, [realm])  # so that two equal calls see each other
-        if _is_stored(db, draft, message) or (by_assistant and _is_echo(db, memory, draft)):
+        search_index.lock_partitions(db, [note.realm])  # so that two equal calls see each other
+        if known := stored_as(db, draft):
+            if is_restated and sifted.form is not Form.FILLER:
+                _restate(db, memory, known, draft, policy)
+            return None
+        if by_assistant and _is_echo(db, memory, draft):
             return None
         [row] = memory.store(db, [draft], policy)
         return as_memory(row, policy)
 
 
-def _is_trusted(policy: Policy) -> bool:
-    return policy.is_trusted(DEFAULT, DEFAULT)
-
-
-def _is_stored(db: Connection, draft: Draft, message: ChatMessage) -> bool:
-    """The loop may have stored it too, perhaps with no speaker or session."""
-    note = draft.note
-
-    def is_same(row: MemoryRow) -> bool:
-        if message.role == "assistant" and row.form != Form.FILLER:
-            return True
-        in_this_session = row.session in (note.session, None) or note.session is None
-        same_speaker = row.speaker in (note.speaker, message.role, None)
-        return same_speaker and (in_this_session or _is_undisputed(db, row))
-
-    return any(map(is_same, memories.with_wording(db, note.realm, draft.wording, note.session)))
-
-
-def _is_undisputed(db: Connection, row: MemoryRow) -> bool:
-    """Saying a contradicted statement again is news: the fact may have changed back."""
-    is_current = row.form != Form.FILLER and lifecycle.is_in_recall(row)
-    return is_current and not contradictions.involving(db, [row.position])
+def _restate(
+    db: Connection, memory: MemoryService, known: MemoryRow, draft: Draft, policy: Policy
+) -> None:
+    """Saying a thing again makes it the latest word on its subject."""
+    known = memory.writer(db, [draft], policy).unfade(known, draft)
+    now = clock(db)
+    lifecycle.confirm(db, known, policy.trust(DEFAULT), stated_at=now, used_at=now)
 
 
 def _is_echo(db: Connection, memory: MemoryService, draft: Draft) -> bool:

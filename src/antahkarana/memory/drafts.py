@@ -14,12 +14,15 @@ from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import ExportState
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.reading import stored_fields
 from antahkarana.memory.text import claims
 from antahkarana.memory.text.claims import Reading
 from antahkarana.memory.text.words import labels, spans, term_id, terms, wording
+from antahkarana.models.memories import MemoryRow
 from antahkarana.utils.lazy import cached_property
 
 BATCH_CHARACTERS = 200_000
+EMBEDDED_AT_EACH_END = 16
 
 
 class TextIndex(NamedTuple):
@@ -33,9 +36,11 @@ class TextIndex(NamedTuple):
 class Draft:
     note: Note
     embeddings: Sequence[Embedding | None] = ()
-    """For the note's first passages. The others wait to be embedded."""
+    """For the note's passages. Those with none wait to be embedded."""
     origin: Origin = Origin.APP
     form: Form = Form.STATEMENT
+    lasting: bool = False
+    """It never fades, though it is an episode."""
     kept: ExportState | None = None
     """What an exported memory had gathered."""
     repeat: int = 0
@@ -88,6 +93,12 @@ class Draft:
         return self.note.realm, self.wording, self.digest
 
 
+def draft_of(memory: MemoryRow, text: str | None = None) -> Draft:
+    """A stored memory, perhaps with another text, for indexing, which reads no metadata."""
+    fields = stored_fields(memory, Note) | {"text": text or memory.text, "metadata": {}}
+    return Draft(Note(**fields), origin=Origin(memory.origin))
+
+
 def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:
     """Indexed, and with a vector for each passage unless the embedder is down. Call it in no
     transaction."""
@@ -97,6 +108,15 @@ def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:
         replace(draft, embeddings=list(islice(embeddings, len(parts)))).indexed()
         for draft, parts in zip(drafts, passages, strict=True)
     ]
+
+
+def embedded_ends(encoder: Encoder, text: str, first: Embedding | None) -> list[Embedding | None]:
+    """A vector for each passage of a message, given the first. Of a very long one, only the two
+    ends get theirs now, and the middle is left to the embedding cycle."""
+    passages = [text[start:stop] for start, stop in spans(text)]
+    ends = [n for n in range(1, len(passages)) if min(n, len(passages) - n) <= EMBEDDED_AT_EACH_END]
+    made = dict(zip(ends, encoder.embed_or_none([passages[n] for n in ends]), strict=True))
+    return [first, *map(made.get, range(1, len(passages)))]
 
 
 def embedded_ahead(encoder: Encoder, batches: Iterator[list[Draft]]) -> Iterator[list[Draft]]:

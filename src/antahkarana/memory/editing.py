@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from uuid import UUID
 
 from sqlalchemy import Connection
 
 from antahkarana.contracts.errors import Conflict, InvalidInput
-from antahkarana.contracts.memory import Changes, Form, Memory, Note, Origin, Query, Triplet
+from antahkarana.contracts.memory import Changes, Form, Memory, Query, Triplet
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory import forgetting, lifecycle, linking
 from antahkarana.memory.belief import Belief
-from antahkarana.memory.drafts import Draft, embedded
-from antahkarana.memory.reading import as_memory, load_memory, stored_fields
+from antahkarana.memory.drafts import Draft, draft_of, embedded
+from antahkarana.memory.reading import as_memory, load_memory
 from antahkarana.memory.service import MemoryService
 from antahkarana.memory.text.traits import traits
 from antahkarana.memory.text.words import labels, term_id
-from antahkarana.memory.writing import Writer, pending_jobs
+from antahkarana.memory.writing import pending_jobs
 from antahkarana.models import editing, links, memories
 from antahkarana.models.base import clock
 from antahkarana.models.memories import MemoryRow
@@ -33,22 +33,32 @@ class EditingService:
         with self.memory.begin() as (db, policy):
             return as_memory(load_memory(db, memory_id), policy)
 
-    def update(self, memory_id: UUID, changes: Changes) -> Memory:
+    def update(self, memory_id: UUID, changes: Changes, seen_revision: str | None = None) -> Memory:
+        """Change a memory. `seen_revision` is its `revised_at` as the editor saw it, in ISO form or
+        empty. If someone else has revised it since, this raises `Conflict`."""
         if changes == Changes():
             raise InvalidInput("There is nothing to change. Give text, tags, metadata or pinned.")
         encoder = self.memory.encoder
         with self.memory.database.begin() as db:
             encoder.current_model(db)  # drops a model that another process has replaced
-            draft = _draft(load_memory(db, memory_id), changes.text)
-        if changes.text:
+            memory = load_memory(db, memory_id)
+        draft = draft_of(memory, changes.text)
+        if changes.text or memory.faded_at:
             [draft] = embedded(encoder, [draft])
         with self.memory.begin() as (db, policy):
-            writer = Writer(db, [draft], policy, encoder.current_model(db, pin=True))
+            writer = self.memory.writer(db, [draft], policy)
             memory = load_memory(db, memory_id)  # again, now that its partitions are locked
             now = clock(db)
             has_new_text = changes.text not in (None, memory.text)
             if (has_new_text or changes.pinned) and lifecycle.is_superseded(memory, now):
                 raise Conflict("The memory is superseded. Update the current one: see `history`.")
+            revision = memory.revised_at.astimezone(UTC).isoformat() if memory.revised_at else ""
+            if has_new_text and seen_revision not in (None, revision):
+                raise Conflict("Someone has changed this memory since you opened it.")
+            if has_new_text:  # its old text becomes a version, whose vectors can wait
+                memory = writer.unfade(memory, draft_of(memory))
+            elif changes.pinned:
+                memory = writer.unfade(memory, draft)
             indexed_tags: Sequence[str] = memory.tags
             if has_new_text:
                 memory = _revise(db, memory, draft, policy, now)
@@ -62,15 +72,29 @@ class EditingService:
             return as_memory(memory, policy)
 
     def restore(self, memory_id: UUID) -> Memory:
-        """A version stays history, since its memory would otherwise have two texts in recall."""
+        """Bring back what has faded or was superseded.
+
+        A version stays history, since its memory would otherwise have two texts in recall.
+        """
         with self.memory.database.begin() as db:
             if revised := editing.revised_from(db, [memory_id]):
                 raise Conflict(f"It is an earlier text of {revised[0].id}. Update that to go back.")
-        return self.memory.restore(memory_id)
+            memory = load_memory(db, memory_id)
+        draft = draft_of(memory)
+        if memory.faded_at:
+            [draft] = embedded(self.memory.encoder, [draft])
+        with self.memory.begin() as (db, policy):
+            writer = self.memory.writer(db, [draft], policy)
+            memory = writer.unfade(load_memory(db, memory_id), draft)
+            return as_memory(lifecycle.restore(db, memory, clock(db)), policy)
 
     def forget_where(self, query: Query) -> int:
         """Each batch commits alone, so after a stop the same call forgets the rest."""
         total = 0
+        has_more = True
+        while has_more:  # runs go first, so that none is left to write a memory afterwards
+            with self.memory.database.begin() as db:
+                has_more = forgetting.forget_some_runs(db, query)
         while True:
             with self.memory.database.begin() as db:
                 if not (ids := editing.matching_ids(db, query, FORGET_BATCH)):
@@ -81,12 +105,6 @@ class EditingService:
     def any_match_is_shared(self, query: Query) -> bool:
         with self.memory.database.begin() as db:
             return editing.any_match_is_shared(db, query)
-
-
-def _draft(memory: MemoryRow, text: str | None) -> Draft:
-    """The memory with another text, for indexing, which reads no metadata."""
-    fields = stored_fields(memory, Note) | {"text": text or memory.text, "metadata": {}}
-    return Draft(Note(**fields), origin=Origin(memory.origin))
 
 
 def _revise(
@@ -113,7 +131,7 @@ def _revise(
         MemoryRow.traits: traits(text),
         MemoryRow.names: linking.name_ids(text),
         MemoryRow.user_metadata: metadata,
-        MemoryRow.lasting: False,
+        MemoryRow.lasting: True,
         MemoryRow.form: Form.STATEMENT,
         MemoryRow.short_form: None,
         MemoryRow.theme: None,
@@ -121,7 +139,7 @@ def _revise(
         MemoryRow.stated_at: max(now, memory.stated_at),
         MemoryRow.revised_at: now,
     }
-    return lifecycle.revive(db, memory, now, changes)
+    return lifecycle.refresh(db, memory, now, changes)
 
 
 def _retag(

@@ -7,31 +7,29 @@ from sqlalchemy import Connection
 
 from antahkarana.config.past_actions import keep_forgotten
 from antahkarana.contracts.audit import EntryKind
+from antahkarana.contracts.memory import Query
 from antahkarana.contracts.names import Status
 from antahkarana.memory import lifecycle
 from antahkarana.models import (
-    answers,
     asks,
     audit,
     charges,
-    cycles,
+    copies,
     editing,
     endings,
-    focuses,
-    goals,
+    erasure,
     halts,
     impressions,
+    keys,
     ledger,
     links,
     memories,
-    observations,
     outbox,
-    past_actions,
     reservations,
     runs,
     search_index,
     store_items,
-    uses,
+    tombstones,
     votes,
 )
 
@@ -41,21 +39,39 @@ ERASED = "It was erased."
 
 
 def forget(db: Connection, ids: Sequence[UUID]) -> int:
-    """What holds the same words goes too: versions, merged copies, and wisdom that cites it."""
-    realm = next((memory.realm for memory in memories.by_id(db, ids).values()), None)
-    ids, stated = reach(db, ids)
-    run_ids = runs.lock_matching(db, runs.of_memories(stated), None)
-    _blank(db, run_ids)
+    """Delete memories with every copy of their words, and return how many memories went."""
+    ids, run_ids = reach(db, ids)
+    _blank(db, runs.lock_matching(db, runs.with_ids(run_ids), None))
+    copies.drop_observations(db, ids)
+    going = list(memories.by_id(db, ids).values())
+    tombstones.add(db, going)
     if count := delete(db, ids):
-        audit.add(db, EntryKind.FORGET, realm=realm, facts={"memories": count, "runs": run_ids})
+        facts = {"memories": count, "runs": run_ids}
+        audit.add(db, EntryKind.FORGET, realm=going[0].realm, facts=facts)
     return count
 
 
 def reach(db: Connection, ids: Sequence[UUID]) -> tuple[list[UUID], list[UUID]]:
-    """The memories that `forget` deletes, and those whose runs it blanks."""
-    going = links.with_derived(db, ids)
+    """The memories that `forget` deletes, and the runs that it blanks."""
+    going = links.with_derived(db, [*ids, *copies.other_memories(db, ids)])
     # The runs that stated a version's words refer to the memory that has since been revised.
-    return going, [*going, *(memory.id for memory in editing.revised_from(db, going))]
+    stated = [*going, *(memory.id for memory in editing.revised_from(db, going))]
+    return going, copies.runs(db, going, stated)
+
+
+def forget_some_runs(db: Connection, query: Query) -> bool:
+    """Blank a batch of the runs that match, with the observations. False once none is left.
+
+    A run has no kind or tags, and no time at which it was current, so those filters match none.
+    """
+    if query.kind or query.tags or query.as_of:
+        return False
+    if run_ids := runs.lock_matching(db, copies.runs_matching(query), RUNS_BATCH):
+        _blank(db, run_ids)
+        audit.add(db, EntryKind.FORGET, realm=query.realm, facts={"memories": 0, "runs": run_ids})
+    elif not query.where:
+        copies.drop_observations_matching(db, query)
+    return bool(run_ids)
 
 
 def delete(db: Connection, ids: Sequence[UUID]) -> int:
@@ -81,25 +97,17 @@ def erase_some(db: Connection, realm: str) -> int | None:
             erase_runs(db, run_ids)
         audit.add(db, EntryKind.FORGET, realm=realm, facts={"memories": 0, "runs": run_ids})
         return 0
+    search_index.lock_existing(db, [realm])
     if ids := memories.ids_of_realm(db, realm, BATCH):
-        return forget(db, ids)
-    for table in (
-        outbox,
-        uses,
-        cycles,
-        asks,
-        answers,
-        goals,
-        focuses,
-        observations,
-        charges,
-        halts,
-        past_actions,
-        store_items,
-    ):
+        count = delete(db, links.with_derived(db, ids))
+        audit.add(db, EntryKind.FORGET, realm=realm, facts={"memories": count, "runs": []})
+        return count
+    keys.revoke_all(db, realm)
+    for table in (outbox, asks, charges, halts, store_items):  # these need more than a DELETE
         table.erase(db, realm)
-    search_index.drop_if_empty(db, realm)
-    audit.add(db, EntryKind.ERASE, facts={"entries": audit.erase(db, realm)})
+    entries = audit.erase(db, realm)
+    erasure.erase_rest(db, realm)
+    audit.add(db, EntryKind.ERASE, facts={"entries": entries})
     return None
 
 
@@ -115,4 +123,6 @@ def _blank(db: Connection, run_ids: Sequence[UUID]) -> None:
     asks.blank(db, run_ids)
     votes.blank(db, run_ids)
     audit.blank(db, run_ids)
+    impressions.blank(db, run_ids)
+    outbox.blank(db, run_ids)
     reservations.release(db, *run_ids)

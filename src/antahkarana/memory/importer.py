@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Note
+from antahkarana.contracts.memory import Kind, Note
 from antahkarana.contracts.transfer import (
     ExportState,
     ImportOptions,
@@ -21,10 +21,12 @@ from antahkarana.importing.reader import Entry, reading
 from antahkarana.importing.rows import Skip
 from antahkarana.memory.drafts import Draft, batches, embedded
 from antahkarana.memory.graph import add_triplet
+from antahkarana.memory.recall.query import is_assistant
 from antahkarana.memory.service import MemoryService
+from antahkarana.memory.text.chat import storable_chat
 from antahkarana.memory.text.claims import caching_reader
-from antahkarana.memory.writing import Writer
-from antahkarana.models import editing, links, memories, triplets
+from antahkarana.memory.text.secrets import mask_secrets
+from antahkarana.models import editing, links, memories, tombstones, triplets
 from antahkarana.models.memories import MemoryRow
 from antahkarana.models.triplets import TripletRow
 
@@ -45,7 +47,7 @@ def import_file(
 ) -> ImportReport:
     tally = _Tally()
     with reading(source, options) as reader:
-        for added in _store_batches(memory, batches(tally.drafts(reader), BATCH), dry_run):
+        for added in _store_batches(memory, batches(tally.drafts(reader), BATCH), tally, dry_run):
             tally.counts["added"] += added
             if progress:
                 progress(tally.counts["rows"], reader.total)
@@ -79,12 +81,14 @@ class _Tally:
         for row in rows:
             self.counts["rows"] += 1
             if isinstance(row, Entry):
+                row = _without_secrets(row)
                 self.realms = list(dict.fromkeys([*self.realms, row.note.realm]))[:MAX_NAMED]
                 self.keys = list(dict.fromkeys([*self.keys, *row.note.metadata]))[:MAX_NAMED]
                 if len(self.preview) < PREVIEW_ROWS:
                     self.preview.append(_preview(row.note))
                 yield Draft(
                     row.note,
+                    lasting=row.is_chat,
                     kept=row.kept,
                     repeat=row.repeat,
                     source_id=row.source_id,
@@ -100,6 +104,18 @@ class _Tally:
                     self.problems.append(row)
 
 
+def _without_secrets(entry: Entry) -> Entry:
+    """Treat a chat's message as the loop does. Its title may repeat its first words."""
+    note = entry.note
+    if not (entry.is_chat or (note.kind is Kind.EPISODE and note.speaker and not entry.kept)):
+        return entry
+    text = storable_chat(note.text, by_assistant=is_assistant(note.speaker))
+    metadata = {k: mask_secrets(v) if isinstance(v, str) else v for k, v in note.metadata.items()}
+    if (text, metadata) == (note.text, note.metadata):
+        return entry
+    return replace(entry, note=note.model_copy(update={"text": text, "metadata": metadata}))
+
+
 def _preview(note: Note) -> PreviewRow:
     return PreviewRow(
         text=note.text[:PREVIEW_CHARACTERS],
@@ -110,14 +126,16 @@ def _preview(note: Note) -> PreviewRow:
 
 
 def _store_batches(
-    memory: MemoryService, batches: Iterable[list[Draft]], dry_run: bool
+    memory: MemoryService, batches: Iterable[list[Draft]], tally: _Tally, dry_run: bool
 ) -> Iterator[int]:
     """How many each batch adds. One is embedded while the one before it is written."""
     with ThreadPoolExecutor(1) as thread:
         writing: Future[int] = thread.submit(int)
         for batch in batches:
             with memory.database.begin() as db:
-                new = _unknown(db, batch)
+                unknown = _unknown(db, batch)
+                new = _unforgotten(db, unknown)
+            tally.skipped += Counter({Skip.FORGOTTEN.value: len(unknown) - len(new)})
             if dry_run or not new:
                 yield len(new)
                 continue
@@ -130,8 +148,8 @@ def _store_batches(
 def _store(memory: MemoryService, drafts: Sequence[Draft]) -> int:
     """Store what is still unknown, now that the partitions are locked. Returns how many that is."""
     with memory.begin() as (db, policy):
-        writer = Writer(db, drafts, policy, memory.encoder.current_model(db, pin=True))
-        new = _unknown(db, drafts)
+        writer = memory.writer(db, drafts, policy)
+        new = _unforgotten(db, _unknown(db, drafts))
         for draft in new:
             row = writer.add(draft)
             if draft.kept:
@@ -162,6 +180,21 @@ def _unknown(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
             ever.add(same)
             current.update([] if is_history else [same])
     return new
+
+
+def _unforgotten(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
+    """Leave out the words that a realm has forgotten, unless they are dated later."""
+    if not drafts:
+        return []
+    forgotten = defaultdict(list)
+    realms = list({draft.note.realm for draft in drafts})
+    for tombstone in tombstones.find(db, realms, [draft.wording for draft in drafts]):
+        forgotten[tombstone.realm, tombstone.wording].append(tombstone)
+    return [
+        draft
+        for draft in drafts
+        if not any(row.covers(draft.note.occurred_at) for row in forgotten[draft.identity[:2]])
+    ]
 
 
 def _without_former(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:

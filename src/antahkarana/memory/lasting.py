@@ -9,7 +9,7 @@ from antahkarana.memory.text.language import is_foreign
 from antahkarana.memory.text.words import opening
 
 MIN_CHANCE = 0.3
-"""Under a half, because a fact that has faded can't be recovered."""
+"""Under a half, because nobody knows to restore a fact that has faded."""
 JUDGED_CHARACTERS = 20_000
 
 

@@ -20,7 +20,7 @@ def confirm(
     """Count one more statement of a memory, by a source with this trust."""
     jobs = memory.pending_jobs | PendingJob.CONSOLIDATE * (memory.kind == Kind.EPISODE)
     changes: Values = {MemoryRow.pending_jobs: jobs, MemoryRow.stated_at: stated_at}
-    return revive(db, memory, used_at, {**belief_of(memory).observe(trust).as_values(), **changes})
+    return refresh(db, memory, used_at, {**belief_of(memory).observe(trust).as_values(), **changes})
 
 
 def take_feedback(db: Connection, memory: MemoryRow, *, correct: bool, reverses: bool) -> None:
@@ -62,12 +62,11 @@ def is_in_recall(memory: MemoryRow) -> bool:
 
 
 def fade(db: Connection, weak: Sequence[MemoryRow], now: datetime, floor: float) -> list[MemoryRow]:
-    """Take out of recall those of these memories that are still weaker than `floor`."""
+    """Take out of the index those of these memories that are still weaker than `floor`."""
     faded = maintenance.fade(db, [memory.position for memory in weak], now, floor)
     positions = [memory.position for memory in faded]
-    search_index.set_current(db, positions, False)
     unfounded = maintenance.fade_wisdom(db, positions, now, if_all_faded=True)
-    search_index.set_current(db, unfounded, False)
+    search_index.clear(db, [*positions, *unfounded])
     return faded
 
 
@@ -75,22 +74,20 @@ def withdraw_wisdom(db: Connection, sources: Sequence[int]) -> None:
     """Fade the wisdom that cites any of these memories, because they are superseded, contradicted
     or about to be deleted. `fade` does the same once all of its sources have faded."""
     if sources and (withdrawn := maintenance.fade_wisdom(db, sources, None)):
-        search_index.set_current(db, withdrawn, False)
+        search_index.clear(db, withdrawn)
 
 
-def revive(
+def refresh(
     db: Connection, memory: MemoryRow, used_at: datetime, changes: Values | None = None
 ) -> MemoryRow:
-    """Change a memory that is wanted again. If it had faded, it comes back."""
-    if memory.faded_at and not is_superseded(memory, used_at):
-        search_index.set_current(db, [memory.position], True)
-    used: Values = {MemoryRow.faded_at: None, MemoryRow.used_at: max(used_at, memory.used_at)}
+    """Change a memory that is wanted again, and restart its decay."""
+    used: Values = {MemoryRow.used_at: max(used_at, memory.used_at)}
     return memories.change(db, memory.id, {**used, **(changes or {})})
 
 
 def pin(db: Connection, memory: MemoryRow, now: datetime, pinned: bool = True) -> MemoryRow:
     """An unpinned memory begins to decay now."""
-    return revive(db, memory, now, {MemoryRow.pinned: pinned})
+    return refresh(db, memory, now, {MemoryRow.pinned: pinned})
 
 
 def merge(db: Connection, copy: MemoryRow, original: MemoryRow, trust: float) -> None:
@@ -114,11 +111,11 @@ def supersede(db: Connection, memory: MemoryRow, at: datetime) -> None:
 
 
 def restore(db: Connection, memory: MemoryRow, now: datetime) -> MemoryRow:
-    """Undo `fade` or `supersede`. Its conflict and copy links go, or a cycle would redo it."""
-    if memory.key and is_superseded(memory, now) and not memory.faded_at:
+    """Undo `supersede`. Its conflict and copy links go, since the app has settled that."""
+    if memory.key and is_superseded(memory, now):
         raise Conflict("Its key has a later value. Remember it again, with that key.")
     if memory.key or not memory.superseded_at:
-        return revive(db, memory, now)
+        return refresh(db, memory, now)
     if memories.from_same_write(db, memory.realm, memory.wording, memory.digest, dated=False):
         raise Conflict("The same has been remembered again since, and is in recall.")
     for kind in (Link.RIVAL, Link.COPY):
@@ -126,7 +123,7 @@ def restore(db: Connection, memory: MemoryRow, now: datetime) -> MemoryRow:
         links.remove(db, kind, [memory.position], others)
         links.remove(db, kind, others, [memory.position])
     search_index.set_current(db, [memory.position], True)
-    return revive(db, memory, now, {MemoryRow.superseded_at: None})
+    return refresh(db, memory, now, {MemoryRow.superseded_at: None})
 
 
 def older_and_newer(db: Connection, pair: Contradiction) -> tuple[MemoryRow, MemoryRow] | None:

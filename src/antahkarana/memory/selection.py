@@ -1,6 +1,7 @@
 """Chooses the memories for a context block, and the sentences of each, within its budget."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from uuid import UUID
 
 from sqlalchemy import Connection
@@ -12,10 +13,9 @@ from antahkarana.memory import block, lifecycle
 from antahkarana.memory.reading import is_visible
 from antahkarana.memory.recall.hits import Hit
 from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.restatements import group_restatements
 from antahkarana.memory.text import asking, excerpts, owners
 from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.words import count_words, opening, terms, wording
+from antahkarana.memory.text.words import count_words, fold, opening, terms
 from antahkarana.models import context_memories, contradictions, memories
 from antahkarana.models.memories import MemoryRow
 
@@ -56,7 +56,8 @@ def select_for_context(
         hit = hit.model_copy(update=changes)
         size = len(block.memory_line(row, hit)) + 1
         has_place = row.pinned or len(chosen) < tuning.context_memories + len(pinned)
-        if memory_id not in chosen and size <= room and has_place:
+        stands_alone = hit.contradicted_by and hit.contradicted_by not in chosen and not row.pinned
+        if size <= room and has_place and not stands_alone:
             chosen[memory_id] = hit
             room -= size
     left_out = (hit.model_copy(update={"hidden": True}) for hit in hits if hit.id not in chosen)
@@ -103,13 +104,13 @@ def _candidates(
     )
     wanted = [hit for hit in hits if hit.relevance >= FILL_FLOOR and hit.id not in known]
     rows = memories.by_id(db, [hit.id for hit in wanted])
-    own_words = wording(query.query)
+    own_words = fold(query.query)
     useful = [
         hit
         for hit in wanted
         if (row := rows.get(hit.id))
         and row.form != Form.FILLER
-        and row.wording != own_words
+        and fold(row.text) != own_words
         and (hit.relevance >= floor or count_words(row.text) >= FILL_WORDS)
     ]
     bears = any(hit.relevance >= floor for hit in useful)
@@ -131,17 +132,22 @@ def _lines(
     ranked: Sequence[MemoryRow],
     successors: Mapping[UUID, MemoryRow],
 ) -> Iterator[tuple[MemoryRow, int]]:
-    """Each memory to show, and how many it stands for. A current fact comes before the old one."""
-    folded = [(row, 1) for row in pinned]
-    for group in group_restatements([row for row in ranked if not row.pinned]):
-        # If the latest is in other words, it is shown too, since it may be a change of mind.
-        latest = max(group, key=lifecycle.statement_order)
-        apart = set(terms(latest.text)) != set(terms(group[0].text)) if len(group) > 1 else False
-        folded += [(group[0], len(group) - apart), *[(latest, 1)] * apart]
-    for row, times_said in [*folded, *((row, 1) for row in ranked if row.pinned)]:
-        if newer := successors.get(row.id):
-            yield newer, 1
-        yield row, times_said
+    """Each memory to show, and how often it was said. Rivals stand together, the later first."""
+    copies: dict[Hashable, list[MemoryRow]] = defaultdict(list)
+    for row in [*pinned, *(row for row in ranked if not row.pinned)]:
+        day = row.occurred_at.date()  # the same words on two days may tell of two events
+        copies[row.wording, row.speaker, row.provenance, row.pinned, day].append(row)
+    latest = [(max(rows, key=lifecycle.statement_order), len(rows)) for rows in copies.values()]
+    times_said = {row.id: count for row, count in latest}
+    rivals: dict[UUID, dict[UUID, MemoryRow]] = defaultdict(dict)
+    for row, _ in latest:
+        chain = [row]
+        while newer := successors.get(chain[-1].id):
+            chain.append(newer)
+        rivals[chain[-1].id] |= {each.id: each for each in chain}
+    for group in rivals.values():
+        for row in sorted(group.values(), key=lifecycle.statement_order, reverse=True):
+            yield row, times_said.get(row.id, 1)
 
 
 def _unranked(row: MemoryRow) -> Hit:

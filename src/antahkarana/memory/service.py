@@ -1,4 +1,4 @@
-"""Remember, recall, context, feedback, restore and forget, for every caller.
+"""Remember, recall, context, feedback and forget, for every caller.
 
 A method that takes a connection joins its caller's transaction. The others open their own.
 """
@@ -20,7 +20,7 @@ from antahkarana.memory.embedding.backlog import embed_waiting
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import in_background
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.reading import as_memory, as_recalled, load_memory, with_rows
+from antahkarana.memory.reading import as_memory, as_recalled, with_rows
 from antahkarana.memory.recall.hits import SearchResult
 from antahkarana.memory.recall.query import as_spoken, parse_query
 from antahkarana.memory.recall.ranking import search_memories
@@ -28,7 +28,6 @@ from antahkarana.memory.text.claims import caching_reader
 from antahkarana.memory.text.words import opening
 from antahkarana.memory.writing import Writer
 from antahkarana.models import embedder, memories, memory_filters, search_index, uses
-from antahkarana.models.base import clock
 from antahkarana.models.database import Database
 from antahkarana.models.memories import MemoryRow
 from antahkarana.models.search_index import PartitionRow
@@ -63,10 +62,14 @@ class MemoryService:
         self, db: Connection, drafts: Sequence[Draft], policy: Policy, now: datetime | None = None
     ) -> list[MemoryRow]:
         """Store the drafts in order. One that is already there is confirmed, not stored again."""
-        writer = Writer(db, drafts, policy, self.encoder.current_model(db, pin=True), now)
-        return writer.write_all(drafts)
+        return self.writer(db, drafts, policy, now).write_all(drafts)
 
-    def recall(self, query: Query) -> list[Recalled]:
+    def writer(
+        self, db: Connection, drafts: Sequence[Draft], policy: Policy, now: datetime | None = None
+    ) -> Writer:
+        return Writer(db, drafts, policy, self.encoder.current_model(db, pin=True), now)
+
+    def recall(self, query: Query, *, counts_as_use: bool = True) -> list[Recalled]:
         with self.database.begin() as db:
             self.encoder.current_model(db)  # drops a model that another process has replaced
             partitions = search_index.readable(db, *query.realms)
@@ -78,7 +81,8 @@ class MemoryService:
         with self.begin(durable=False) as (db, policy):
             parsed = parse_query(query, embedding, partitions, query.as_of or datetime.now(UTC))
             result = search_memories(db, parsed, partitions, query.limit, answering=False)
-            self.record_use(db, query.realm, query.session, result)
+            if counts_as_use:
+                self.record_use(db, query.realm, query.session, result)
             return [
                 as_recalled(row, hit, query.realm, policy, keywords_only=result.keywords_only)
                 for row, hit in with_rows(db, result.hits, datetime.max.replace(tzinfo=UTC))
@@ -146,11 +150,6 @@ class MemoryService:
         search_index.lock_existing(db, [realm])
         if (memory := memories.get(db, memory_id)) and memory.realm == realm:
             lifecycle.take_feedback(db, memory, correct=correct, reverses=reverses)
-
-    def restore(self, memory_id: UUID) -> Memory:
-        with self.begin() as (db, policy):
-            search_index.lock_partitions(db, [load_memory(db, memory_id).realm])
-            return as_memory(lifecycle.restore(db, load_memory(db, memory_id), clock(db)), policy)
 
     def forget(self, memory_id: UUID) -> int:
         with self.database.begin() as db:

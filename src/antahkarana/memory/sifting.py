@@ -29,8 +29,6 @@ LONG_QUESTION = 30
 MIN_FILLER_CHANCE = 0.6
 MIN_LOOKUP_CHANCE = 0.5
 MIN_PIN_CHANCE = 0.65
-ECHO_NEW_SHARE = 0.1
-"""An echo may have this share of words that its source lacks."""
 
 _SPEECH = "examples/speech.yaml"
 _QUESTIONS = "examples/questions.yaml"
@@ -98,10 +96,6 @@ def only_asks(text: str) -> bool:
     return not (reading.tells or reading.refers_back)
 
 
-def quotes_context(text: str) -> bool:
-    return "[Antahkarana]" in text
-
-
 def echoed_memory(db: Connection, reply: str, hits: Sequence[Hit]) -> str | None:
     """The id of the hit that an assistant's reply only says again."""
     if len(reply) >= DOCUMENT:
@@ -112,15 +106,13 @@ def echoed_memory(db: Connection, reply: str, hits: Sequence[Hit]) -> str | None
 
 
 def is_echo(reply: str, source: str) -> bool:
-    """Whether a reply adds next to nothing to a memory's text: no number, name or negation."""
+    """Whether a reply says only what a memory's text says, in the same order."""
     if is_foreign(reply) or is_foreign(source):
         return False
-    said = set(terms(reply)) - _REPORTING
-    new = said - set(terms(source))
-    values = terms(" ".join(re.findall(r"\w*\d\w*|(?<=[\w,] )[A-Z]\w+", reply)))
+    said = [term for term in terms(reply) if term not in _REPORTING]
+    known = iter(terms(source))
     negates = _NEGATIONS.isdisjoint(words(reply)) != _NEGATIONS.isdisjoint(words(source))
-    few = len(new) <= ECHO_NEW_SHARE * len(said)
-    return bool(said) and few and new.isdisjoint(values) and not negates
+    return bool(said) and all(term in known for term in said) and not negates
 
 
 def _sift_by_punctuation(text: str) -> Sifted:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +12,7 @@ from antahkarana.contracts.memory import Form, Kind, Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory import lifecycle, linking
 from antahkarana.memory.belief import Belief
-from antahkarana.memory.drafts import Draft
+from antahkarana.memory.drafts import Draft, draft_of
 from antahkarana.memory.recall.query import is_assistant
 from antahkarana.memory.text.traits import traits
 from antahkarana.models import memories, memory_keys, search, search_index
@@ -75,11 +76,11 @@ class Writer:
         known = None if is_new else memories.from_same_write(self._db, *draft.identity, dated=dated)
         if known is None:
             return self._echoed(draft) if echo and not dated else None
-        # Store a key's value again if its case differs, or if it was superseded as it began.
-        if note.key and (known.text != note.text or known.superseded_at == known.occurred_at):
+        if note.key and known.superseded_at == known.occurred_at:  # it was superseded as it began
             return None
+        known = self.unfade(known, draft)
         if dated or echo:
-            return lifecycle.revive(self._db, known, self._now) if known.faded_at else known
+            return known
         trust = self._policy.trust(note.source.provenance)
         return lifecycle.confirm(self._db, known, trust, stated_at=self._now, used_at=self._now)
 
@@ -94,6 +95,14 @@ class Writer:
         same = memories.with_wording(self._db, note.realm, draft.wording, note.session)
         return next((memory for memory in same if not memory.faded_at), None)
 
+    def unfade(self, memory: MemoryRow, draft: Draft) -> MemoryRow:
+        """Put a faded memory back in the index, with the vectors of a draft of the same words."""
+        if not memory.faded_at:
+            return memory
+        memory = lifecycle.refresh(self._db, memory, self._now, {MemoryRow.faded_at: None})
+        self.index(memory, replace(draft_of(memory), embeddings=draft.embeddings), link=False)
+        return memory
+
     def add(self, draft: Draft) -> MemoryRow:
         note = draft.note
         occurred_at = note.occurred_at or self._now
@@ -102,6 +111,7 @@ class Writer:
             **Belief().observe(self._policy.trust(note.source.provenance)).as_values(),
             MemoryRow.origin: draft.origin,
             MemoryRow.form: draft.form,
+            MemoryRow.lasting: draft.lasting,
             MemoryRow.occurred_at: occurred_at,
             MemoryRow.stated_at: occurred_at,
             # A key's future value begins to decay on its date.
@@ -117,7 +127,8 @@ class Writer:
         if not values.get(MemoryRow.superseded_at):
             values[MemoryRow.superseded_at] = self._supersede(note, occurred_at)
         memory = memories.add(self._db, values)
-        self.index(memory, draft)
+        if not memory.faded_at:
+            self.index(memory, draft, link=draft.kept is None)  # an export brings its own edges
         return memory
 
     def _supersede(self, note: Note, occurred_at: datetime) -> datetime | None:
@@ -127,7 +138,7 @@ class Writer:
         lifecycle.supersede_key(self._db, note.realm, note.key, occurred_at, self._now)
         return memory_keys.successor_time(self._db, note.realm, note.key, occurred_at)
 
-    def index(self, memory: MemoryRow, draft: Draft) -> None:
+    def index(self, memory: MemoryRow, draft: Draft, *, link: bool = True) -> None:
         usable = {
             part: embedding
             for part, embedding in enumerate(draft.embeddings)
@@ -139,7 +150,7 @@ class Writer:
             else NewPassage(part, *span, None, None)
             for part, span in enumerate(draft.index.passages)
         ]
-        current = not (lifecycle.is_superseded(memory, self._now) or memory.faded_at)
+        current = not lifecycle.is_superseded(memory, self._now)
         realms = audience(draft.note)
         for realm in realms:
             partition = self._partitions[realm]
@@ -153,7 +164,7 @@ class Writer:
                 in_graph=self._size[realm] >= search.EXACT,
             )
             self._size[realm] += len(passages)
-        if draft.kept is None:  # an export brings its own edges
+        if link:
             partition = self._partitions[realms[0]]
             linking.link(self._db, memory, draft, partition, usable.get(0))
 

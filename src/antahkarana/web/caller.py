@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from antahkarana.client.mind import Antahkarana
 from antahkarana.client.services import Services
 from antahkarana.contracts.access import Key, Role
+from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.gate import halting
 from antahkarana.utils.parsing import parse_id
@@ -44,8 +45,14 @@ class Caller:
         return self.key.realm or requested
 
     def realm(self, requested: str | None) -> str:
-        chosen = self.realm_filter(requested)
-        return DEFAULT if chosen is None else chosen
+        """The one realm that a request is about. Only a realm's own key may leave it out."""
+        if (chosen := self.realm_filter(requested)) is None:
+            raise InvalidInput("realm is required. Name the user, tenant or project this is for.")
+        return chosen
+
+    def realm_or_default(self, requested: str | None) -> str:
+        """The realm that an overview is about."""
+        return self.realm_filter(requested) or DEFAULT
 
     def owned_run(self, trace_id: str) -> str:
         """Return the id, after checking that the run is in the key's realm."""

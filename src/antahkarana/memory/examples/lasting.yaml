@@ -1,4 +1,4 @@
-# Whether a sentence is a fact about a person that will still matter in a year or two.
+# Whether a sentence is a fact about a person, or a wish of theirs, that will still matter in a year or two.
 # These sentences are model-written and model-labelled.
 lasting:
   - I'm allergic to shellfish.
@@ -121,6 +121,40 @@ lasting:
   - btw i have crohn's
   - no dairy for me, it makes me ill
   - Aspirin is dangerous for me.
+  - From now on, address me as Dr Patel.
+  - Please always reply in Spanish.
+  - Keep your answers brief from here on.
+  - Use metric units when you talk to me.
+  - Don't ever suggest anything with alcohol.
+  - Stop sending me marketing emails.
+  - I go by Alex now.
+  - Do not contact my ex-husband.
+  - I don't consent to my data being shared.
+  - I don't want to be resuscitated.
+  - I handed in my notice this week.
+  - I was made redundant on Monday.
+  - Yesterday was my final shift at the hospital.
+  - I got promoted today!
+  - We broke up last night.
+  - We got engaged at the weekend.
+  - Our cat was put to sleep this morning.
+  - The baby was born on Tuesday.
+  - I sold the car.
+  - We got the keys to the new flat today.
+  - I've quit smoking.
+  - The doctor took me off the tablets.
+  - I started eating fish again.
+  - I graduated yesterday.
+  - Wool brings me out in a rash.
+  - I get hives from strawberries.
+  - Rubber gloves make my skin blister.
+  - Ibuprofen gives me stomach bleeds.
+  - Unsubscribe me from all promotions.
+  - I don't want any more reminders by text.
+  - I'm saving up to retire early.
+  - I'm training for my first marathon.
+  - My goal is to pay off my loans.
+  - We're trying for a baby.
 passing:
   - It's raining again.
   - Lovely weather today.
@@ -232,3 +266,46 @@ passing:
   - We're stuck in a jam on the ring road.
   - The tram is packed this morning.
   - The cat knocked my mug over.
+  - I have a dentist appointment on Thursday.
+  - I'm getting my nails done later.
+  - We're going to the cinema on Saturday.
+  - The plumber is coming tomorrow morning.
+  - I've got a call with the bank this afternoon.
+  - Dinner with friends tonight!
+  - I have yoga at six today.
+  - My car is in for a service tomorrow.
+  - I'm picking up a parcel after work.
+  - Pallet 47 arrived at gate 3.
+  - Truck 902 departed bay 15 at noon
+  - Job 5521 finished with exit code 0.
+  - Sensor 8 reads 21 degrees.
+  - Ticket 3310 was assigned to queue 2.
+  - Box 6 moved to shelf 19
+  - Batch 204 passed inspection.
+  - Table 12 ordered two coffees.
+  - Lent out a ladder, loan 77.
+  - Room 305 has been cleaned.
+  - Container 64 is waiting at the port.
+  - Flight 218 is boarding now.
+  - Backup 31 took nine minutes.
+  - The delivery van left the warehouse.
+  - I have a barber's appointment tomorrow.
+  - I have a driving lesson tomorrow.
+  - I have a massage booked for Friday.
+  - I have an early start tomorrow.
+  - I have a deadline tonight.
+  - I have a sore throat and a runny nose.
+  - I think I'm coming down with something.
+  - I'm getting my hair done on Saturday.
+  - I need to pick up some eggs.
+  - I have to get petrol on the way home.
+  - I need to post a letter.
+  - Mondays are the worst.
+  - Thank goodness it's Friday.
+  - Carton 512 was loaded at dock 7.
+  - Shipment 88 left the depot.
+  - My tea has gone cold.
+  - I burnt the toast.
+  - I forgot my umbrella.
+  - I'm waiting for the kettle.
+  - The wifi is slow today.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from antahkarana.contracts.memory import Form, Link, Origin
+from antahkarana.memory.contradiction import is_plain_change
 from antahkarana.memory.embedding.vectors import Floats
 from antahkarana.memory.recall.bm25 import Positions
 from antahkarana.memory.recall.candidates import Candidates
@@ -14,7 +15,6 @@ from antahkarana.memory.recall.scoring import Weights, chance, weigh
 from antahkarana.memory.text import asking, owners
 from antahkarana.memory.text.language import is_foreign
 from antahkarana.memory.text.words import terms
-from antahkarana.models import contradictions
 
 CANDIDATES = 3
 """The first may be untrusted or known to be wrong, so the next few get a chance too."""
@@ -47,7 +47,19 @@ def _answer_chance(pool: Candidates, order: Positions, scores: Floats, weights: 
     """Only English grammar tells an answer from a near miss, such as somebody else's fact."""
     if is_foreign(pool.parsed.text) or is_foreign(pool.rows[order[0]].passage):
         return 0.0
+    if _is_disputed(pool, int(order[0])):
+        return 0.0
     return float(chance(weigh(answer_features(pool, order, scores), weights["answer"]))[0])
+
+
+def _is_disputed(pool: Candidates, place: int) -> bool:
+    """Whether it has a rival that it doesn't plainly replace. Then the app's model must decide."""
+    text = pool.rows[place].passage
+    return any(
+        pool.age(rival) > pool.age(place) or not is_plain_change(pool.rows[rival].passage, text)
+        for rival, _ in pool.linked(place, Link.RIVAL)
+        if pool.rows[rival].eligible
+    )
 
 
 def answer_features(pool: Candidates, order: Positions, scores: Floats) -> Features:
@@ -98,9 +110,6 @@ def answer_features(pool: Candidates, order: Positions, scores: Floats) -> Featu
         "no_amount": parsed.asks_amount and not _AMOUNT.search(row.passage),
         "adds_nothing": stated.issubset(parsed.terms) and not _YES_OR_NO.match(parsed.text),
         "doubt": row.doubt,
-        "outdated": any(
-            weight >= contradictions.MIN_WEIGHT for _, weight in pool.newer_contradictions(first)
-        ),
     }
     return dict(zip(features, np.array(list(features.values()), float)[:, None], strict=True))
 

@@ -68,7 +68,12 @@ class Candidates:
         cosines = self.column("similarity", float)
         if self.parsed.embedding:
             cosines = self.parsed.embedding.scale.cosines(cosines)
-        return np.where(np.isnan(cosines), 0.1 + 0.55 * self.coverage, cosines)
+        guess = 0.1 + 0.55 * self.coverage
+        return np.where(np.isnan(cosines) | self.has_gaps, np.fmax(cosines, guess), cosines)
+
+    @property
+    def has_gaps(self) -> NDArray[np.bool_]:
+        return self.column("has_gaps", bool)
 
     @cached_property
     def word_matches(self) -> Floats:
@@ -82,7 +87,7 @@ class Candidates:
         measured = word_matches(embedding, [bits for bits in tokens if bits])
         matches = np.tile(guess, (len(measured), 1))
         matches[:, known] = measured
-        return matches
+        return np.where(self.has_gaps, np.maximum(matches, guess), matches)
 
     @cached_property
     def word_match(self) -> Floats:

@@ -28,7 +28,7 @@ class Hit(Frozen, frozen=True):
     spans: tuple[Span, ...] = ()
     """The sentences that the context quotes."""
     times_said: int = 1
-    """How many restatements its line in the context stands for."""
+    """How many equal memories its line in the context stands for."""
     hidden: bool = False
     """The layers may read it, and the context leaves it out."""
     pinned: bool = False

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from antahkarana.contracts.memory import Query
+from antahkarana.contracts.request import Request
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.text.dates import Period, periods
 from antahkarana.memory.text.language import is_foreign
@@ -74,6 +75,10 @@ def parse_query(
 
 def is_assistant(speaker: str | None) -> bool:
     return (speaker or "").lower() in ASSISTANTS
+
+
+def is_by_assistant(request: Request) -> bool:
+    return is_assistant(request.speaker) or request.speaker == request.agent
 
 
 def as_spoken(text: str, partitions: Sequence[PartitionRow]) -> str:

@@ -77,9 +77,9 @@ def term_id(term: str) -> int:
 
 
 def wording(text: str) -> bytes:
-    """Equal for texts that differ only in case, spacing or a final stop."""
-    plain = " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".!")
-    return hashlib.blake2b(plain.encode(), digest_size=16).digest()
+    """A hash that is equal only for the same text. Even its case can matter: 5 mW, 5 MW."""
+    plain = unicodedata.normalize("NFC", text).strip(" \t\r\n")
+    return hashlib.sha256(plain.encode()).digest()[:16]
 
 
 def spans(text: str) -> list[tuple[int, int]]:

@@ -67,13 +67,13 @@ def layer(caller: Who, layer_id: str, realm: str | None = None, limit: Limit = 1
 
 @router.get("/identity")
 def identity(caller: Who, agent: str = DEFAULT, realm: str | None = None) -> Data:
-    return caller.mind.identity(agent, caller.realm(realm))
+    return caller.mind.identity(agent, caller.realm_or_default(realm))
 
 
 @router.get("/functional-state")
 def functional_state(caller: Who, agent: str = DEFAULT, realm: str | None = None) -> Data:
     """The pressure on an agent in a realm."""
-    return caller.mind.pressure(agent, caller.realm(realm))
+    return caller.mind.pressure(agent, caller.realm_or_default(realm))
 
 
 @router.post("/salience")

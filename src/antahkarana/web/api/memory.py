@@ -2,10 +2,10 @@
 
 import json
 from itertools import chain, islice
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Query
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from antahkarana.client.arguments import parse_forget_filters
 from antahkarana.contracts import memory as contract
@@ -89,6 +89,12 @@ class ForgetBody(InRealm, frozen=True):
     where: Metadata = {}
     as_of: Until | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, fields: Any) -> Any:
+        """A null filter is kept, to be refused. Dropping it would widen what is deleted."""
+        return fields
+
 
 class Resolution(Frozen, frozen=True):
     older_id: str
@@ -150,7 +156,8 @@ def recall(
 
 @router.post("/context")
 def context(
-    caller: Who, body: Annotated[ContextBody, Body(examples=[{"query": "Which pets?"}])]
+    caller: Who,
+    body: Annotated[ContextBody, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
 ) -> contract.Context:
     """The block that a run would give for a message. It stores no run and no memory."""
     for realm in body.also_realms:
@@ -243,7 +250,7 @@ def export(caller: Who, realm: str | None = None) -> JsonLines:
 
 @router.get("/tensions")
 def tensions(caller: Who, window: Paging, realm: str | None = None) -> Page[Tension]:
-    return offset_page(caller.mind.tensions(caller.realm(realm), **window), window)
+    return offset_page(caller.mind.tensions(caller.realm_or_default(realm), **window), window)
 
 
 @router.post("/tensions/resolve", status_code=204)
@@ -276,7 +283,9 @@ def triplets(
 def goals(
     caller: Who, window: Paging, realm: str | None = None, closed: bool = False
 ) -> Page[Goal]:
-    return offset_page(caller.mind.goals(caller.realm(realm), closed=closed, **window), window)
+    return offset_page(
+        caller.mind.goals(caller.realm_or_default(realm), closed=closed, **window), window
+    )
 
 
 @router.post("/goals", status_code=201)
@@ -296,7 +305,7 @@ def drop_goal(caller: Who, goal_id: str) -> Goal:
 
 @router.get("/focus")
 def focus_history(caller: Who, window: Paging, realm: str | None = None) -> Page[Focus]:
-    return offset_page(caller.mind.focus_history(caller.realm(realm), **window), window)
+    return offset_page(caller.mind.focus_history(caller.realm_or_default(realm), **window), window)
 
 
 @router.post("/focus", status_code=201)

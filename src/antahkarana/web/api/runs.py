@@ -99,7 +99,7 @@ async def result(
 def pipeline(
     caller: Who,
     request: Request,
-    message: Annotated[Message, Body(examples=[{"text": "I keep bees."}])],
+    message: Annotated[Message, Body(examples=[{"text": "I keep bees.", "realm": "user:42"}])],
     idempotency_key: IdempotencyKey = None,
     timeout: Timeout = WAIT_SECONDS,
 ) -> CognitiveResult | Response:

@@ -2,13 +2,15 @@
 
 import re
 from typing import Annotated
+from uuid import UUID
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from antahkarana.client.arguments import parse_realm
+from antahkarana.client.arguments import parse_query, parse_realm
+from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.listing import Words
-from antahkarana.contracts.memory import Memory
+from antahkarana.contracts.memory import Changes, Memory
 from antahkarana.models.listing import MemoryView
 from antahkarana.utils.parsing import not_found, parse, parse_id
 from antahkarana.web.caller import Caller, Who
@@ -29,9 +31,12 @@ def memories(
 ) -> Response:
     """A search of current memories is a recall. Recall finds no others, so words are matched."""
     mind = caller.mind
-    realm = parse_realm(caller.realm(realm or None))
+    realm = parse_realm(caller.realm_or_default(realm or None))
     words = parse(Words, q[:500], "q") if q[:500].strip() else None
-    recalled = mind.recall(q, realm=realm) if words and view == "current" else None
+    recalled = None
+    if words and view == "current":
+        query = parse_query(q, {"realm": realm})
+        recalled = caller.services.memory.recall(query, counts_as_use=False)
     listed_view = view if recalled is None else "past"
     offset = (page - 1) * PAGE
     listed, total = caller.services.browsing.memories(realm, listed_view, words, PAGE, offset)
@@ -55,6 +60,18 @@ def memories(
 
 @router.get("/console/memory/{memory_id}")
 def history(caller: Who, request: Request, memory_id: str, forgotten: int = 0) -> Response:
+    return _history_page(caller, request, memory_id, forgotten=forgotten)
+
+
+def _history_page(
+    caller: Caller,
+    request: Request,
+    memory_id: str,
+    *,
+    forgotten: int = 0,
+    unsaved: str | None = None,
+    refusal: str | None = None,
+) -> Response:
     """Of a memory that another realm shares, a realm's key sees this version alone."""
     memory = _readable(caller, memory_id)
     own = caller.key.realm in (None, memory.realm)
@@ -62,16 +79,32 @@ def history(caller: Who, request: Request, memory_id: str, forgotten: int = 0) -
     if memory.id not in [version.id for version in versions]:
         versions.append(memory)
     return render(
-        request, "history", chosen=memory, versions=versions, own=own, forgotten=forgotten
+        request,
+        "history",
+        chosen=memory,
+        versions=versions,
+        own=own,
+        forgotten=forgotten,
+        unsaved=unsaved,
+        refusal=refusal,
     )
 
 
 @router.post("/console/memory/{memory_id}/edit")
 def edit(caller: Who, request: Request, memory_id: str) -> Response:
     memory = caller.mind.memory(caller.writable_memory(memory_id))
-    text = request.state.form.get("text", "")
+    form = request.state.form
+    text = form.get("text", "")
     if text != re.sub(r"\r\n?", "\n", memory.text):
-        caller.mind.update(memory.id, text=text)
+        seen_revision = form.get("revised_at", "")
+        try:
+            caller.services.editing.update(
+                UUID(memory.id), parse(Changes, {"text": text}), seen_revision
+            )
+        except Conflict as error:
+            page = _history_page(caller, request, memory_id, unsaved=text, refusal=str(error))
+            page.status_code = 409
+            return page
     return RedirectResponse(link(f"/memory/{memory.id}"), 303)
 
 

@@ -1,0 +1,21 @@
+"""What is taken out of a chat message before it is stored anywhere."""
+
+import re
+
+from antahkarana.memory.text.secrets import mask_secrets
+
+NOTHING = "…"
+"""Stands for a message of which nothing is left."""
+
+_CONTEXT_BLOCK = re.compile(r"\[Antahkarana\](?:[^\[]++|\[(?!/?Antahkarana\]))*+\[/Antahkarana\]")
+# A cut-off reply never closes the tag, and some chat templates open it in the prompt.
+_REASONING = re.compile(
+    r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL | re.I
+)
+
+
+def storable_chat(text: str, *, by_assistant: bool) -> str:
+    """Return a message with its secrets masked, and without what nobody said: a context block
+    that it quotes, and a model's reasoning."""
+    said = _CONTEXT_BLOCK.sub("", _REASONING.sub("", text) if by_assistant else text)
+    return mask_secrets(text if said == text else said.strip() or NOTHING)
