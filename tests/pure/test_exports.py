@@ -117,7 +117,7 @@ def test_slack_has_names_where_the_export_has_them_and_a_session_for_each_thread
 
 
 def test_the_column_option_reads_an_export_as_plain_json():
-    export = read(SLACK_DAY, columns={"speaker": "user"})
+    export = read(SLACK_DAY, columns={"speaker": "user"}, realm="team")
     assert (export.format, export.notes[0].speaker) == ("json", "U1")
 
 

@@ -117,7 +117,7 @@ def test_the_operators_grace_period_deletes_with_an_audit_entry(mind, own_sql):
 )
 def test_a_correction_lasts_as_long_as_the_fact_that_it_may_bear_on(mind, said):
     passing = ["I have a haircut tomorrow", *(f"Crate {n} left dock {7 * n}" for n in (118, 53))]
-    for text in (*said, "Lovely weather today.", *passing):
+    for text in (*said, "The bus is stuck in traffic.", *passing):
         say(mind, text)
     for days in (400, 800, 4_000):
         night(mind, days)

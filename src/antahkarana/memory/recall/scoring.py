@@ -38,9 +38,12 @@ def shifted(confidence: Floats, shift: float) -> Floats:
 def relevance_features(pool: Candidates, scores: Floats) -> Features:
     """These are absolute, so that in a realm with nothing to the point, nothing is relevant."""
     largeness = 1 - pool.smallness(200)
+    # A long text's vector says little about one of its sentences, so there the words count too.
+    has_every_word = (pool.coverage > 0.99) & (len(pool.parsed.terms) > 1)
+    is_diluted = has_every_word & (pool.traits["long"] > 0)
     return {
         "bias": np.ones(len(scores)),
-        "similarity": pool.similarity,
+        "similarity": np.maximum(pool.similarity, np.where(is_diluted, pool.word_match / 2, -1)),
         "word_match": pool.word_match,
         "coverage": pool.coverage,
         # A large realm matches anything a little, even a message whose words it has never seen.
