@@ -44,11 +44,11 @@ def simulate(mind: Antahkarana, cycles: bool) -> list[int]:
             used.add(mind.recall(fact[1])[0].id)
         for name in ("hygiene", "nightly") if cycles else ():
             mind.run_cycle(name)
-        sizes.append(mind.health().memories + len(mind.memories(faded=True, limit=1000)))
+        sizes.append(mind.health().memories)
         a_week_passes(mind)
     left = {memory.id for n in (0, 1000) for memory in mind.memories(limit=1000, offset=n)}
     stayed = [f"{len(ids & left)}/{len(ids)}" for ids in (used, {belief.id for belief in beliefs})]
-    print(f"Cycles {cycles}: {sizes[-1]} stored; used {stayed[0]}, beliefs {stayed[1]}")
+    print(f"Cycles {cycles}: {sizes[-1]} in recall; used {stayed[0]}, beliefs {stayed[1]}")
     mind.erase("default")
     return sizes
 
@@ -61,6 +61,6 @@ if __name__ == "__main__":
     _, axes = pyplot.subplots(figsize=(6, 3), layout="constrained")
     for label, line in lines.items():
         axes.plot(range(1, 53), line, label=label)
-    axes.set(xlabel="week", ylabel="memories stored, faded ones too", ylim=0)
+    axes.set(xlabel="week", ylabel="memories in recall", ylim=0)
     axes.legend(frameon=False)
     pyplot.savefig(Path(__file__).parent.parent / "docs/year.svg", metadata={"Date": None})
