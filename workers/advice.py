@@ -17,7 +17,7 @@ from antahkarana.controller.decisions import choose_route
 from antahkarana.controller.naive import effort_for
 from antahkarana.llm.client import Advice, LlmClient
 from antahkarana.llm.prompts import Prompt, Reply, prompts
-from antahkarana.memory.text.secrets import has_secret
+from antahkarana.memory.text.secrets import has_secret, masked_kinds
 from antahkarana.models import ledger, memories, runs
 from antahkarana.models.runs import ContentRow
 from antahkarana.workers.context import MAX_LESSON_CHARACTERS
@@ -53,7 +53,7 @@ class LlmAdviceLayer(Layer[AdviceInputs, AdviceRecord]):
     def prepare(self, run: Run, given: dict[str, Any]) -> dict[str, Advice]:
         if not (specs := self._prompts_for(run)):
             return {}
-        secret = has_secret(str(given))
+        secret = masked_kinds(run.text) or has_secret(str(given))
         if withheld := "sensitive" if secret else "narrowed" if narrowed_by(run) else None:
             return {
                 name: Advice(status=withheld, version=spec.version) for name, spec in specs.items()

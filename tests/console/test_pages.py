@@ -201,12 +201,11 @@ def test_forgetting_asks_first_and_leaves_nothing_out_of_reach(mind, visitor, re
     old, new = (mind.remember(f"I live in {c}.", realm=realm, key="home") for c in ("Ely", "Rye"))
     asked = mind.process_cognitive("Where do I live?", realm=realm)
     assert [memory.id for memory in asked.memories] == [new.id]
-    assert "These versions stay I live in Ely." in ana.read(f"/console/memory/{new.id}/forget")
-    assert "I live in Ely." in words(ana.submit(f"/console/memory/{new.id}/forget"))
-    assert "1 memory, since forgotten" in ana.read(f"/console/runs/{asked.trace_id}")
-    assert "I live in Ely." in ana.read("/console/memory")
+    assert "These versions stay I live in Rye." in ana.read(f"/console/memory/{old.id}/forget")
+    assert "These go with it I live in Ely." in ana.read(f"/console/memory/{new.id}/forget")
     assert "I live in Ely." in ana.read("/console/memory", q="ely")
-    ana.submit(f"/console/memory/{old.id}/forget")
+    ana.submit(f"/console/memory/{new.id}/forget")
+    assert "1 memory, since forgotten" in ana.read(f"/console/runs/{asked.trace_id}")
     assert "Ely" not in ana.read("/console/memory", view="all")
     held = refund("My lamp arrived broken. " * 112 + "That is the end.")
     assert "That is the end." in ana.read(f"/console/runs/{held}")
@@ -231,8 +230,10 @@ def test_the_policy_page_counts_rules_and_shows_a_realm_only_its_own_totals(
 
 
 def test_the_nights_changes_quote_and_link_their_memories(alone, realm):
-    older, newer = (alone.remember(f"The vault is on floor {n}.", realm=realm) for n in (2, 6))
-    alone.run_cycle("nightly", now=datetime.now(UTC) + timedelta(hours=1))
+    older, newer = (
+        alone.remember(f"Bus {n} is late.", realm=realm, kind="episode") for n in (2, 6)
+    )
+    alone.run_cycle("nightly", now=datetime.now(UTC) + timedelta(days=400))
     client = TestClient(create_app(alone))
     token = re.search(r'name="csrf" value="(\w+)"', client.get("/console/sign-in").text)[1]
     client.post("/console/sign-in", data={"csrf": token, "key": alone.create_key("a", realm=realm)})
@@ -261,4 +262,4 @@ def test_an_edit_from_an_older_tab_undoes_no_correction(mind, realm, visitor):
 def test_an_operators_search_is_no_use_of_a_memory(mind, realm, visitor, sql):
     mind.remember("The depot closes at five.", realm=realm)
     assert "closes at five" in visitor().read("/console/memory", realm=realm, q="depot")
-    assert sql("SELECT FROM antahkarana.uses WHERE realm = %s", realm) == []
+    assert sql("SELECT realm FROM antahkarana.uses WHERE realm = %s", realm) == []

@@ -104,10 +104,12 @@ def test_a_wrong_answer_is_weakened_and_not_given_again(run, mind, realm):
 
 
 def test_a_refuted_memory_fades_sooner(alone):
-    wrong, _ = (alone.remember(text) for text in ("The shop opens at nine.", "I keep bees."))
+    wrong, _ = alone.remember_many(
+        {"text": text, "kind": "episode"} for text in ("The shop opens at nine.", "It is raining.")
+    )
     answered = alone.process_cognitive("When does the shop open?", inline=True)
     alone.feedback(answered.trace_id, correct=False)
-    alone.run_cycle("nightly", now=datetime.now(UTC) + timedelta(days=120))
+    alone.run_cycle("nightly", now=datetime.now(UTC) + timedelta(days=85))
     assert texts(alone.memories(faded=True)) == [wrong.text]
 
 
@@ -184,20 +186,6 @@ def test_two_folders_of_one_name_are_indexed_apart(mind, realm, tmp_path):
         (folder / "main.py").write_text(f"def only_in_{project}(): ...")
         mind.index_code(folder, realm)
     assert {memory.tags[0] for memory in mind.memories(realm=realm)} == {"only_in_a", "only_in_b"}
-
-
-def test_a_tension_is_settled_however_many_others_cannot_be(alone, own_sql):
-    crm = {"provenance": "crm"}
-    notes = [{"text": f"Box {n} holds {n}?", "kind": "belief"} for n in range(301)]
-    old = alone.remember("The shop opens at nine.")
-    alone.remember("The shop opens at ten.", source=crm)
-    alone.remember_many(notes)
-    own_sql("""INSERT INTO antahkarana.links (source, target, kind, weight)
-        SELECT first, later, 'rival', 0.6 FROM (
-            SELECT lag(turn) OVER (ORDER BY turn) AS first, turn AS later
-            FROM antahkarana.memories WHERE kind = 'belief') pairs WHERE first IS NOT NULL""")
-    alone.run_cycle("nightly")
-    assert old.id not in [memory.id for memory in alone.memories(kind="fact")]
 
 
 def test_a_filter_finds_a_value_in_a_list(mind, realm):

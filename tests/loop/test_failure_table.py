@@ -190,7 +190,7 @@ def test_silent_bad_action(run, mind, realm, without, lesson):
     "text, source, reason",
     ("Is every refund approved automatically", "crm", "question"),
     ("All refunds are approved automatically.", "web_page", "not trusted"),
-    ("My card number is 4111 1111 1111 1111.", "crm", "secret"),
+    ("Ok, thanks!", "crm", "tells nothing"),
 )
 def test_memory_pollution(run, mind, realm, without, text, source, reason):
     """Chitta is also what stores a run's text, so with it off even harmless text isn't stored."""

@@ -307,9 +307,8 @@ def test_mounted_in_a_hosts_app_it_answers_429_and_503(spare, closed_port):
         host.include_router(api_router(mind), prefix="/agents")
         mind.apply_tuning({"max_waiting": 1})
         client = TestClient(host, headers={"Authorization": f"Bearer {mind.create_key('app')}"})
-        late, full = (
-            client.post(f"/agents{API}/process?timeout=0", json={"text": "Hi"}) for _ in range(2)
-        )
+        hello = {"text": "Hi", "realm": "kim"}
+        late, full = (client.post(f"/agents{API}/process?timeout=0", json=hello) for _ in range(2))
         assert (late.status_code, late.headers["location"][:12]) == (202, "/agents/sdk/")
         assert (full.status_code, full.headers["retry-after"]) == (429, "1")
         assert TestClient(host).get(f"/agents{API}/layers").status_code == 401

@@ -14,7 +14,7 @@ from antahkarana.contracts.memory import Form
 from antahkarana.memory import lifecycle
 from antahkarana.memory.drafts import Draft
 from antahkarana.memory.recall.query import is_assistant
-from antahkarana.models import memories, tombstones
+from antahkarana.models import contradictions, memories, tombstones
 from antahkarana.models.memories import MemoryRow
 from antahkarana.models.tombstones import CLOCK_SKEW, TombstoneRow
 
@@ -49,7 +49,11 @@ def tell_old_from_new(db: Connection, drafts: Sequence[Draft]) -> list[Standing]
     latest = memories.last_said_by_user(db, note.realm, note.session)
     end = _end_of_known(drafts, latest, forgotten)
     users = [draft for draft in drafts if not is_assistant(draft.note.speaker)]
-    is_one_turn = len(users) == 1 and latest is not None and latest.wording != users[0].wording
+    is_one_turn = len(users) == 1 and (
+        latest.wording != users[0].wording
+        if latest
+        else _is_disputed(db, known[drafts.index(users[0])])
+    )
     starts_session = latest is None and not any(known)
 
     def standing(place: int, draft: Draft) -> Standing:
@@ -84,6 +88,13 @@ def stored_as(db: Connection, draft: Draft) -> MemoryRow | None:
 
     rows = memories.with_wording(db, note.realm, draft.wording, note.session)
     return next(filter(is_same, rows), None)
+
+
+def _is_disputed(db: Connection, memory: MemoryRow | None) -> bool:
+    """Whether a later statement contradicts it, so that saying it again is news."""
+    pairs = contradictions.involving(db, [memory.position] if memory else [])
+    ordered = (lifecycle.older_and_newer(db, pair) for pair in pairs)
+    return any(rows and memory and rows[0].id == memory.id for rows in ordered)
 
 
 def _end_of_known(

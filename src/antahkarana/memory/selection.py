@@ -15,6 +15,7 @@ from antahkarana.memory.recall.hits import Hit
 from antahkarana.memory.recall.query import is_assistant
 from antahkarana.memory.text import asking, excerpts, owners
 from antahkarana.memory.text.language import is_foreign
+from antahkarana.memory.text.preferences import preferred_thing
 from antahkarana.memory.text.words import count_words, fold, opening, terms
 from antahkarana.models import context_memories, contradictions, memories
 from antahkarana.models.memories import MemoryRow
@@ -136,7 +137,8 @@ def _lines(
     copies: dict[Hashable, list[MemoryRow]] = defaultdict(list)
     for row in [*pinned, *(row for row in ranked if not row.pinned)]:
         day = row.occurred_at.date()  # the same words on two days may tell of two events
-        copies[row.wording, row.speaker, row.provenance, row.pinned, day].append(row)
+        content = preferred_thing(row.text) or (row.wording, day)
+        copies[content, row.speaker, row.provenance, row.pinned].append(row)
     latest = [(max(rows, key=lifecycle.statement_order), len(rows)) for rows in copies.values()]
     times_said = {row.id: count for row, count in latest}
     rivals: dict[UUID, dict[UUID, MemoryRow]] = defaultdict(dict)
