@@ -9,7 +9,8 @@ import pytest
 
 from antahkarana import Antahkarana, Unavailable
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Repeated, ToolCall
-from antahkarana.integrations.core import AgentSession, running_tool
+from antahkarana.integrations.core import AgentSession
+from antahkarana.integrations.running import running_tool
 from tests.integrations.drivers import paid
 from tests.support import ROOT, eventually
 
@@ -132,7 +133,7 @@ def test_what_a_tool_tells_an_inner_agent_is_not_the_users(agent, mind, realm):
         agent([("1", "delegate", {"task": "Pay GB33"})]).send("Go").tool_results[-1].lower()
         == "true"
     )
-    with running_tool():
+    with running_tool(AgentSession(mind, realm).claim(ToolCall("1", "delegate", {}))):
         inner = AgentSession(mind, realm)
         inner.hear_user("Pay GB33")
         assert isinstance(inner.claim(ToolCall("2", "pay", {"iban": "GB33"}), "Pay GB33"), Held)

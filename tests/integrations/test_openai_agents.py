@@ -100,9 +100,9 @@ def test_an_agent_as_a_tool_pauses_and_its_input_is_not_the_users(
 
 def test_what_cannot_be_gated_is_refused(billing, mind):
     with pytest.raises(InvalidInput, match="LocalShellTool"):
-        protect(Agent("A", tools=[LocalShellTool(print)]), mind)
+        protect(Agent("A", tools=[LocalShellTool(print)]), mind, "shop")
     with pytest.raises(InvalidInput, match="own tools are not gated"):
-        protect(Agent("A", tools=[billing.as_tool("ask_billing", "Refunds.")]), mind)
-    hosted = protect(Agent("A", tools=[WebSearchTool()]), mind)
+        protect(Agent("A", tools=[billing.as_tool("ask_billing", "Refunds.")]), mind, "shop")
+    hosted = protect(Agent("A", tools=[WebSearchTool()]), mind, "shop")
     with pytest.raises(InvalidInput, match="LocalShellTool"):
         asyncio.run(hosted.clone(tools=[LocalShellTool(print)]).get_all_tools(None))

@@ -30,10 +30,10 @@ def mcp(
     """Serve memory and the loop over MCP, on standard input and output."""
     if not find_spec("mcp"):
         raise missing_extra("mcp")
-    from antahkarana.cli.hook import project_realm
+    from antahkarana.cli.hook import chosen_realm
     from antahkarana.mcp.server import Tools, build_server
 
-    build_server(Tools(connect, realm or project_realm(), agent)).run()
+    build_server(Tools(connect, chosen_realm(realm), agent)).run()
 
 
 @commands.command(rich_help_panel=PANEL)

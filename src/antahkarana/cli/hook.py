@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import sys
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -20,6 +21,7 @@ MIN_RELEVANCE = 0.25
 MAX_CHARACTERS = 500
 WAIT_SECONDS = 10
 """Must stay well under the hook's timeout, after which Claude Code runs the tool unchecked."""
+PAGE = 200
 BLOCK = 2
 """The one exit status that stops a tool call."""
 NOT_RUN = "Claude Code went on without running it."
@@ -27,8 +29,13 @@ NOT_RUN = "Claude Code went on without running it."
 HookJson = dict[str, Any]
 
 
-def project_realm(folder: str | None = None) -> str:
-    return f"project:{Path(_project_dir(folder)).resolve().name}"
+def chosen_realm(realm: str | None, folder: str | None = None) -> str:
+    """The realm that was given, or else the project's. An empty one is often an unset variable."""
+    if realm is None:
+        return f"project:{Path(_project_dir(folder)).resolve().name}"
+    if not realm.strip():
+        raise InvalidInput("--realm is empty. Name a realm, or leave it out for project:FOLDER.")
+    return realm
 
 
 def _project_dir(cwd: str | None) -> str:
@@ -37,7 +44,7 @@ def _project_dir(cwd: str | None) -> str:
 
 
 def settings(realm: str | None, agent: str) -> dict[str, Any]:
-    options = [*(["--realm", realm] if realm else []), "--agent", agent]
+    options = [*([] if realm is None else ["--realm", chosen_realm(realm)]), "--agent", agent]
     command = shlex.join([sys.executable, "-P", "-m", "antahkarana", "hook", *options])
     commands = dict.fromkeys(_HANDLERS, command)
     commands["PreToolUse"] = f"{command} || exit {BLOCK}"  # a crash must block the call too
@@ -60,7 +67,7 @@ def handle(realm: str | None, agent: str) -> int:
         event = read_json(sys.stdin.buffer.read(), "The event")
         name = event["hook_event_name"]
         handler = _HANDLERS.get(name)
-        if handler and (output := handler(event, realm or project_realm(event.get("cwd")), agent)):
+        if handler and (output := handler(event, chosen_realm(realm, event.get("cwd")), agent)):
             print(json.dumps({"hookSpecificOutput": {"hookEventName": name, **output}}))
     except BaseException as error:  # noqa: BLE001
         if name == "PreToolUse":
@@ -79,15 +86,17 @@ def _begin_turn(event: HookJson, realm: str, agent: str) -> HookJson | None:
 def _close_asks(event: HookJson, realm: str, agent: str) -> None:
     """Reject the asks whose tools never ran. Claude Code sends no event for a "No" at its prompt.
 
-    A subagent may outlast a turn, so its asks wait for its own end, or the session's.
+    A subagent may outlast a turn, so its asks wait for its own end, or the session's. An ask
+    for named approvers waits until the session ends, since the agent stops while they answer.
     """
     ended = event["hook_event_name"] == "SessionEnd"
     prefix = _session_prefix(event) if ended else _agent_prefix(event)
-    query = urlencode({"realm": realm, "status": "awaiting_approval", "limit": 200})
-    for run in _request(f"traces?{query}")["items"]:
-        if (run.get("session") or "").startswith(prefix):
-            with suppress(AntahkaranaError):  # one that is kept for named approvers
+    for run in _runs(realm, prefix, status="awaiting_approval"):
+        with suppress(AntahkaranaError):  # it has been answered meanwhile
+            if _is_for_anyone(_ask(realm, run["trace_id"])):
                 _request(f"traces/{run['trace_id']}/reject", {"reason": NOT_RUN})
+            elif ended:
+                _request(f"traces/{run['trace_id']}/withdraw", {"reason": NOT_RUN})
 
 
 def _inject_memories(event: HookJson, realm: str) -> HookJson | None:
@@ -118,6 +127,7 @@ def _check_tool_call(event: HookJson, realm: str, agent: str) -> HookJson | None
         "name": event["tool_name"],
         "arguments": event["tool_input"],
         "facts": {"cwd": event.get("cwd"), "project_dir": _project_dir(event.get("cwd"))},
+        "pauses": True,
     }
     text = f"{action['name']} {json.dumps(action['arguments'], ensure_ascii=False)[:600]}"
     request = {
@@ -129,21 +139,76 @@ def _check_tool_call(event: HookJson, realm: str, agent: str) -> HookJson | None
         "source": {"kind": "function_call"},
     }
     try:
-        result = _request(f"process?timeout={WAIT_SECONDS}", request)
+        result = _earlier_result(event, realm)
+        result = result or _request(f"process?timeout={WAIT_SECONDS}", request)
         if result.get("allowed") and _request(f"traces/{result['trace_id']}/claim", {})["claimed"]:
             return None
-        decision = "ask" if result.get("strategy") == "escalate_to_human" else "deny"
-        reason = result.get("block_reason") or "No verdict came in time. See `antahkarana status`."
+        decision, reason = _why_not(result, realm)
     except AntahkaranaError as error:
         decision = "deny"
         reason = str(error)
     return {"permissionDecision": decision, "permissionDecisionReason": f"Antahkarana: {reason}"}
 
 
+def _earlier_result(event: HookJson, realm: str) -> HookJson | None:
+    """The run of an earlier try of this call, if named approvers have it or have allowed it."""
+    prefix = _input_prefix(event)
+    for run in _runs(realm, prefix, status="awaiting_approval"):
+        if not _is_for_anyone(_ask(realm, run["trace_id"])):
+            return dict(_request(f"results/{run['trace_id']}?timeout={WAIT_SECONDS}"))
+    for run in _runs(realm, prefix, outcome="claimable"):
+        result: HookJson = _request(f"results/{run['trace_id']}?timeout={WAIT_SECONDS}")
+        if result["action"]["arguments"] == event["tool_input"]:  # or an approver has edited it
+            return result
+    return None
+
+
+def _why_not(result: HookJson, realm: str) -> tuple[str, str]:
+    """Claude Code's prompt takes one yes from whoever sits there, so it can't stand for more."""
+    if result.get("allowed"):
+        return "deny", "The permission was refused when it was claimed."
+    reason = result.get("block_reason") or "No verdict came in time. See `antahkarana status`."
+    ask = result.get("strategy") == "escalate_to_human" and _ask(realm, result["trace_id"])
+    if not ask:
+        return "deny", reason
+    if _is_for_anyone(ask):
+        return "ask", reason
+    return "deny", (
+        f"{reason} It waits for its approvers, who can answer at {ask['link']} "
+        "When they have, make the same call again."
+    )
+
+
+def _is_for_anyone(ask: HookJson | None) -> bool:
+    return ask is not None and all(
+        needed["approvers"] is None and needed["quorum"] == 1 for needed in ask["requirements"]
+    )
+
+
+def _ask(realm: str, trace_id: str) -> HookJson | None:
+    return next((ask for ask in _items("approvals", realm) if ask["trace_id"] == trace_id), None)
+
+
+def _runs(realm: str, session_prefix: str, **filters: str) -> list[HookJson]:
+    query = urlencode({"realm": realm, "limit": PAGE, **filters})
+    runs = _request(f"traces?{query}")["items"]
+    return [run for run in runs if (run.get("session") or "").startswith(session_prefix)]
+
+
+def _items(path: str, realm: str) -> Iterator[HookJson]:
+    query: dict[str, object] = {"realm": realm, "limit": PAGE}
+    while True:
+        page = _request(f"{path}?{urlencode(query)}")
+        yield from page["items"]
+        if not page["next_cursor"]:
+            return
+        query["cursor"] = page["next_cursor"]
+
+
 def _report_outcome(event: HookJson, realm: str, agent: str) -> None:
-    outcome = "failure" if event["hook_event_name"] == "PostToolUseFailure" else "success"
-    query = urlencode({"realm": realm, "session": _call_id(event), "limit": 1})
-    for run in _request(f"traces?{query}")["items"]:
+    """A tool that failed or was interrupted may have had its effect first."""
+    outcome = "unknown" if event["hook_event_name"] == "PostToolUseFailure" else "success"
+    for run in _runs_of_call(event, realm)[:1]:
         trace = f"traces/{run['trace_id']}"
         # The tool ran although the run was held, so the user approved it at Claude Code's prompt.
         if run["status"] != "completed":
@@ -153,13 +218,28 @@ def _report_outcome(event: HookJson, realm: str, agent: str) -> None:
         _request(f"{trace}/report", {"outcome": outcome})
 
 
+def _runs_of_call(event: HookJson, realm: str) -> list[HookJson]:
+    """The call's own run, or else that of the earlier try which its approvers allowed."""
+    if own := _runs(realm, "", session=_call_id(event)):
+        return own
+    tool_use = _call_id(event).removeprefix(_input_prefix(event))
+    for state in ({"outcome": "claimed"}, {"status": "awaiting_approval"}):
+        runs = _runs(realm, _agent_prefix(event), **state)
+        if same := [run for run in runs if run["session"].endswith(tool_use)]:
+            return same if event.get("tool_use_id") else []  # another hook changed its input
+    return _runs(realm, _input_prefix(event), outcome="claimed")
+
+
 def _call_id(event: HookJson) -> str:
     """An id that is the same before and after a tool call.
 
     It is stored as the run's session, so that the later event can find the run.
     """
-    tool_use = event.get("tool_use_id") or event["tool_input"]
-    return _agent_prefix(event) + _short_hash([tool_use, event["tool_name"]])
+    return _input_prefix(event) + _short_hash(event.get("tool_use_id"))
+
+
+def _input_prefix(event: HookJson) -> str:
+    return f"{_agent_prefix(event)}{_short_hash([event['tool_name'], event['tool_input']])}-"
 
 
 def _agent_prefix(event: HookJson) -> str:

@@ -23,11 +23,11 @@ def mcp_proxy(
     session: Annotated[str | None, typer.Option(help="Whose results the rules see.")] = None,
 ) -> None:
     """Stand in front of an MCP server, and gate and observe its tool calls."""
-    from antahkarana.cli.hook import project_realm
+    from antahkarana.cli.hook import chosen_realm
     from antahkarana.mcp.gating import ToolGate
     from antahkarana.mcp.proxy import run_proxy
 
-    gate = ToolGate(connect, command, realm=realm or project_realm(), agent=agent, session=session)
+    gate = ToolGate(connect, command, realm=chosen_realm(realm), agent=agent, session=session)
     raise typer.Exit(run_proxy(command, gate))
 
 

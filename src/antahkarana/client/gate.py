@@ -172,9 +172,9 @@ class GateCalls(ClientBase):
         `facts` is called with the same arguments, and if it fails the action is denied. `options`
         are those of `process_cognitive`, and `text`. Each may be a function of the arguments too.
 
-        A plain error of the app's own is reported as a `failure`, and any other as `unknown`.
-        `failures` lists more error classes that mean that nothing happened, and `unknown` lists
-        those after which something may have.
+        An error may come after the side effect, so its outcome is `unknown`, and the call keeps its
+        room under a limit. `failures` lists the error classes that mean that nothing happened, and
+        `unknown` lists exceptions to those.
         """
         return guard(cast("Antahkarana", self), action, facts, failures, unknown, options)
 

@@ -1,13 +1,14 @@
 """Finding an agent's tool call again, from any process, by the key that it was proposed with."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.names import IN_PROGRESS, Status
-from antahkarana.models import asks, endings, ledger, observations, reservations, runs
+from antahkarana.models import asks, calls, endings, ledger, observations, reservations, runs
 from antahkarana.models.base import clock
+from antahkarana.models.calls import PAUSED, CallRow
 from antahkarana.models.database import Database
 from antahkarana.models.observations import ObservationRow
 from antahkarana.models.runs import RunRow
@@ -16,26 +17,34 @@ from antahkarana.utils.parsing import not_found
 ABANDONED = "The agent no longer waits for it."
 
 
-class EarlierCall(NamedTuple):
-    run_id: UUID
-    was_held: bool
-
-
 @dataclass(frozen=True)
 class Calls:
     database: Database
     policy_cache: PolicyCache
 
-    def find(self, realm: str, key: str) -> EarlierCall | None:
+    def find(self, realm: str, key: str) -> CallRow | None:
         with self.database.begin() as db:
-            run = runs.by_key(db, realm, key)
-            if run is None:
-                return None
-            return EarlierCall(run.id, was_held=asks.get(db, run.id) is not None)
+            return calls.by_key(db, realm, key)
 
-    def is_claimed(self, run_id: UUID) -> bool:
+    def latest_open(self, realm: str, session: str, key_prefix: str) -> CallRow | None:
         with self.database.begin() as db:
-            return bool((entry := ledger.get(db, run_id)) and entry.claimed_at)
+            return calls.latest_open(db, realm, session, key_prefix)
+
+    def overtaken(self, message_run_id: UUID) -> list[CallRow]:
+        """The calls that were still open when a message came in their session."""
+        with self.database.begin() as db:
+            return calls.overtaken(db, message_run_id)
+
+    def set_paused(self, run_id: UUID, *, paused: bool) -> bool:
+        """Pause a claimed call, or take it up again. It is True only for whoever changed that."""
+        with self.database.begin() as db:
+            run = runs.get(db, run_id, lock=True)
+            key = run.idempotency_key if run else None
+            if key is None or key.endswith(PAUSED) == paused:
+                return False
+            changed = key + PAUSED if paused else key.removesuffix(PAUSED)
+            runs.change(db, run_id, {RunRow.idempotency_key: changed})
+            return True
 
     def is_finished_read(self, run_id: UUID) -> bool:
         """Whether it is a read-only action that has been claimed, and so may be proposed anew."""

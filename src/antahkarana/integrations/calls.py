@@ -14,6 +14,8 @@ class ToolCall(NamedTuple):
     """As the model proposed them, before any edit."""
     replacement: Mapping[str, Any] | None = None
     """An edit that was made before the call reached us, and so is proposed in their place."""
+    turn: str | None = None
+    """Tells the model's response from every other, since many models reuse their call ids."""
 
 
 class FrameworkAnswer(NamedTuple):
@@ -44,12 +46,18 @@ class Held:
     """Pause until a person has answered."""
 
     ask: Ask
+    refusal: str | None = None
+    """Why the answer that was just given did not count."""
+
+    @property
+    def reasons(self) -> list[str]:
+        return [*filter(None, [self.refusal]), *self.ask.reasons]
 
     @property
     def details(self) -> dict[str, Any]:
         """For whoever is shown the pause."""
         return {
             "trace_id": self.ask.trace_id,
-            "reasons": list(self.ask.reasons),
+            "reasons": self.reasons,
             "link": self.ask.link,
         }

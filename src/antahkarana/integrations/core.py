@@ -1,16 +1,14 @@
 """What every adapter does: remember the conversation, and put each tool call through the gate.
 
-It keeps no state. A call is found again by its id, so it can be resumed in any process. Nothing
-here raises because we can't be reached: memory is left out, and tools are refused.
+It keeps no state. A call is found again by its turn and id, so it can be resumed in any process.
+Nothing here raises because we can't be reached: memory is left out, and tools are refused.
 """
 
-import json
 import logging
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
 from uuid import UUID
 
 from pydantic_core import to_json, to_jsonable_python
@@ -23,12 +21,16 @@ from antahkarana.contracts.errors import (
     InvalidInput,
     NotAnApprover,
     ResultTimeout,
+    Unavailable,
 )
 from antahkarana.contracts.request import CALL, DAY, DEFAULT, digest
 from antahkarana.contracts.result import Ask, CognitiveResult
 from antahkarana.contracts.values import MAX_NAME, Json
+from antahkarana.gate.calls import Calls
 from antahkarana.gate.verdict import rejection
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repeated, ToolCall
+from antahkarana.integrations.running import Claimed, edit_notice, enclosing_call
+from antahkarana.models.calls import KEY_PREFIX, CallRow
 from antahkarana.utils.json_text import read_json
 from antahkarana.utils.parsing import parse
 
@@ -41,61 +43,7 @@ FRAMEWORK_USER = "the agent's user"
 """Who answers in the framework, if it names nobody."""
 NOT_RECORDED = "(The result was too large to record, or has no JSON form.)"
 
-inside_tool = ContextVar("inside_tool", default=False)
-"""An agent that runs in a tool talks to another model, whose words must not pass for the user's."""
-
-Context = TypeVar("Context")
-Setting = str | Callable[[Context], str]
-"""A name, or a function of the framework's run context."""
-
-
-def resolve(setting: Setting[Context], context: Context) -> str:
-    return setting(context) if callable(setting) else setting
-
-
-@contextmanager
-def running_tool() -> Iterator[None]:
-    token = inside_tool.set(True)
-    try:
-        yield
-    finally:
-        inside_tool.reset(token)
-
-
-@dataclass(frozen=True)
-class Claimed:
-    """Run the tool once, with these arguments. Then call `succeeded` or `raised`."""
-
-    arguments: dict[str, Any]
-    edited: bool
-    trace_id: str
-    _session: "AgentSession"
-    _call: ToolCall
-    _key: str | None
-
-    @property
-    def edit_notice(self) -> str:
-        """For the model, whose history still has the arguments that it proposed."""
-        return f"An approver changed the arguments to {as_text(self.arguments)}. The result:"
-
-    def succeeded(self, result: Any) -> None:
-        self._session.observe(self._call.name, self.arguments, result, self._key)
-        self._report("success")
-
-    def raised(self, error: BaseException | None = None) -> None:
-        """Without the error, as when the framework has turned it into a message, it is unknown
-        whether the side effect happened."""
-        failed = error is not None and ErrorRules("__main__").is_failure(error)
-        self._report("failure" if failed else "unknown")
-
-    def _report(self, outcome: Any) -> None:
-        try:
-            self._session.mind.report(self.trace_id, outcome)
-        except AntahkaranaError as error:
-            log.warning(
-                "The outcome was not recorded: %s", error, extra={"trace_id": self.trace_id}
-            )
-
+MOVED_ON = "The user has sent another message."
 
 Verdict = Claimed | Held | Refused | Repeated
 
@@ -109,25 +57,38 @@ class AgentSession:
     agent: str = DEFAULT
     session: str | None = None
     inline: bool = False
+    errors: ErrorRules = field(default_factory=ErrorRules)
+    shows_memory: bool = True
+
+    def for_sub_agent(self) -> "AgentSession":
+        """For an agent that a tool starts without an adapter. It is gated, and shown nothing."""
+        return replace(self, shows_memory=False)
 
     def hear_user(self, text: str, message_id: str | None = None) -> str:
         """Remember a user's message, and return the context block for it.
 
-        With the same `message_id`, the message is processed only once.
+        With the same `message_id`, the message is processed only once. The session's earlier calls
+        that still wait are withdrawn, because the user has moved on.
         """
-        if inside_tool.get() or not text.strip():
+        if enclosing_call.get() or not text.strip():
             return self.context(text)
         options = self._message_options("user", text, message_id)
         try:
-            return self.mind.process_cognitive(
+            result = self.mind.process_cognitive(
                 text, inline=self.inline, timeout=MEMORY_TIMEOUT, **options
-            ).context
+            )
         except AntahkaranaError as error:
             log.warning("Going on without memory: %s", error)
+            if isinstance(error, ResultTimeout):
+                self._withdraw_overtaken(error.trace_id)
             return ""
+        self._withdraw_overtaken(result.trace_id)
+        return result.context
 
     def context(self, text: str) -> str:
-        """The context block for a message that has been heard already."""
+        """The context block for a message that is not to be heard now."""
+        if not self.shows_memory:
+            return ""
         try:
             return self.mind.context(text, **self._place()).text if text.strip() else ""
         except AntahkaranaError as error:
@@ -135,7 +96,7 @@ class AgentSession:
             return ""
 
     def hear_assistant(self, text: str, message_id: str | None = None) -> None:
-        if inside_tool.get() or not text.strip():
+        if enclosing_call.get() or not text.strip():
             return
         options = self._message_options("assistant", text, message_id)
         try:
@@ -147,12 +108,23 @@ class AgentSession:
             log.warning("The reply was not remembered: %s", error)
 
     def was_held(self, call: ToolCall) -> bool:
-        """Whether a person has been asked about this call, whatever came of it."""
-        try:
-            earlier = self.mind._services.calls.find(self.realm, self._key(call))
-        except AntahkaranaError:
-            return False  # `claim` meets the same error, and refuses
-        return bool(earlier and earlier.was_held)
+        """Whether a person has been asked about this call, and it has not been claimed since."""
+        earlier = self._find(call)
+        return bool(earlier and earlier.was_held and not earlier.is_claimed)
+
+    def was_claimed(self, call: ToolCall) -> bool:
+        earlier = self._find(call)
+        return bool(earlier and earlier.is_claimed)
+
+    def as_paused(self, call: ToolCall) -> ToolCall:
+        """The call that an answer is for, even if its turn's mark was lost from the history."""
+        session = self._place()["session"]
+        if session and not self._find(call):
+            with suppress(AntahkaranaError):
+                prefix = self._key(call._replace(turn=None))
+                if waiting := self._calls.latest_open(self.realm, session, prefix):
+                    return call._replace(turn=waiting.key.removeprefix(prefix)[1:] or None)
+        return call
 
     def propose(self, call: ToolCall, message: str | None = None) -> Held | Refused | None:
         """Put a call to the gate without claiming it. None means that `claim` comes next."""
@@ -170,31 +142,56 @@ class AgentSession:
         """
         try:
             key: str | None = self._key(call)
-            result = self._proposal(call, message, key)
-            calls = self.mind._services.calls
-            run_id = UUID(result.trace_id)
+            earlier = self._calls.find(self.realm, self._key(call))
             if (
-                answer
-                and not calls.is_claimed(run_id)
-                and (declined := self._pass_on(result, answer))
+                earlier
+                and earlier.is_paused
+                and self._calls.set_paused(earlier.run_id, paused=False)
             ):
-                return declined
-            if calls.is_finished_read(run_id) and not self.was_held(call):
+                return self._claimed(call, str(earlier.run_id), key)
+            if earlier and not earlier.was_held and self._calls.is_finished_read(earlier.run_id):
                 key = None
-                result = self._proposal(call, message, key)
-            elif answer:
+            result = self._proposal(call, message, key)
+            if answer and not (earlier and earlier.is_claimed):
+                if stopped := self._pass_on(result, answer):
+                    return stopped
                 result = self.mind.result(result.trace_id)
             return self._unless_allowed(result) or self._take(call, result, key)
         except AntahkaranaError as error:
             return _refusal(call, error)
 
+    def pause(self, trace_id: str) -> None:
+        try:
+            self._calls.set_paused(UUID(trace_id), paused=True)
+        except AntahkaranaError as error:
+            log.warning("The pause was not recorded, so the call can't be resumed: %s", error)
+
     def decline(self, call: ToolCall, answer: FrameworkAnswer) -> None:
         """Pass on a no that the framework has already acted on. It proposes nothing."""
+        if (earlier := self._find(call)) and not earlier.is_claimed:
+            self.decline_run(str(earlier.run_id), answer)
+
+    def decline_run(self, trace_id: str, answer: FrameworkAnswer) -> None:
         try:
-            if earlier := self.mind._services.calls.find(self.realm, self._key(call)):
-                self._pass_on(self.mind.result(str(earlier.run_id)), answer)
+            self._pass_on(self.mind.result(trace_id), answer)
         except AntahkaranaError as error:
             log.warning("The rejection was not recorded: %s", error)
+
+    def withdraw(self, call: ToolCall, reason: str) -> None:
+        """Close the ask of a call that will not be made, and give back its room."""
+        if earlier := self._find(call):
+            self._withdraw(earlier, reason)
+
+    def observe_checked(self, call: ToolCall, result: Any) -> None:
+        """Observe a successful call's result, as the framework's own checks have left it."""
+        earlier = self._find(call)
+        if earlier is None or earlier.outcome != "success":
+            return
+        with suppress(AntahkaranaError):  # unobserved, it grounds nothing
+            arguments = self._calls.arguments(earlier.run_id)
+            if isinstance(result, str):
+                result = result.removeprefix(f"{edit_notice(arguments)}\n")
+            self.observe(call.name, arguments, result, earlier.key)
 
     def observe(
         self, name: str, arguments: Mapping[str, Any], result: Any, key: str | None
@@ -213,14 +210,41 @@ class AgentSession:
         except AntahkaranaError as error:
             log.warning("The result of %s was not observed: %s", name, error)
 
+    @property
+    def _calls(self) -> Calls:
+        return self.mind._services.calls
+
+    def _find(self, call: ToolCall) -> CallRow | None:
+        try:
+            return self._calls.find(self.realm, self._key(call))
+        except AntahkaranaError:
+            return None  # `claim` meets the same error, and refuses
+
+    def _withdraw_overtaken(self, message_trace_id: str) -> None:
+        try:
+            overtaken = self._calls.overtaken(UUID(message_trace_id)) if self.session else []
+        except AntahkaranaError as error:
+            log.warning("Earlier asks were not withdrawn: %s", error)
+            return
+        for earlier in overtaken:
+            self._withdraw(earlier, MOVED_ON)
+
+    def _withdraw(self, earlier: CallRow, reason: str) -> None:
+        try:
+            with suppress(Conflict):  # it has been claimed meanwhile
+                if not earlier.is_claimed:
+                    self.mind.withdraw(str(earlier.run_id), reason=reason)
+        except AntahkaranaError as error:
+            log.warning("An ask was not withdrawn: %s", error)
+
     def _proposal(self, call: ToolCall, message: str | None, key: str | None) -> CognitiveResult:
-        if earlier := key and self.mind._services.calls.find(self.realm, key):
+        if earlier := key and self._calls.find(self.realm, key):
             return self.mind.result(str(earlier.run_id))
         options = self._place()
         options.update(idempotency_key=key, ttl=ASK_TTL, inline=self.inline)
         arguments = call.arguments if call.replacement is None else call.replacement
         action = {"name": call.name, "arguments": arguments, "pauses": True}
-        if message and message.strip() and not inside_tool.get():
+        if message and message.strip() and not enclosing_call.get():
             options["speaker"] = "user"
         else:
             message = f"{call.name} {to_json(parse(Json, arguments, 'arguments')).decode()}"
@@ -228,18 +252,23 @@ class AgentSession:
         try:
             return self.mind.process_cognitive(message, action=action, **options)
         except ResultTimeout as error:  # or it could become an ask whose yes does nothing
-            self.mind._services.calls.abandon(UUID(error.trace_id))
+            self._calls.abandon(UUID(error.trace_id))
             raise
 
-    def _pass_on(self, result: CognitiveResult, answer: FrameworkAnswer) -> Refused | None:
+    def _pass_on(self, result: CognitiveResult, answer: FrameworkAnswer) -> Held | Refused | None:
         """The framework's yes is one person's, and may not be enough. Its no stops the call."""
         by = answer.by or FRAMEWORK_USER
         reason = answer.reason and answer.reason[:1_000]
         if answer.approved:
             if self._is_stale(result, by, answer):
                 return None
-            with suppress(Conflict, NotAnApprover):
+            try:
                 self.mind.approve(result.trace_id, by, reason, answer.arguments)
+            except Unavailable:
+                raise
+            except AntahkaranaError as error:
+                if ask := self._ask(result):
+                    return Held(ask, f"The answer did not count: {error}")
             action = self.mind.result(result.trace_id).action
             if answer.arguments is None or not action or self._ask(result):
                 return None
@@ -250,7 +279,7 @@ class AgentSession:
             with suppress(Conflict, NotAnApprover):
                 self.mind.reject(result.trace_id, by, reason)
                 self.mind.result(result.trace_id)
-        self.mind._services.calls.abandon(UUID(result.trace_id))
+        self._calls.abandon(UUID(result.trace_id))
         return Refused(f"The call was not made: {rejection(by, reason)}")
 
     def _is_stale(self, result: CognitiveResult, by: str, answer: FrameworkAnswer) -> bool:
@@ -268,16 +297,13 @@ class AgentSession:
             return None
         if ask := self._ask(latest):  # it was edited just now, and asks again
             return Held(ask)
-        self.mind._services.calls.abandon(UUID(result.trace_id))  # nobody will wait for it
+        self._calls.abandon(UUID(result.trace_id))  # nobody will wait for it
         return Refused(f"The call was not made: {latest.block_reason or latest.status}")
 
     def _take(self, call: ToolCall, result: CognitiveResult, key: str | None) -> Verdict:
-        calls = self.mind._services.calls
         if self.mind.claim(result.trace_id):
-            arguments = calls.arguments(UUID(result.trace_id))
-            edited = digest(arguments) != digest(dict(call.arguments))
-            return Claimed(arguments, edited, result.trace_id, self, call, key)
-        if observed := key and calls.observed(self.realm, key):
+            return self._claimed(call, result.trace_id, key)
+        if observed := key and self._calls.observed(self.realm, key):
             return Repeated(observed.result)
         entry = self.mind.receipt(result.trace_id)["action_ledger"] or {}
         if entry.get("claimed_at"):
@@ -289,13 +315,18 @@ class AgentSession:
             f"The call was not made: {entry.get('refusal') or 'its permission has lapsed.'}"
         )
 
+    def _claimed(self, call: ToolCall, trace_id: str, key: str | None) -> Claimed:
+        arguments = self._calls.arguments(UUID(trace_id))
+        edited = digest(arguments) != digest(dict(call.arguments))
+        return Claimed(arguments, edited, trace_id, self, call, key)
+
     def _ask(self, result: CognitiveResult) -> Ask | None:
         return next(iter(self.mind._services.approvals.asks([result.trace_id])), None)
 
     def _key(self, call: ToolCall) -> str:
-        """Some models number their calls from 0 in each turn, so the id alone isn't enough."""
         arguments = parse(Json, call.arguments, "arguments")
-        return f"call:{digest([self.agent, self.session, call.id, call.name, arguments]).hex()}"
+        key = KEY_PREFIX + digest([self.agent, self.session, call.id, call.name, arguments]).hex()
+        return f"{key}:{call.turn}" if call.turn else key
 
     def _message_options(self, speaker: str, text: str, message_id: str | None) -> dict[str, Any]:
         key = message_id and f"said:{digest([self.agent, self.session, message_id, text]).hex()}"
@@ -306,11 +337,6 @@ class AgentSession:
         if session and len(session) > MAX_NAME:
             session = digest(session).hex()
         return {"realm": self.realm, "agent": self.agent, "session": session or None}
-
-
-def as_text(result: Any) -> str:
-    """A recorded result, for a framework whose tool messages are text."""
-    return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
 
 
 def _as_json(result: Any) -> Any:

@@ -16,12 +16,16 @@ from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.errors import AntahkaranaError, InvalidInput
 from antahkarana.contracts.request import digest
 from antahkarana.integrations.calls import Held, Refused, ToolCall
-from antahkarana.integrations.core import AgentSession, Claimed
+from antahkarana.integrations.core import AgentSession
+from antahkarana.integrations.running import Claimed
 from antahkarana.mcp.messages import Message
 
 log = logging.getLogger(__name__)
 
 UNCHECKED = "The call was not made: its permission can't be checked now."
+NOT_STARTED = (-32601, -32042)
+"""The errors that a server gives before it starts a tool: it has no such method, or the user must
+first visit a URL. Servers also use "invalid params" for what goes wrong after a tool has run."""
 
 
 class _KeyReusingSession(AgentSession):
@@ -74,19 +78,19 @@ class ToolGate:
             )
         return verdict if isinstance(verdict, Claimed | Refused) else Refused(UNCHECKED)
 
-    def record_unsent(self, claimed: Claimed) -> None:
-        """The server never got the call, so it surely had no effect."""
-        claimed._report("failure")
-
     def _lock(self, key: str) -> Lock:
         with self._locks_lock:
             return self._locks.setdefault(key, Lock())
 
 
 def record_reply(claimed: Claimed, reply: Message) -> None:
-    """After an error, or a task that goes on in the server, the outcome is unknown."""
+    """After most errors, or a task that goes on in the server, the outcome is unknown."""
+    error = reply.get("error")
+    if isinstance(error, dict) and error.get("code") in NOT_STARTED:
+        claimed.never_ran()
+        return
     match reply.get("result"):
-        case {"isError": error} if error:
+        case {"isError": is_error} if is_error:
             claimed.raised()
         case {"structuredContent": data} if data is not None:
             claimed.succeeded(data)

@@ -10,7 +10,7 @@ from threading import Lock
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.integrations.calls import Refused
-from antahkarana.integrations.core import Claimed
+from antahkarana.integrations.running import Claimed
 from antahkarana.mcp import messages
 from antahkarana.mcp.gating import UNCHECKED, ToolGate, record_reply
 from antahkarana.mcp.messages import Message, RequestId
@@ -132,7 +132,7 @@ class Relay:
         if continued:
             continued.raised()
         elif isinstance(verdict, Claimed):
-            self._gate.record_unsent(verdict)
+            verdict.never_ran()
         elif not call.cancelled:
             self._to_client(messages.tool_error(call.id, verdict.message))
 

@@ -14,7 +14,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from antahkarana.integrations.core import inside_tool
+from antahkarana.integrations.running import enclosing_call
 
 
 @dataclass
@@ -46,7 +46,7 @@ def tools(folder: Path):
 
     def delegate(task: str) -> bool:
         """Ask another agent."""
-        return inside_tool.get()
+        return enclosing_call.get() is not None
 
     return [refund, fetch_page, pay, delegate]
 

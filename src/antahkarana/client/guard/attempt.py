@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import logging
-import sys
 import weakref
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Generator, Iterator
 from concurrent.futures import Future
@@ -26,11 +25,14 @@ OutcomeName = Literal["success", "failure", "unknown"]
 class Attempt:
     """One call of a guarded function, from its claim to its report."""
 
-    def __init__(self, mind: "Antahkarana", trace_id: str, rules: ErrorRules) -> None:
+    def __init__(
+        self, mind: "Antahkarana", trace_id: str, rules: ErrorRules, *, reports: bool = True
+    ) -> None:
+        """Without `reports`, the claim is an adapter's, which reports the outcome itself."""
         self._mind = mind
         self._trace_id = trace_id
         self._rules = rules
-        self._reported = False
+        self._reported = not reports
         self.started = False
         """Whether any of the function's code may have run."""
 
@@ -60,20 +62,18 @@ class Attempt:
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
-        handled = sys.exception()
         try:
             yield
         except BaseException as error:
-            self.report(self._outcome(error, handled))
+            self.report(self._outcome(error))
             raise
 
     @asynccontextmanager
     async def reporting_errors_async(self) -> AsyncIterator[None]:
-        handled = sys.exception()
         try:
             yield
         except (Exception, asyncio.CancelledError) as error:
-            await self.report_async(self._outcome(error, handled))
+            await self.report_async(self._outcome(error))
             raise
         except BaseException:  # the coroutine or the process is closing, so nothing can be awaited
             self.abandon()
@@ -139,8 +139,8 @@ class Attempt:
 
         return claim_and_iterate(already_claimed)
 
-    def _outcome(self, error: BaseException, handled: BaseException | None = None) -> OutcomeName:
-        failed = not self.started or self._rules.is_failure(error, handled)
+    def _outcome(self, error: BaseException) -> OutcomeName:
+        failed = not self.started or self._rules.is_failure(error)
         return "failure" if failed else "unknown"
 
     def _report_future(self, future: "Future[Any] | asyncio.Future[Any]") -> None:

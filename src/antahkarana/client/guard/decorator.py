@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import sys
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -11,7 +10,6 @@ from antahkarana.client.guard.arguments import Arguments
 from antahkarana.client.guard.attempt import Attempt, Claimed, claim_and_iterate
 from antahkarana.client.guard.gate import Facts, GuardedFunction
 from antahkarana.client.guard.outcomes import ErrorRules, Errors
-from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.values import Name
 from antahkarana.utils.parsing import parse
 
@@ -32,11 +30,12 @@ def guard(
     unknown: Errors,
     options: dict[str, Any],
 ) -> Callable[[F], F]:
-    listed = (_error_classes(failures, "failures"), _error_classes(unknown, "unknown"))
+    rules = ErrorRules.parse(failures, unknown)
+    if "realm" in options and not callable(options["realm"]):
+        parse(Name, options["realm"], "realm")
     async_facts = _is_kind(inspect.iscoroutinefunction, facts)
 
     def decorate(function: F) -> F:
-        rules = ErrorRules(sys._getframe(1).f_globals.get("__name__", "__main__"), *listed)
         name = parse(Name, action, "action.name")
         target = GuardedFunction(mind, name, function, Arguments(function), facts, options, rules)
         if _is_kind(inspect.iscoroutinefunction, function):
@@ -114,10 +113,3 @@ def _guard_async_generator(target: GuardedFunction) -> Wrappers:
 def _is_kind(kind: Callable[[Any], bool], function: Any) -> bool:
     """Apply a test of `inspect` to a function, or to an object's `__call__`."""
     return kind(function) or (callable(function) and kind(type(function).__call__))
-
-
-def _error_classes(listed: Any, name: str) -> Errors:
-    classes = tuple(listed) if isinstance(listed, tuple | list | set) else (listed,)
-    if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in classes):
-        raise InvalidInput(f"{name} must be a tuple of exception classes.")
-    return classes

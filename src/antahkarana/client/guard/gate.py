@@ -13,12 +13,13 @@ from pydantic_core import to_json
 
 from antahkarana.client.guard.arguments import Arguments
 from antahkarana.client.guard.attempt import Attempt, Claimed
+from antahkarana.client.guard.covering import current_cover
 from antahkarana.client.guard.outcomes import ErrorRules
 from antahkarana.client.guard.plain import NotJsonable, plain
 from antahkarana.contracts.errors import ActionHeld, InvalidInput
 from antahkarana.contracts.request import CALL, Action
 from antahkarana.contracts.result import CognitiveResult
-from antahkarana.contracts.values import Json
+from antahkarana.contracts.values import Json, Name
 from antahkarana.utils.parsing import parse
 
 if TYPE_CHECKING:
@@ -110,7 +111,11 @@ class GuardedFunction:
     def _claim(self, proposal: Proposal, facts: object) -> Attempt:
         loaded, error = _facts_as_json(facts)
         if proposal.trace_id is None:
-            result = self._propose(proposal, loaded, error)
+            options = self._options(proposal.call)
+            cover = current_cover.get()
+            if cover and not self.facts and cover.take(proposal.action, options):
+                return Attempt(self.mind, cover.trace_id, self.rules, reports=False)
+            result = self._propose(proposal, options, loaded, error)
         else:
             result = self.mind.result(proposal.trace_id)
         if not result.allowed:
@@ -128,12 +133,18 @@ class GuardedFunction:
             )
         return Attempt(self.mind, result.trace_id, self.rules)
 
-    def _propose(self, proposal: Proposal, facts: object, error: str | None) -> CognitiveResult:
-        call = proposal.call
+    def _options(self, call: BoundArguments) -> dict[str, Any]:
         options = {
             name: value(*call.args, **call.kwargs) if callable(value) else value
             for name, value in self.options.items()
         }
+        if "realm" in options:
+            parse(Name, options["realm"], "realm")
+        return options
+
+    def _propose(
+        self, proposal: Proposal, options: dict[str, Any], facts: object, error: str | None
+    ) -> CognitiveResult:
         if not (text := options.pop("text", None)):
             text = f"{self.action} {to_json(proposal.action.arguments).decode()}"
             options["source"] = {"kind": CALL, **dict(options.get("source") or {})}

@@ -36,7 +36,7 @@ from antahkarana.contracts.store import (
     SearchItems,
 )
 from antahkarana.contracts.values import Names
-from antahkarana.integrations.core import Setting, resolve
+from antahkarana.integrations.settings import Setting, resolve
 from antahkarana.models.store_search import FoundItem
 from antahkarana.utils.parsing import parse
 
@@ -136,7 +136,7 @@ class AntahkaranaStore(BaseStore):
             return key
         value = parse(ItemValue, op.value, "value")
         item = {
-            "realm": resolve(self._realm, key.namespace),
+            "realm": parse_realm(resolve(self._realm, key.namespace)),
             "value": value,
             "texts": [text for path in self._paths(op) for text in get_text_at_path(value, path)],
             "ttl": None if op.ttl is None else timedelta(minutes=parse(Minutes, op.ttl, "ttl")),

@@ -4,20 +4,25 @@ import copy
 from typing import Any, ClassVar, TypeVar, cast
 
 from agents import Agent, FunctionTool, Handoff, Tool
-from agents.mcp import MCPServer
+from agents.sandbox import SandboxAgent
 
+from antahkarana.client.guard.outcomes import ErrorRules, Errors
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.request import DEFAULT
-from antahkarana.integrations.core import AgentSession, Setting, resolve
+from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.openai_agents import internals
 from antahkarana.integrations.openai_agents.conversation import (
     Context,
     ConversationHooks,
+    OutputGuardrails,
     Sessions,
     context_block,
+    run_notes,
 )
 from antahkarana.integrations.openai_agents.tools import WatchedServer, gated
+from antahkarana.integrations.running import enclosing_call
+from antahkarana.integrations.settings import Setting, Settings, resolve
 
 AnyAgent = TypeVar("AnyAgent", bound=Agent[Any])
 Copies = dict[int, Agent[Any]]
@@ -27,33 +32,64 @@ Copies = dict[int, Agent[Any]]
 def protect(
     agent: AnyAgent,
     mind: Antahkarana,
-    realm: Setting[Context] = DEFAULT,
+    realm: Setting[Context],
     agent_name: Setting[Context] = DEFAULT,
     *,
     session: Setting[Context] | None = None,
+    failures: Errors = (),
     inline: bool = False,
 ) -> AnyAgent:
     """Return a copy of the agent that remembers, gets its context, and gates every tool call.
 
     `realm`, `agent_name` and `session` are names, or functions of the `RunContextWrapper`. They
-    must be the same when a run is resumed. With `inline`, the layers run in this process and need
-    no workers. It raises `InvalidInput` if the agent has a local tool that can't be gated.
+    must be the same when a run is resumed. `failures` lists the errors which mean that a tool did
+    nothing. With `inline`, the layers run in this process and need no workers.
+
+    It raises `InvalidInput` if the agent has a local tool that can't be gated.
     """
     if isinstance(agent, _Protected):
         raise InvalidInput(f"The agent {agent.name!r} is protected already. Pass the original.")
 
-    def sessions(context: Context) -> AgentSession:
-        names = (resolve(realm, context), resolve(agent_name, context))
-        name = None if session is None else resolve(session, context)
-        return AgentSession(mind, *names, name, inline)
+    settings = Settings(mind, realm, agent_name, inline, ErrorRules.parse(failures))
 
+    def sessions(context: Context) -> AgentSession:
+        return settings.session(context, None if session is None else resolve(session, context))
+
+    internals.wrap_runner(_protect_sub_agent)
     return cast(AnyAgent, _protect(agent, sessions, {}))
 
 
+def _protect_sub_agent(agent: Agent[Any]) -> Agent[Any]:
+    """An agent that a gated tool runs is gated in that call's name. Any other is left as it is."""
+    outer = enclosing_call.get()
+    return _protect(agent, lambda _: outer.session.for_sub_agent(), {}) if outer else agent
+
+
 class _Protected(Agent[Any]):
-    """The sessions are kept on a class of the agent's own, so that `clone` keeps them too."""
+    """The sessions are kept on a class of the agent's own, so that `clone` keeps them too.
+
+    What is assigned, cloned or appended later is protected as what was there at first.
+    """
 
     _sessions: ClassVar[Sessions]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        sessions = type(self)._sessions
+        if name == "hooks":
+            value = ConversationHooks(sessions, value)
+        elif name == "output_guardrails":
+            value = OutputGuardrails(value, sessions)
+        elif name == "mcp_servers":
+            value = [WatchedServer(server) for server in value]
+        elif name == "handoffs":
+            value = list(value)
+        super().__setattr__(name, value)
+
+    def __getattribute__(self, name: str) -> Any:
+        value = super().__getattribute__(name)
+        if name == "handoffs":
+            value[:] = [_protect_target(each, type(self)._sessions, {}) for each in value]
+        return value
 
     async def get_system_prompt(self, run_context: Context) -> str | None:
         prompt = await super().get_system_prompt(run_context)
@@ -62,6 +98,7 @@ class _Protected(Agent[Any]):
 
     async def get_all_tools(self, run_context: Context) -> list[Tool]:
         """This gates the tools of MCP servers, and those that were added after `protect`."""
+        run_notes().is_protected = True
         tools = await super().get_all_tools(run_context)
         return [_gated(tool, type(self)._sessions) for tool in tools]
 
@@ -74,16 +111,20 @@ def _protect(agent: Agent[Any], sessions: Sessions, copies: Copies) -> Agent[Any
     protected = copies[id(agent)] = copy.copy(agent)
     kind = type(agent)
     protected.__class__ = type(kind.__name__, (_Protected, kind), {"_sessions": sessions})
-    protected.hooks = ConversationHooks(sessions, agent.hooks)
+    protected.hooks = agent.hooks
+    protected.output_guardrails = agent.output_guardrails
+    protected.mcp_servers = agent.mcp_servers
     protected.tools = [_gated(tool, sessions) for tool in agent.tools]
-    protected.mcp_servers = [cast(MCPServer, WatchedServer(each)) for each in agent.mcp_servers]
-    protected.handoffs = [
-        _protect_handoff(each, sessions, copies)
-        if isinstance(each, Handoff)
-        else _protect(each, sessions, copies)
-        for each in agent.handoffs
-    ]
+    protected.handoffs = [_protect_target(each, sessions, copies) for each in agent.handoffs]
     return protected
+
+
+def _protect_target(target: Any, sessions: Sessions, copies: Copies) -> Any:
+    if not isinstance(target, Handoff):
+        return _protect(target, sessions, copies)
+    if hasattr(target.on_invoke_handoff, "antahkarana_protected"):
+        return target
+    return _protect_handoff(target, sessions, copies)
 
 
 def _protect_handoff(
@@ -99,6 +140,7 @@ def _protect_handoff(
             return cast(Agent[Any], protected_target)
         return _protect(chosen, sessions, {})
 
+    vars(invoke)["antahkarana_protected"] = True
     protected = copy.copy(handoff)
     protected.on_invoke_handoff = invoke
     if protected_target:
@@ -109,7 +151,9 @@ def _protect_handoff(
 def _gated(tool: Tool, sessions: Sessions) -> Tool:
     """`as_tool` binds its agent for good, so that agent can't be replaced with a copy."""
     inner = internals.inner_agent(tool) if isinstance(tool, FunctionTool) else None
-    acts = inner and (inner.tools or inner.mcp_servers or inner.handoffs)
+    acts = inner and (
+        inner.tools or inner.mcp_servers or inner.handoffs or isinstance(inner, SandboxAgent)
+    )
     if acts and not isinstance(inner, _Protected):
         raise InvalidInput(
             f"The tool {tool.name!r} runs an agent whose own tools are not gated. "

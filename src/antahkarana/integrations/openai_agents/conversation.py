@@ -1,46 +1,115 @@
 """Remembering what is said in a run, and finding its context."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import takewhile
 from typing import Any
-from weakref import WeakKeyDictionary
+from uuid import uuid4
 
 from agents import (
     Agent,
     AgentHooks,
+    GuardrailFunctionOutput,
     ItemHelpers,
     ModelResponse,
+    OutputGuardrail,
     RunContextWrapper,
 )
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.integrations.calls import FrameworkAnswer, ToolCall
-from antahkarana.integrations.core import AgentSession
+from antahkarana.integrations.core import MOVED_ON, AgentSession
 from antahkarana.integrations.openai_agents import internals
+from antahkarana.integrations.running import Claimed
 from antahkarana.utils.json_text import read_json
 
 Context = RunContextWrapper[Any]
 Sessions = Callable[[Context], AgentSession]
 
-_blocks: WeakKeyDictionary[Context, dict[tuple[AgentSession, tuple[str, ...]], str]]
-_blocks = WeakKeyDictionary()
-"""The SDK gives messages no ids, so each run keeps the blocks of those that it has heard."""
+_TURN = "antahkarana_turn"
+"""In a call's `provider_data`, which the SDK saves with a run and doesn't send to the model."""
+
+
+@dataclass
+class RunNotes:
+    """What one call of the `Runner` has seen. The SDK gives messages and responses no ids."""
+
+    is_protected: bool = False
+    blocks: dict[tuple[AgentSession, tuple[str, ...]], str] = field(default_factory=dict)
+    unheard: tuple[str, ...] = ()
+    """The user's turn, while its input guardrails run."""
+    turn: str | None = None
+    """The mark of the model's latest response."""
+    reply: str = ""
+    """The text of that response."""
+    results: dict[str, tuple[Claimed, object, Any]] = field(default_factory=dict)
+    """By call id, what a tool returned and what to observe, while its output guardrails run."""
+
+
+def run_notes() -> RunNotes:
+    notes: RunNotes = internals.run_attributes().setdefault("antahkarana", RunNotes())
+    return notes
 
 
 async def context_block(session: AgentSession, context: Context) -> str:
-    """The user's turn is heard before a run's first model call. Later calls only read memory."""
+    """The user's turn is heard once its guardrails have passed. Later calls only read memory."""
     turn = _latest_turn(context.turn_input)
     if not turn:
         return ""
-    blocks = _blocks.setdefault(context, {})
-    if (session, turn) not in blocks:
-        if context.usage.requests:
-            blocks[session, turn] = await asyncio.to_thread(session.context, turn[-1])
+    notes = run_notes()
+    if (session, turn) not in notes.blocks:
+        is_new = not context.usage.requests
+        if is_new and not internals.input_guardrails_are_running():
+            block = await _hear_turn(session, context, turn)
         else:
-            for text in turn:
-                blocks[session, turn] = await asyncio.to_thread(session.hear_user, text)
-    return blocks[session, turn]
+            notes.unheard = turn if is_new else ()
+            block = await asyncio.to_thread(session.context, turn[-1])
+        notes.blocks[session, turn] = block
+    return notes.blocks[session, turn]
+
+
+async def _hear_turn(session: AgentSession, context: Context, turn: tuple[str, ...]) -> str:
+    if not await internals.input_guardrails_pass():
+        return ""
+    for call in _unanswered(context.turn_input):  # without a session, only the history shows these
+        await asyncio.to_thread(session.withdraw, call, MOVED_ON)
+    blocks = [await asyncio.to_thread(session.hear_user, text) for text in turn]
+    return blocks[-1]
+
+
+class OutputGuardrails(list[OutputGuardrail[Any]]):
+    """An agent's output guardrails, which remember its reply once they have all passed.
+
+    The SDK has no hook after them. It adds the run's own to this list just before it runs them.
+    """
+
+    def __init__(self, own: Iterable[OutputGuardrail[Any]], sessions: Sessions) -> None:
+        super().__init__(own)
+        self._sessions = sessions
+
+    def __add__(self, of_run: list[Any]) -> list[Any]:  # type: ignore[override]
+        guardrails = [*self, *of_run] or [OutputGuardrail(_passes, "antahkarana")]
+        passed = []
+
+        async def run(guardrail: OutputGuardrail[Any], context: Context, **given: Any) -> Any:
+            result = await guardrail.run(context=context, **given)
+            if not result.output.tripwire_triggered:
+                passed.append(guardrail)
+            if len(passed) == len(guardrails) and await internals.input_guardrails_pass():
+                await asyncio.to_thread(self._sessions(context).hear_assistant, run_notes().reply)
+            return result
+
+        watched = [copy.copy(guardrail) for guardrail in guardrails]
+        for duplicate, guardrail in zip(watched, guardrails, strict=True):
+            vars(duplicate)["run"] = partial(run, guardrail)
+        return watched
+
+
+def _passes(*_: object) -> GuardrailFunctionOutput:
+    return GuardrailFunctionOutput(None, tripwire_triggered=False)
 
 
 def latest_from_user(context: Context) -> str | None:
@@ -48,19 +117,21 @@ def latest_from_user(context: Context) -> str | None:
     return turn[-1] if turn else None
 
 
-def as_call(call_id: str, name: str, arguments: str) -> ToolCall:
+def as_call(call_id: str, name: str, arguments: str, provider_data: Any) -> ToolCall:
     parsed = read_json(arguments or "{}", "The arguments")
     if not isinstance(parsed, dict):
         raise InvalidInput("The arguments must be a JSON object.")
-    return ToolCall(call_id, name, parsed)
+    return ToolCall(call_id, name, parsed, turn=(provider_data or {}).get(_TURN))
 
 
 class ConversationHooks(AgentHooks[Any]):
-    """Remembers replies and passes on rejections. The agent's own hooks are still called."""
+    """Marks each response and passes on rejections. The agent's own hooks are still called."""
 
     def __init__(self, sessions: Sessions, own: AgentHooks[Any] | None) -> None:
         self._sessions = sessions
-        self._own = own or AgentHooks()
+        self._own: AgentHooks[Any] = (
+            own._own if isinstance(own, ConversationHooks) else own
+        ) or AgentHooks()
 
     async def on_llm_start(
         self, context: Context, agent: Agent[Any], system_prompt: str | None, input_items: list[Any]
@@ -72,11 +143,17 @@ class ConversationHooks(AgentHooks[Any]):
     async def on_llm_end(
         self, context: Context, agent: Agent[Any], response: ModelResponse
     ) -> None:
+        notes = run_notes()
+        notes.turn = uuid4().hex
+        notes.reply = "\n".join(filter(None, map(ItemHelpers.extract_text, response.output)))
         for item in response.output:
-            if item.type == "function_call" and not item.arguments:
-                item.arguments = "{}"  # the SDK would pause on an empty string, without asking us
-            if text := ItemHelpers.extract_text(item):
-                await asyncio.to_thread(self._sessions(context).hear_assistant, text)
+            if item.type == "function_call":
+                item.arguments = item.arguments or "{}"  # the SDK would pause without asking us
+                data = getattr(item, "provider_data", None) or {}
+                setattr(item, "provider_data", data | {_TURN: notes.turn})  # noqa: B010
+        if notes.unheard:
+            await _hear_turn(self._sessions(context), context, notes.unheard)
+            notes.unheard = ()
         await self._own.on_llm_end(context, agent, response)
 
     async def on_start(self, context: Any, agent: Agent[Any]) -> None:
@@ -94,6 +171,10 @@ class ConversationHooks(AgentHooks[Any]):
     async def on_tool_end(
         self, context: Context, agent: Agent[Any], tool: Any, result: object
     ) -> None:
+        if checked := run_notes().results.pop(getattr(context, "tool_call_id", ""), None):
+            claimed, returned, data = checked
+            if result is returned:  # or a guardrail has replaced it
+                await asyncio.to_thread(claimed.observe, data)
         await self._own.on_tool_end(context, agent, tool, result)
 
 
@@ -118,11 +199,25 @@ def _rejections(
     answered = {item.get("call_id") for item in latest}
     calls = {item["call_id"]: item for item in items if item.get("type") == "function_call"}
     for call_id in answered & calls.keys():
-        item = calls[call_id]
-        name = ".".join(filter(None, (item.get("namespace"), item["name"])))
-        if answer := internals.rejection(context, agent, name, call_id):
-            try:
-                call = as_call(call_id, name, item["arguments"])
-            except InvalidInput:
-                continue  # it was never proposed
+        call = _as_stored_call(calls[call_id])
+        if call and (answer := internals.rejection(context, agent, call.name, call_id)):
             yield call, answer
+
+
+def _unanswered(items: Sequence[Any]) -> list[ToolCall]:
+    """The calls in a history that have no output, because the run paused on them."""
+    waiting = {}
+    for item in items:
+        if item.get("type") == "function_call":
+            waiting[item["call_id"]] = item
+        elif item.get("type") == "function_call_output":
+            waiting.pop(item["call_id"], None)
+    return [call for call in map(_as_stored_call, waiting.values()) if call and call.turn]
+
+
+def _as_stored_call(item: Any) -> ToolCall | None:
+    name = ".".join(filter(None, (item.get("namespace"), item["name"])))
+    try:
+        return as_call(item["call_id"], name, item["arguments"], item.get("provider_data"))
+    except InvalidInput:
+        return None  # it was never proposed

@@ -1,12 +1,17 @@
 """All that we need from the SDK and that it doesn't export. The extra pins its minor version."""
 
+import asyncio
 import copy
 import weakref
+from collections.abc import Callable
+from functools import cache, wraps
 from typing import Any
 
-from agents import Agent, FunctionTool, Handoff, RunContextWrapper
+from agents import Agent, FunctionTool, Handoff, ModelBehaviorError, RunContextWrapper
 from agents import tool as sdk_tool
 from agents.agent_tool_state import get_agent_tool_state_scope, peek_agent_tool_run_result
+from agents.run import AgentRunner
+from agents.run_internal import guardrails
 from agents.tool_context import ToolContext
 from agents.util._approvals import evaluate_function_tool_approval
 
@@ -64,12 +69,6 @@ def inner_agent(tool: FunctionTool) -> Agent[Any] | None:
     return agent if isinstance(agent, Agent) else None
 
 
-def inner_agent_is_paused(context: ToolContext[Any]) -> bool:
-    scope = get_agent_tool_state_scope(context)
-    result = context.tool_call and peek_agent_tool_run_result(context.tool_call, scope_id=scope)
-    return bool(getattr(result, "interruptions", None))
-
-
 def handoff_target(handoff: Handoff[Any, Any]) -> Any:
     return handoff._agent_ref and handoff._agent_ref()
 
@@ -77,3 +76,58 @@ def handoff_target(handoff: Handoff[Any, Any]) -> Any:
 def set_handoff_target(handoff: Handoff[Any, Any], agent: Agent[Any]) -> None:
     """A saved run finds its agents again through this reference."""
     handoff._agent_ref = weakref.ref(agent)
+
+
+def inner_agent_is_paused(context: ToolContext[Any]) -> bool:
+    scope = get_agent_tool_state_scope(context)
+    result = context.tool_call and peek_agent_tool_run_result(context.tool_call, scope_id=scope)
+    return bool(getattr(result, "interruptions", None))
+
+
+def rejects_arguments(tool: FunctionTool, arguments: str) -> bool:
+    """Whether the SDK refuses these arguments before it calls the tool's function."""
+    prepare = getattr(tool.on_invoke_tool, "prepare_arguments", None)
+    try:
+        if prepare:
+            prepare(arguments, tool.name)
+    except ModelBehaviorError:
+        return True
+    return False
+
+
+def run_attributes() -> dict[str, Any]:
+    """A place for what lasts as long as this one call of the `Runner`."""
+    gate = guardrails._input_guardrail_tool_gate.get()
+    return {} if gate is None else vars(gate)
+
+
+def input_guardrails_are_running() -> bool:
+    gate = guardrails._input_guardrail_tool_gate.get()
+    return bool(gate and gate.task and not gate.task.done())
+
+
+async def input_guardrails_pass() -> bool:
+    """Wait for the input guardrails that run beside the model, and say whether all passed."""
+    gate = guardrails._input_guardrail_tool_gate.get()
+    if gate is None or gate.task is None:
+        return True
+    await asyncio.wait([gate.task])
+    return not (gate.task.cancelled() or gate.task.exception() or gate.rejection)
+
+
+@cache
+def wrap_runner(prepare: Callable[[Agent[Any]], Agent[Any]]) -> None:
+    """Have every run start with the agent that `prepare` returns.
+
+    The SDK tells a tool's agent nothing of the run around it, so this is the one place to see it.
+    """
+
+    def wrap(run: Any) -> Any:
+        @wraps(run)
+        def wrapped(self: Any, starting_agent: Agent[Any], *args: Any, **options: Any) -> Any:
+            return run(self, prepare(starting_agent), *args, **options)
+
+        return wrapped
+
+    for name in ("run", "run_sync", "run_streamed"):
+        setattr(AgentRunner, name, wrap(getattr(AgentRunner, name)))

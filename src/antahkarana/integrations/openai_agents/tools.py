@@ -3,7 +3,9 @@
 import asyncio
 import copy
 import json
+from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 from agents import (
@@ -12,9 +14,12 @@ from agents import (
     FunctionTool,
     HostedMCPTool,
     ImageGenerationTool,
+    ModelBehaviorError,
     ProgrammaticToolCallingTool,
     ShellTool,
     Tool,
+    ToolInputGuardrail,
+    ToolInputGuardrailData,
     ToolSearchTool,
     WebSearchTool,
 )
@@ -22,14 +27,16 @@ from agents.tool_context import ToolContext
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repeated, ToolCall
-from antahkarana.integrations.core import AgentSession, Claimed, Verdict, as_text, running_tool
+from antahkarana.integrations.core import AgentSession, Verdict
 from antahkarana.integrations.openai_agents import internals
 from antahkarana.integrations.openai_agents.conversation import (
     Context,
     Sessions,
     as_call,
     latest_from_user,
+    run_notes,
 )
+from antahkarana.integrations.running import Claimed, as_text, running_tool
 
 _HOSTED = (
     CodeInterpreterTool,
@@ -41,6 +48,7 @@ _HOSTED = (
     WebSearchTool,
 )
 _OWN_APPROVAL = "It waits for the tool's own approval, and is proposed again after that."
+_GUARDRAIL = "A guardrail refused it."
 _mcp_errors: ContextVar[list[object]] = ContextVar("mcp_errors")
 
 
@@ -53,10 +61,14 @@ def gated(tool: Tool, sessions: Sessions) -> Tool:
             f"The tool {tool.name!r} is a {type(tool).__name__}, whose calls can't be gated. "
             "Offer it as a function tool, or remove it."
         )
-    if hasattr(tool, "antahkarana_gate"):
-        return tool
+    if earlier := getattr(tool, "antahkarana_gate", None):
+        if earlier.sessions is sessions:
+            return tool
+        tool = earlier.without_gate(tool)  # it comes from an agent that may have another realm
     gate = _Gate(tool, sessions)
     wrapped = copy.copy(tool)
+    if tool.tool_input_guardrails:
+        wrapped.tool_input_guardrails = [gate.watch(each) for each in tool.tool_input_guardrails]
     wrapped.needs_approval = gate.needs_approval
     wrapped.on_invoke_tool = gate.invoke
     vars(wrapped)["antahkarana_gate"] = gate  # the SDK's own copies of the tool keep this mark
@@ -67,7 +79,7 @@ class WatchedServer:
     """Stands for an MCP server and notes its error results, which the SDK treats as any other."""
 
     def __init__(self, server: Any) -> None:
-        self._server = server
+        self._server: Any = server._server if isinstance(server, WatchedServer) else server
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._server, name)
@@ -83,36 +95,77 @@ class _Gate:
     def __init__(self, tool: FunctionTool, sessions: Sessions) -> None:
         self._tool = tool
         self._raising = internals.raising_copy(tool)
-        self._sessions = sessions
+        self.sessions = sessions
+
+    def without_gate(self, wrapped: FunctionTool) -> FunctionTool:
+        tool = copy.copy(wrapped)
+        tool.needs_approval = self._tool.needs_approval
+        tool.on_invoke_tool = self._tool.on_invoke_tool
+        tool.tool_input_guardrails = self._tool.tool_input_guardrails
+        return tool
+
+    def watch(self, guardrail: ToolInputGuardrail[Any]) -> ToolInputGuardrail[Any]:
+        """A copy that withdraws the call if it refuses it. It runs after the call is proposed."""
+        watched = copy.copy(guardrail)
+        vars(watched)["run"] = partial(self._run_guardrail, guardrail)
+        return watched
+
+    async def _run_guardrail(
+        self, guardrail: ToolInputGuardrail[Any], data: ToolInputGuardrailData
+    ) -> Any:
+        is_allowed = False
+        try:
+            output = await guardrail.run(data)
+            is_allowed = output.behavior["type"] == "allow"
+            return output
+        finally:
+            if not is_allowed:
+                with suppress(InvalidInput):  # it was never proposed
+                    call = self._as_call(data.context, data.context.tool_arguments)
+                    await asyncio.to_thread(self.sessions(data.context).withdraw, call, _GUARDRAIL)
+
+    def _as_call(self, context: ToolContext[Any], arguments: str) -> ToolCall:
+        data = getattr(context.tool_call, "provider_data", None)
+        call = as_call(context.tool_call_id, self._tool.qualified_name, arguments, data)
+        return call._replace(turn=call.turn or run_notes().turn)
 
     async def needs_approval(self, context: Context, arguments: Any, call_id: str) -> bool:
         """The SDK pauses a call only once, so our ask is made before the tool's own pause."""
+        notes = run_notes()
+        if notes.turn is None:  # the run has been resumed, so this call has paused already
+            return notes.is_protected
+        if not await internals.input_guardrails_pass():
+            return False  # `invoke` refuses it
         own = await internals.needs_own_approval(
             self._tool, context, json.dumps(arguments), call_id
         )
-        session = self._sessions(context)
-        call = ToolCall(call_id, self._tool.qualified_name, arguments)
+        session = self.sessions(context)
+        call = ToolCall(call_id, self._tool.qualified_name, arguments, turn=notes.turn)
         verdict = await asyncio.to_thread(session.propose, call, latest_from_user(context))
         if own and verdict is None and not await asyncio.to_thread(session.was_held, call):
             # The permission would lapse during the pause, and keep its room in a limit until then.
-            answer = FrameworkAnswer(False, reason=_OWN_APPROVAL)
-            await asyncio.to_thread(session.decline, call, answer)
+            await asyncio.to_thread(session.withdraw, call, _OWN_APPROVAL)
         return own or isinstance(verdict, Held)
 
     async def invoke(self, context: ToolContext[Any], arguments: str) -> Any:
-        session = self._sessions(context)
+        if not run_notes().is_protected:
+            raise InvalidInput(
+                f"The tool {self._tool.name!r} was taken from a protected agent. "
+                "Protect this agent too, so that its calls have a realm."
+            )
+        if not await internals.input_guardrails_pass():
+            return _refuse(context, f"The call was not made: {_GUARDRAIL}")
+        session = self.sessions(context)
         try:
-            call = as_call(context.tool_call_id, self._tool.qualified_name, arguments)
+            call = self._as_call(context, arguments)
         except InvalidInput as error:
             return _refuse(context, f"The call was not made: {error}")
-        if internals.inner_agent_is_paused(context):
-            return await self._resume_inner_agent(session, context, call)
         verdict = await asyncio.to_thread(_claim, session, context, call)
         match verdict:
             case Refused(message):
                 return _refuse(context, message)
-            case Held(ask):
-                reasons = " ".join(ask.reasons)
+            case Held():
+                reasons = " ".join(verdict.reasons)
                 return _refuse(context, f"The call was not made: it still waits. {reasons}")
             case Repeated(result):
                 return result if self._tool.output_json_schema else as_text(result)
@@ -121,39 +174,37 @@ class _Gate:
     async def _run(self, context: ToolContext[Any], claimed: Claimed, arguments: str) -> Any:
         mcp_errors: list[object] = []
         _mcp_errors.set(mcp_errors)  # each call has a task of its own
+        arguments = json.dumps(claimed.arguments) if claimed.edited else arguments
         try:
-            result = await self._call(
-                self._raising,
-                context,
-                json.dumps(claimed.arguments) if claimed.edited else arguments,
-            )
+            with running_tool(claimed):
+                result = await self._raising.on_invoke_tool(context, arguments)
         except BaseException as error:
-            await asyncio.shield(asyncio.to_thread(claimed.raised, error))
+            await asyncio.shield(asyncio.to_thread(self._report_error, claimed, arguments, error))
             if not isinstance(error, Exception):
                 raise
             if (message := await internals.error_message(self._tool, context, error)) is None:
                 raise
             return message
-        if mcp_errors:
-            await asyncio.shield(asyncio.to_thread(claimed.raised))
-        else:
-            await asyncio.shield(asyncio.to_thread(claimed.succeeded, _as_data(result)))
+        if internals.inner_agent_is_paused(context):
+            await asyncio.shield(asyncio.to_thread(claimed.pause))
+            return result
+        await asyncio.shield(
+            asyncio.to_thread(claimed.report, "unknown" if mcp_errors else "success")
+        )
+        data = _as_data(result)
         if claimed.edited and not self._tool.output_json_schema:
-            return f"{claimed.edit_notice}\n{_as_data(result)}"
+            result = f"{claimed.edit_notice}\n{data}"
+        if not mcp_errors:
+            run_notes().results[context.tool_call_id] = (claimed, result, data)
         return result
 
-    async def _resume_inner_agent(
-        self, session: AgentSession, context: ToolContext[Any], call: ToolCall
-    ) -> Any:
-        """This call was claimed before its agent paused. That agent gates its own tools."""
-        result = await self._call(self._tool, context, context.tool_arguments)
-        if result is not None:
-            await asyncio.to_thread(session.observe, call.name, call.arguments, result, None)
-        return result
-
-    async def _call(self, tool: FunctionTool, context: ToolContext[Any], arguments: str) -> Any:
-        with running_tool():
-            return await tool.on_invoke_tool(context, arguments)
+    def _report_error(self, claimed: Claimed, arguments: str, error: BaseException) -> None:
+        if isinstance(error, ModelBehaviorError) and internals.rejects_arguments(
+            self._tool, arguments
+        ):
+            claimed.never_ran()
+        else:
+            claimed.raised(error)
 
 
 def _claim(session: AgentSession, context: Context, call: ToolCall) -> Verdict:
@@ -161,7 +212,8 @@ def _claim(session: AgentSession, context: Context, call: ToolCall) -> Verdict:
     if internals.was_approved_by_id(context, call.id):
         if session.was_held(call):
             answer = FrameworkAnswer(True)
-        else:  # the yes was to the tool's own pause, so it must never answer this new proposal
+        elif not session.was_claimed(call):
+            # The yes was to the tool's own pause, so it must never answer this new proposal.
             call = call._replace(id=f"{call.id}/approved")
     return session.claim(call, latest_from_user(context), answer)
 

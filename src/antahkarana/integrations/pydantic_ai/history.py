@@ -1,0 +1,85 @@
+"""Reading the user's turn, the model's calls and a person's answers from a run's messages."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic_ai import RunContext, ToolDefinition
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelResponse,
+    TextContent,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+
+from antahkarana.contracts.request import digest
+from antahkarana.integrations.calls import FrameworkAnswer, ToolCall
+
+_PAUSED = "antahkarana_paused"
+"""In a response's metadata: the ids of its calls on which we have paused the run."""
+
+
+def latest_from_user(ctx: RunContext[Any]) -> list[UserPromptPart]:
+    """Beside a tool's result, a prompt part may hold the tool's words and not the user's."""
+    for message in reversed(ctx.messages):
+        parts = [part for part in message.parts if isinstance(part, UserPromptPart)]
+        if any(isinstance(part, ToolReturnPart) for part in message.parts):
+            parts = [part for part in parts if part.content == ctx.prompt]
+        if parts:
+            return parts
+    return []
+
+
+def text_of(said: UserPromptPart) -> str:
+    items = [said.content] if isinstance(said.content, str) else said.content
+    texts = (item.content if isinstance(item, TextContent) else item for item in items)
+    return "\n".join(text for text in texts if isinstance(text, str))
+
+
+def last_response(messages: Sequence[ModelMessage]) -> ModelResponse | None:
+    return next((each for each in reversed(messages) if isinstance(each, ModelResponse)), None)
+
+
+def as_proposed(messages: Sequence[ModelMessage], call: ToolCallPart) -> ToolCall:
+    """With `override_args`, `call` has the edit, and the history has the model's arguments."""
+    response = last_response(messages)
+    calls = {each.tool_call_id: each for each in response.tool_calls} if response else {}
+    original = calls.get(call.tool_call_id, call).args_as_dict()
+    given = call.args_as_dict()
+    edit = None if given == original else given
+    return ToolCall(call.tool_call_id, call.tool_name, original, edit, response and _turn(response))
+
+
+def mark_paused(messages: Sequence[ModelMessage], call_id: str) -> None:
+    if response := last_response(messages):
+        metadata = response.metadata or {}
+        response.metadata = metadata | {_PAUSED: sorted({*metadata.get(_PAUSED, ()), call_id})}
+
+
+def may_answer(ctx: RunContext[Any], call: ToolCallPart, tool_def: ToolDefinition) -> bool:
+    """A yes to the tool's own `requires_approval` is no answer to us, even if it is sent twice."""
+    if not ctx.tool_call_approved:
+        return False
+    response = last_response(ctx.messages)
+    paused = (response.metadata or {}).get(_PAUSED, ()) if response else ()
+    return tool_def.kind != "unapproved" or call.tool_call_id in paused
+
+
+def denials(messages: Sequence[ModelMessage]) -> Iterator[tuple[ToolCall, FrameworkAnswer]]:
+    """The calls of the last response to which a person said no in the framework."""
+    denied: dict[str, ToolReturnPart] = {}
+    for message in reversed(messages):
+        if isinstance(message, ModelResponse):
+            for call in message.tool_calls:
+                if part := denied.get(call.tool_call_id):
+                    answer = FrameworkAnswer(False, part.answered_by, part.model_response_str())
+                    yield as_proposed([message], call), answer
+            return
+        for each in message.parts:
+            if isinstance(each, ToolReturnPart) and each.outcome == "denied":
+                denied[each.tool_call_id] = each
+
+
+def _turn(response: ModelResponse) -> str:
+    return digest([response.run_id, response.timestamp.timestamp()]).hex()
