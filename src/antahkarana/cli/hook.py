@@ -200,9 +200,9 @@ def _items(path: str, realm: str) -> Iterator[HookJson]:
     while True:
         page = _request(f"{path}?{urlencode(query)}")
         yield from page["items"]
-        if not page["next_cursor"]:
+        if not page["next"]:
             return
-        query["cursor"] = page["next_cursor"]
+        query["cursor"] = page["next"]
 
 
 def _report_outcome(event: HookJson, realm: str, agent: str) -> None:

@@ -31,6 +31,11 @@ def was_approved_by_id(context: RunContextWrapper[Any], call_id: str) -> bool:
     return any(call_id in (*each.approved, *each.live_mcp_grants) for each in records)
 
 
+def was_started(context: RunContextWrapper[Any], call_id: str) -> bool:
+    record = context._tool_invocations.get(call_id)
+    return bool(record and record.executed)
+
+
 def rejection(
     context: RunContextWrapper[Any], agent: Agent[Any], name: str, call_id: str
 ) -> FrameworkAnswer | None:

@@ -132,8 +132,8 @@ class _Gate:
     async def needs_approval(self, context: Context, arguments: Any, call_id: str) -> bool:
         """The SDK pauses a call only once, so our ask is made before the tool's own pause."""
         notes = run_notes()
-        if notes.turn is None:  # the run has been resumed, so this call has paused already
-            return notes.is_protected
+        if notes.turn is None:  # the run has been resumed, so the call has paused or been started
+            return notes.is_protected and not internals.was_started(context, call_id)
         if not await internals.input_guardrails_pass():
             return False  # `invoke` refuses it
         own = await internals.needs_own_approval(
