@@ -91,7 +91,7 @@ def test_two_users_with_the_same_call_id_get_their_own_results(framework, mind, 
         return next(balances)
 
     replies = [refunds(1), "Done.", refunds(1), "Done."]
-    actions = {"refund": {"duplicates": "allow"}}
+    actions = {"refund": {}}
     mind.apply_policy({"version": "repeats", "actions": actions})
     send = chat(framework, mind, replies, [refund], realm=realm)
     assert "Ana has" in send("Refund me")
@@ -100,7 +100,7 @@ def test_two_users_with_the_same_call_id_get_their_own_results(framework, mind, 
 
 @every_framework
 def test_a_call_id_that_comes_again_in_a_later_turn_is_a_new_call(framework, mind, realm, tmp_path):
-    mind.apply_policy({"version": "repeats", "actions": {"refund": {"duplicates": "allow"}}})
+    mind.apply_policy({"version": "repeats", "actions": {"refund": {}}})
     agent = driver(framework, mind, realm, tmp_path, refunds(5), "Done.", refunds(5), "Done.")
     agent.send("Refund five")
     agent.send("Refund five")

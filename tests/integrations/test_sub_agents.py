@@ -28,6 +28,15 @@ from tests.integrations.test_adapters import POLICY, refunds
 DELEGATING = {name: {} for name in ("task", "delegate_task", "run_code", "ask_billing")}
 THREE_REFUNDS = refunds(40, 5000, 250)
 """One is allowed, one denied and one held."""
+SCRIPT = """
+await refund(amount=40)
+try:
+    await refund(amount=5000)
+except Exception:
+    pass
+await refund(amount=250)
+"Refunded."
+"""
 
 
 @pytest.fixture
@@ -103,8 +112,7 @@ def pydantic_agent(kind, ours, refund):
         return (await inner.run(task)).output
 
     if kind == "CodeMode":
-        code = "await refund(amount=40)\ntry:\n    await refund(amount=5000)\nexcept Exception:\n    pass\n"
-        call = ("run_code", {"code": code + "await refund(amount=250)\n'Refunded.'"})
+        call = ("run_code", {"code": SCRIPT})
         options = {"tools": [refund], "capabilities": [ours, CodeMode()]}
     elif kind == "hand-written":
         call = ("ask_billing", {"task": "Refund them"})

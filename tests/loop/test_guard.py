@@ -36,10 +36,22 @@ def test_an_approval_for_one_action_resumes_no_other(mind, realm):
         mind.guard("close_account")(lambda: pytest.fail("called")).resume(note.trace_id)
 
 
-def test_a_function_that_raises_is_reported_as_a_failure(mind, realm):
-    with pytest.raises(ZeroDivisionError):
-        mind.guard("add_note", realm=realm)(lambda: 1 / 0)()
-    assert mind.karma(realm=realm)[0].outcome == "failure"
+@pytest.mark.parametrize("bug", [KeyError("receipt"), ZeroDivisionError()])
+def test_a_bug_after_the_payment_keeps_its_room_under_the_limit(mind, realm, bug):
+    limit = {"id": "daily", "sum": "args.amount", "max": 500, "window": "24h"}
+    mind.apply_policy({"version": "pay", "actions": {"pay": {}}, "limits": [limit]})
+    paid = []
+
+    @mind.guard("pay", realm=realm)
+    def pay(amount):
+        paid.append(amount)
+        raise bug
+
+    with pytest.raises(type(bug)):
+        pay(500)
+    with pytest.raises(ActionHeld):
+        pay(499)
+    assert paid == [500]
 
 
 def times_out():

@@ -1,7 +1,5 @@
 import asyncio
 import gc
-import importlib
-import json
 import socketserver
 import threading
 from concurrent.futures import Future
@@ -37,7 +35,7 @@ def outcome(mind, realm):
 
 @pytest.fixture
 def guard(mind, realm):
-    return partial(mind.guard, "payout", realm=realm)
+    return partial(mind.guard, "payout", realm=realm, failures=AppError)
 
 
 @pytest.fixture
@@ -110,69 +108,28 @@ def raising(error):
     return function
 
 
-def its_own_cause():
-    error = AppError()
-    return having(error, __cause__=error)
-
-
 @pytest.mark.parametrize(
     ("error", "expected"),
     [
-        (ValueError(), "failure"),
+        (ValueError(), "unknown"),
+        (KeyError("receipt"), "unknown"),
         (ConnectAccountMissing(), "failure"),
-        (PermissionError("Not your order"), "failure"),
+        (PermissionError("Not your order"), "unknown"),
         (having(AppError(), __cause__=KeyError()), "failure"),
-        (ExceptionGroup("", [AppError(), ValueError()]), "failure"),
-        (its_own_cause(), "failure"),
+        (ExceptionGroup("", [AppError(), ValueError()]), "unknown"),
+        (ExceptionGroup("", [AppError(), ConnectAccountMissing()]), "failure"),
         (BrokenPipeError(), "unknown"),
         (EOFError(), "unknown"),
         (GatewayError(""), "unknown"),
         (KeyboardInterrupt(), "unknown"),
         (SystemExit(), "unknown"),
-        (AppError(TimeoutError()), "unknown"),
-        (having(AppError(), __cause__=TimeoutError()), "unknown"),
-        (having(AppError(), attempts=[TimeoutError()]), "unknown"),
         (ExceptionGroup("", [AppError(), ExceptionGroup("", [TimeoutError()])]), "unknown"),
     ],
 )
-def test_only_a_plain_error_of_the_app_is_a_failure(guard, outcome, error, expected):
+def test_only_a_listed_error_is_a_failure(guard, outcome, error, expected):
     with pytest.raises(type(error)):
         guard()(raising(error))()
     assert outcome() == expected
-
-
-def test_a_built_in_error_from_inside_a_library_is_unknown(guard, outcome):
-    with pytest.raises(TypeError):
-        guard()(lambda: json.loads(None))()
-    assert outcome() == "unknown"
-
-
-def test_the_error_that_the_caller_is_handling_does_not_count(guard, outcome):
-    try:
-        raise TimeoutError
-    except TimeoutError:
-        with pytest.raises(AppError):
-            guard()(raising(AppError()))()
-    assert outcome() == "failure"
-
-
-def test_an_app_that_is_installed_still_has_errors_of_its_own(
-    guard, outcome, tmp_path, monkeypatch
-):
-    (folder := tmp_path / "site-packages").mkdir()
-    (folder / "installed_shop.py").write_text(
-        "class Declined(Exception): pass\n"
-        "def pay(): raise Declined\n"
-        "def guarded(guard): return guard(pay)\n"
-    )
-    monkeypatch.syspath_prepend(folder)
-    shop = importlib.import_module("installed_shop")
-    with pytest.raises(shop.Declined):
-        shop.guarded(guard())()
-    assert outcome() == "failure"
-    with pytest.raises(shop.Declined):  # to this module, it is a library
-        guard()(shop.pay)()
-    assert outcome() == "unknown"
 
 
 def test_the_app_lists_other_errors(mind, realm, outcome, closed_port):

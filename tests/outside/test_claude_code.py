@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from antahkarana import InvalidInput
 from antahkarana.cli import hook
 from tests.support import ROOT, eventually
 
@@ -81,3 +82,45 @@ def test_a_no_at_the_prompt_leaves_the_inbox_and_others_asks_stay(send, mind, re
     assert push("mine", tool_use_id="again") == "ask"
     send("SessionEnd")
     assert waiting() == ["theirs"]
+
+
+@pytest.mark.parametrize("quorum", [1, 2])
+def test_an_ask_for_named_approvers_is_not_put_to_the_local_user(send, mind, realm, quorum):
+    rule = {
+        "id": "two",
+        "require": "false",
+        "otherwise": "ask",
+        "approvers": "ops",
+        "quorum": quorum,
+    }
+    approvers = {"ops": ["ana", "bo"]}
+    mind.apply_policy(
+        {"version": "ops", "actions": {"Bash": {}}, "approvers": approvers, "rules": [rule]}
+    )
+    deploy = ("Bash", {"command": "make deploy"})
+    assert [send("PreToolUse", *deploy, tool_use_id=n) for n in "12"] == ["deny", "deny"]
+    send("Stop")
+    [ask] = mind.approvals(realm)
+    for name in approvers["ops"][:quorum]:
+        mind.approve(ask.trace_id, by=name)
+    assert mind.result(ask.trace_id).allowed
+    assert send("PreToolUse", *deploy, tool_use_id="3") is None
+    send("PostToolUse", *deploy, tool_use_id="3")
+    assert mind.receipt(ask.trace_id)["action_ledger"]["outcome"] == "success"
+    assert send("PreToolUse", *deploy, tool_use_id="4") == "deny"
+    send("SessionEnd")
+    assert mind.approvals(realm) == []
+
+
+@pytest.mark.parametrize("is_interrupt", [True, False])
+def test_a_call_that_failed_may_have_had_its_effect(send, mind, realm, is_interrupt):
+    call = ("Bash", {"command": "make test"})
+    send("PreToolUse", *call, tool_use_id="1")
+    send("PostToolUseFailure", *call, tool_use_id="1", is_interrupt=is_interrupt)
+    assert [entry.outcome for entry in mind.karma(realm=realm)] == ["unknown"]
+    assert send("PreToolUse", *call, tool_use_id="2") is None
+
+
+def test_an_empty_realm_is_refused():
+    with pytest.raises(InvalidInput, match="--realm is empty"):
+        hook.settings("", "default")

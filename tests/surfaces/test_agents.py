@@ -115,7 +115,7 @@ def test_the_hook_only_tightens_and_reports_the_outcome(mind):
     assert hook("PreToolUse", **bash("ls")) == hook("PostToolUseFailure", **bash("ls")) == ""
     assert hook("PreToolUse", **bash("rm -rf build"))["permissionDecision"] == "ask"
     hook("PostToolUse", **bash("rm -rf build"))
-    assert [entry.outcome for entry in mind.karma()] == ["success", "failure"]
+    assert [entry.outcome for entry in mind.karma()] == ["success", "unknown"]
     denied = hook("PreToolUse", tool_name="Read", tool_input={"file_path": "/srv/shop/.env"})
     assert (denied["permissionDecision"], "secrets" in denied["permissionDecisionReason"]) == (
         "deny",

@@ -237,3 +237,14 @@ def test_a_draft_loads_whatever_the_server_says(tmp_path):
     assert [policy.actions[name].arguments for name in kept[3:5]] == [tools[3].input_schema, None]
     file.write_text(draft_policy([]))
     assert load_policy(file).policy.actions == {}
+
+
+@pytest.mark.parametrize(
+    ("code", "outcome"), [(-32042, "failure"), (-32601, "failure"), (-32603, "unknown")]
+)
+def test_a_call_that_the_server_did_not_start_gives_its_room_back(mind, realm, wire, code, outcome):
+    wire.call(1, "refund", {"amount": 40})
+    request = json.loads(wire.server.get(timeout=60))
+    reply = {"id": request["id"], "error": {"code": code, "message": "No."}}
+    wire.relay.from_server(json.dumps(reply).encode())
+    assert (wire.reply(), outcomes(mind, realm)) == (reply, [outcome])

@@ -34,7 +34,8 @@ class _Permit:
     claimed: Claimed
     task: str
     is_used: bool = False
-    is_refused: bool = False
+    has_run: bool | None = None
+    """None until the call reaches its tool, which a later middleware may stand in for."""
 
 
 _permit: ContextVar[_Permit | None] = ContextVar("permit", default=None)
@@ -48,7 +49,7 @@ def call_gated(session: AgentSession, request: ToolCallRequest, handler: Handler
         with _holding(permit):
             result = handler(_as_allowed(request, permit.claimed))
     except BaseException as error:
-        _report_error(permit, request, error)
+        _report_error(permit, error)
         raise
     return _finish(permit, request, result)
 
@@ -63,7 +64,7 @@ async def call_gated_async(
         with _holding(permit):
             result = await handler(_as_allowed(request, permit.claimed))
     except BaseException as error:
-        await asyncio.shield(asyncio.to_thread(_report_error, permit, request, error))
+        await asyncio.shield(asyncio.to_thread(_report_error, permit, error))
         raise
     return await asyncio.shield(asyncio.to_thread(_finish, permit, request, result))
 
@@ -97,9 +98,9 @@ def listen(session: AgentSession, messages: Sequence[BaseMessage]) -> None:
 
 def _hear_end(session: AgentSession, scope: str, is_for_user: bool, state: list[Any]) -> None:
     messages = history.messages_of(state)
-    if messages and isinstance(messages[-1], AIMessage) and is_for_user:
+    if is_for_user and messages and isinstance(messages[-1], AIMessage):
         session.hear_assistant(messages[-1].text, messages[-1].id)
-    if messages and not (isinstance(messages[-1], AIMessage) and is_for_user):
+    else:
         _observe(session, scope, messages)
 
 
@@ -170,13 +171,14 @@ def _use(permit: _Permit, request: ToolCallRequest) -> ToolMessage | None:
         return _error(request, "The call may have had its effect, so it is not made again.")
     given = request.tool_call
     if (given["name"], given["args"]) != (permit.claimed.call.name, permit.claimed.arguments):
-        permit.is_refused = True
+        permit.has_run = False
         return _error(
             request,
             "The call was not made: a middleware changed it after it was allowed. "
             "List AntahkaranaMiddleware after that one.",
         )
     permit.is_used = True
+    permit.has_run = not _is_rejected(request)
     return None
 
 
@@ -189,29 +191,32 @@ def _as_allowed(request: ToolCallRequest, claimed: Claimed) -> ToolCallRequest:
     return request.override(tool_call={**request.tool_call, "args": deepcopy(claimed.arguments)})
 
 
-def _report_error(permit: _Permit, request: ToolCallRequest, error: BaseException | None) -> None:
+def _report_error(permit: _Permit, error: BaseException | None) -> None:
     claimed = permit.claimed
     if isinstance(error, GraphInterrupt) and internals.came_from_inner_graph(error):
         claimed.pause()
     elif isinstance(error, ParentCommand):  # it is how a tool hands over to another agent
         claimed.report("success")
-    elif (permit.is_refused and not permit.is_used) or _is_rejected(request, claimed.arguments):
+    elif permit.has_run is False:
         claimed.never_ran()
     else:
         claimed.raised(error)
 
 
-def _is_rejected(request: ToolCallRequest, arguments: dict[str, Any]) -> bool:
+def _is_rejected(request: ToolCallRequest) -> bool:
     """Whether the tool's schema refuses the arguments. Those that LangGraph injects don't count."""
     tool = request.tool
-    if tool is None or not isinstance(tool.args_schema, type):
+    if tool is None:
+        return True
+    if not isinstance(tool.args_schema, type):
         return False
     schema: Any = tool.args_schema
     try:
-        schema(**arguments)
+        schema(**deepcopy(request.tool_call["args"]))
     except ValidationError as error:
         places = (detail["loc"] for detail in error.errors())
-        return any(not place or place[0] in tool.args for place in places)
+        injected = schema.model_fields.keys() - tool.args.keys()
+        return any(place[0] in tool.args if place else not injected for place in places)
     except Exception:  # noqa: BLE001 (a validator's own bug shows nothing about the tool)
         return False
     return False
@@ -221,7 +226,7 @@ def _finish(permit: _Permit, request: ToolCallRequest, result: ToolResult) -> To
     claimed = permit.claimed
     message = _tool_message(result, request.tool_call["id"])
     if message and message.status == "error":
-        _report_error(permit, request, None)
+        _report_error(permit, None)
     elif message and _as_call(request):
         claimed.report("success")  # `listen` observes it, after the other middleware
     else:

@@ -93,8 +93,8 @@ def rejects_arguments(tool: FunctionTool, arguments: str) -> bool:
     """Whether the SDK refuses these arguments before it calls the tool's function."""
     prepare = getattr(tool.on_invoke_tool, "prepare_arguments", None)
     try:
-        if prepare:
-            prepare(arguments, tool.name)
+        if prepared := prepare and prepare(arguments, tool.name):
+            prepared.owner(arguments, tool.name)  # it validates them, and `prepare` hides its error
     except ModelBehaviorError:
         return True
     return False

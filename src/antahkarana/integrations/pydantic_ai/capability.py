@@ -48,7 +48,7 @@ _CANNOT_PAUSE = "The agent can't pause, because DeferredToolRequests is not in i
 
 @dataclass
 class _RunState:
-    """Each is by call id, and lasts for one run."""
+    """It lasts for one run. Each mapping is by call id."""
 
     claims: dict[str, tuple[Claimed, Delegation]] = field(default_factory=dict)
     errors: dict[str, Exception] = field(default_factory=dict)
@@ -56,6 +56,8 @@ class _RunState:
     answered_by: dict[str, str] = field(default_factory=dict)
     inner_asks: set[str] = field(default_factory=set)
     """The trace ids of the held calls inside this run's own."""
+    messages: Sequence[ModelMessage] = ()
+    """The history at the latest call. The context of `on_run_error` doesn't have it."""
     gated: set[str] = field(default_factory=set)
     """The calls of the latest response that have reached the gate."""
 
@@ -120,6 +122,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: Any
     ) -> Any:
         proposed, answer, verdict = await asyncio.to_thread(self._claim, ctx, call, tool_def)
+        self._run.messages = ctx.messages
         self._note(proposed, verdict)
         match verdict:
             case Refused(reason):
@@ -199,7 +202,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         held = self._run.held.values()
         if not (held and isinstance(error, UserError) and "DeferredToolRequests" in str(error)):
             raise error
-        if self._keep_for_outer(ctx.messages):
+        if self._keep_for_outer(self._run.messages):
             raise ApprovalRequired from error
         for call in held:
             await asyncio.to_thread(self._session(ctx).withdraw, call, _CANNOT_PAUSE)
