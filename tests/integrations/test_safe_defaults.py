@@ -15,6 +15,7 @@ from langchain.agents.middleware import (
     wrap_tool_call,
 )
 from langgraph.checkpoint.memory import InMemorySaver
+from pydantic_ai_harness.guardrails import GuardrailResult, InputGuardrail, ToolGuardrail
 
 from antahkarana import InvalidInput
 from antahkarana.integrations.langchain import AntahkaranaMiddleware, AntahkaranaStore
@@ -291,3 +292,27 @@ def test_a_result_that_a_tool_guardrail_replaces_is_not_observed(mind, realm, sq
         False,
         [("fetch_page", "success")],
     )
+
+
+@pytest.mark.parametrize("kind", ["block", "block in parallel", "replace"])
+def test_what_a_pydantic_ai_guardrail_stops_is_not_remembered(mind, realm, sql, kind):
+    async def check(prompt):
+        await asyncio.sleep(0.05)  # in parallel, the model's request comes first
+        return GuardrailResult.replace("Hi.") if kind == "replace" else GuardrailResult.block("No.")
+
+    guardrail = InputGuardrail(guard=check, parallel=kind.endswith("parallel"))
+    capabilities = [AntahkaranaCapability(mind, realm, inline=True), guardrail]
+    pydantic_ai.Agent(pydantic_model("Done."), capabilities=capabilities).run_sync("It is 4711.")
+    assert "4711" not in stored(mind, realm, sql)
+
+
+def test_a_pydantic_ai_tool_guardrail_comes_before_the_claim(mind, realm, tmp_path):
+    def check(call):
+        if call.args["amount"] == 90:
+            return GuardrailResult.block("No.")
+        return GuardrailResult.allow()
+
+    model = pydantic_model(refunds(90), [("c", "refund", {"amount": 80})], "Done.")
+    capabilities = [AntahkaranaCapability(mind, realm, inline=True), ToolGuardrail(guard=check)]
+    pydantic_ai.Agent(model, tools=tools(tmp_path), capabilities=capabilities).run_sync("Go")
+    assert paid(tmp_path) == [80]

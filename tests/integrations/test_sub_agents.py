@@ -14,7 +14,12 @@ from pydantic_ai import DeferredToolRequests, ModelResponse, TextPart, ToolCallP
 from pydantic_ai.messages import ModelMessagesTypeAdapter
 from pydantic_ai.models.function import FunctionModel
 from pydantic_ai_harness.code_mode import CodeMode
-from pydantic_ai_harness.sub_agents import SubAgent, SubAgents
+from pydantic_ai_harness.sub_agents import (
+    SubAgent,
+    SubAgents,
+    delegated_requests,
+    delegated_results,
+)
 
 from antahkarana import InvalidInput
 from antahkarana.integrations.langchain import AntahkaranaMiddleware
@@ -105,7 +110,7 @@ def pydantic_agent(kind, ours, refund):
         name="billing",
         description="Refunds.",
         tools=[refund],
-        output_type=can_pause if kind == "shared" else str,
+        output_type=can_pause if kind in ("shared", "forwarded") else str,
     )
 
     async def ask_billing(task: str) -> str:
@@ -120,7 +125,16 @@ def pydantic_agent(kind, ours, refund):
     else:
         call = ("delegate_task", {"agent_name": "billing", "task": "Refund them"})
         shared = [ours] if kind == "shared" else []
-        options = {"capabilities": [ours, SubAgents([SubAgent(inner)], shared_capabilities=shared)]}
+        options = {
+            "capabilities": [
+                ours,
+                SubAgents(
+                    [SubAgent(inner)],
+                    shared_capabilities=shared,
+                    forward_deferred_calls=kind == "forwarded",
+                ),
+            ]
+        }
     return pydantic_ai.Agent(
         pydantic_model([("t", *call)], "Done."), output_type=can_pause, **options
     )
@@ -148,6 +162,32 @@ def test_a_pydantic_ai_sub_agent_is_gated(mind, realm, refund, tmp_path, kind, a
     assert (done.output, mind.approvals(realm)) == ("Done.", [])
     assert paid(tmp_path) == ([40, 250] if approved else [40])
     assert ("Refunded." in str(done.new_messages()[0].parts[0].content)) == approved
+
+
+def test_sub_agents_may_forward_their_own_pause(mind, realm, refund, tmp_path):
+    agent = pydantic_agent("forwarded", AntahkaranaCapability(mind, realm), refund)
+    paused = agent.run_sync("Refund my lamps")
+    yes = delegated_requests(paused.output).build_results(approve_all=True)
+    results = delegated_results(paused.output, yes)
+    done = agent.run_sync(message_history=paused.all_messages(), deferred_tool_results=results)
+    assert (done.output, paid(tmp_path)) == ("Done.", [40, 250])
+
+
+def test_a_held_delegation_and_a_held_call_inside_it_take_a_yes_each(mind, realm, refund, tmp_path):
+    ask_first = {"id": "first", "actions": "task", "require": "false", "otherwise": "ask"}
+    actions = POLICY["actions"] | DELEGATING
+    mind.apply_policy(POLICY | {"actions": actions, "rules": [*POLICY["rules"], ask_first]})
+    call = [("t", "task", {"description": "Refund it", "subagent_type": "general-purpose"})]
+    model = langchain_model(call, refunds(250), "Refunded.", "Done.")
+    ours = AntahkaranaMiddleware(mind, realm)
+    agent = create_deep_agent(model, [refund], middleware=[ours], checkpointer=InMemorySaver())
+    agent.invoke({"messages": "Refund my lamp"}, CONFIG)
+    assert (len(agent.invoke(Command(resume=True), CONFIG)["__interrupt__"]), paid(tmp_path)) == (
+        1,
+        [],
+    )
+    agent.invoke(Command(resume=True), CONFIG)
+    assert paid(tmp_path) == [250]
 
 
 @pytest.mark.parametrize("late", ["append", "clone", "assign"])

@@ -77,7 +77,7 @@ def hiding_the_cause(url):
 @pytest.mark.parametrize("send", [with_urllib3, with_requests, with_httpx, hiding_the_cause])
 def test_a_payment_whose_connection_drops_is_not_sent_again(guard, outcome, bank, send):
     url, taken = bank
-    pay = guard()(send)
+    pay = guard(failures=())(send)
     with pytest.raises((urllib3.exceptions.HTTPError, OSError, httpx2.HTTPError, AppError)):
         pay(url)
     assert outcome() == "unknown"

@@ -90,7 +90,7 @@ class OutputGuardrails(list[OutputGuardrail[Any]]):
         super().__init__(own)
         self._sessions = sessions
 
-    def __add__(self, of_run: list[Any]) -> list[Any]:  # type: ignore[override]
+    def __add__(self, of_run: list[Any]) -> list[Any]:
         guardrails = [*self, *of_run] or [OutputGuardrail(_passes, "antahkarana")]
         passed = []
 

@@ -32,7 +32,7 @@ from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repeated, ToolCall
 from antahkarana.integrations.core import AgentSession, Verdict
-from antahkarana.integrations.pydantic_ai import history
+from antahkarana.integrations.pydantic_ai import guardrails, history
 from antahkarana.integrations.pydantic_ai.delegation import (
     Delegation,
     current_delegation,
@@ -90,7 +90,8 @@ class AntahkaranaCapability(AbstractCapability[Any]):
 
     def get_ordering(self) -> CapabilityOrdering:
         """Other capabilities may stop a call, and they must do so before it is claimed."""
-        return CapabilityOrdering(position="innermost")
+        checkers = guardrails.call_checkers(other_than=AntahkaranaCapability)
+        return CapabilityOrdering(position="innermost", wrapped_by=checkers)
 
     async def for_run(self, ctx: RunContext[Any]) -> Self:
         return replace(self)
@@ -106,6 +107,8 @@ class AntahkaranaCapability(AbstractCapability[Any]):
     ) -> ModelRequestContext:
         """What this hook changes is sent to the model, and is not kept in the history."""
         await self._pass_on_denials(ctx, ctx.messages)
+        if not await guardrails.input_passes(ctx):
+            return request_context
         block = ""
         for said in history.latest_from_user(ctx):
             hear = self._session(ctx).hear_user

@@ -48,7 +48,9 @@ def as_proposed(messages: Sequence[ModelMessage], call: ToolCallPart) -> ToolCal
     original = calls.get(call.tool_call_id, call).args_as_dict()
     given = call.args_as_dict()
     edit = None if given == original else given
-    return ToolCall(call.tool_call_id, call.tool_name, original, edit, response and _turn(response))
+    return ToolCall(
+        call.tool_call_id, call.tool_name, original, edit, _turn(response) if response else None
+    )
 
 
 def mark_paused(messages: Sequence[ModelMessage], call_id: str) -> None:
