@@ -164,18 +164,23 @@ def test_our_edit_is_carried_out_in_another_process_a_day_later(
     assert paid(tmp_path) == [200]
 
 
-@pytest.mark.parametrize(("amount", "expected"), [(80, [80]), (5000, [])])
-def test_the_frameworks_edit_goes_through_the_gate(
-    held, mind, framework, tmp_path, amount, expected
-):
+def test_the_frameworks_edit_goes_through_the_gate(held, mind, framework, tmp_path):
     chat, trace_id = held()
     if framework == "openai_agents":  # it has no edit of its own
-        mind.approve(trace_id, by="ana", arguments={"amount": amount})
+        mind.approve(trace_id, by="ana", arguments={"amount": 80})
         turn = chat.resume()
     else:
-        turn = chat.resume(arguments={"amount": amount})
-    assert (paid(tmp_path), mind.receipt(trace_id)["arguments"]) == (expected, {"amount": amount})
-    assert ("approver changed" if expected else "Too much.") in turn.tool_results[-1]
+        turn = chat.resume(arguments={"amount": 80})
+    assert (paid(tmp_path), mind.receipt(trace_id)["arguments"]) == ([80], {"amount": 80})
+    assert "approver changed" in turn.tool_results[-1]
+
+
+@pytest.mark.parametrize("framework", ["langchain", "pydantic_ai"])
+def test_an_edit_that_the_policy_denies_leaves_the_agent_paused(held, mind, realm, tmp_path):
+    chat, _ = held(400)
+    turn = chat.resume(arguments={"amount": 4000})
+    assert (turn.paused, turn.tool_results, len(mind.approvals(realm))) == (1, [], 1)
+    assert (chat.resume(arguments={"amount": 40}).paused, paid(tmp_path)) == (0, [40])
 
 
 @pytest.mark.parametrize("approved_by_us", [False, True])
