@@ -83,7 +83,12 @@ def rules(mind: Antahkarana, home: Home, folder: Path) -> None:
 
 def grounding(mind: Antahkarana, home: Home, folder: Path) -> None:
     names = yaml.safe_load((folder / "airline.policy.yaml").read_bytes())["actions"]
-    mind.apply_policy({"version": "ids", "actions": {name: {"grounded": IDS} for name in names}})
+    events = (
+        event for each in read_lines(folder / "airline-dev.jsonl") for event in each["events"]
+    )
+    sources = {event["tool"]: 1.0 for event in events if "tool" in event}
+    actions = {name: {"grounded": IDS} for name in names}
+    mind.apply_policy({"version": "ids", "sources": sources, "actions": actions})
     counts: Counter[tuple[bool, bool]] = Counter()
     for call, receipt in replay_all(mind, folder, messages=True):
         counts[call["right"], receipt["policy_check"]["rule"] == "grounded"] += 1
