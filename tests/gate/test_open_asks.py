@@ -217,3 +217,12 @@ def test_a_key_of_the_realm_and_the_command_can_withdraw(mind, ask, http, realm)
     assert http("app", realm).post(path, json={"reason": "Gone"}).json()["verdict"] == "discarded"
     assert json.loads(command("withdraw", ask(500), "--json").stdout)["verdict"] == "discarded"
     assert mind.approvals(realm) == []
+
+
+def test_the_command_that_the_inbox_prints_approves_no_later_edit(mind, ask, realm):
+    trace_id = ask(2000)
+    printed = " ".join(command("approvals", "--realm", realm).stdout.split())
+    assert f"approve {trace_id} --version 0" in printed
+    mind.approve(trace_id, by="ana", arguments={"amount": 2400, "order": 7})
+    late = command("approve", trace_id, "--version", 0, "--by", "bo")
+    assert (late.returncode, "ana has edited" in late.stderr) == (1, True)

@@ -71,15 +71,17 @@ def approve(
     arguments: Annotated[
         str | None, typer.Option(help="Your version of them all, as JSON.")
     ] = None,
+    version: Annotated[
+        int | None, typer.Option(help="The ask's version. Refuse if it was edited since.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say yes to an ask, perhaps with edited arguments."""
     from antahkarana.client.arguments import parse_operator
 
     edited = from_json(arguments, "--arguments")
-    _show_answer(
-        connect().approve(trace_id, parse_operator(by), reason, edited), as_json, approving=True
-    )
+    answer = connect().approve(trace_id, parse_operator(by), reason, edited, version=version)
+    _show_answer(answer, as_json, approving=True)
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -138,7 +140,7 @@ def _draw_asks(asks: "list[Ask]") -> None:
                 "approved by": [given.by for given in ask.answers if not given.void],
                 "expires": ask.expires_at,
                 "link": ask.link,
-                "trace id": ask.trace_id,
+                "to approve": f"antahkarana approve {ask.trace_id} --version {ask.version}",
                 **{name: note for name, note in notes.items() if note},
             }
         )
