@@ -6,7 +6,6 @@ from antahkarana.contracts.memory import Kind
 from antahkarana.memory import lifecycle
 from antahkarana.memory.store import SWEEP_BATCH
 from antahkarana.models import cycles, maintenance, search_index, store_items
-from antahkarana.models.base import clock
 from antahkarana.models.cycles import VitalsRow
 from antahkarana.models.memories import MemoryRow, PendingJob
 from antahkarana.scheduler.context import CycleContext
@@ -78,7 +77,7 @@ def drop_expired_items(context: CycleContext) -> None:
     """Delete the store's items whose TTL has passed. Reads already leave them out."""
     while True:
         with context.batch() as db:
-            count = store_items.drop_expired(db, min(context.now, clock(db)), SWEEP_BATCH)
+            count = store_items.drop_expired(db, context.real_now(db), SWEEP_BATCH)
             context.note("store items deleted", "Their TTL had passed.", count=count)
         if count < SWEEP_BATCH or context.dry_run:
             return
