@@ -137,7 +137,7 @@ def test_what_was_put_comes_back_unchanged_after_every_cycle(spare):
         for cycle in ("hygiene", "nightly"):
             mind.run_cycle(cycle, now=datetime.now(UTC) + timedelta(days=3_000))
         assert {item.key: repr(item.value) for item in store.search(())} == dict.fromkeys(
-            ("one", "twin"), repr(value)
+            ("one", "twin", "brief"), repr(value)
         )
 
 
