@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 import yaml
 
-from antahkarana.memory import contradiction, linking
-from antahkarana.memory.text.claims import Reading, read
+from antahkarana.memory import linking
 from antahkarana.models.contradictions import MIN_WEIGHT
+from antahkarana.reading.plain import Conflict
+from antahkarana.reading.reader import Reading, read
 
 PAIRS = Path(__file__).parent / "data" / "pairs.yaml"
 
@@ -29,15 +30,10 @@ class Message(NamedTuple):
     text: str
 
 
-def weigh(
-    earlier: Reading, later: Reading, *, same_session: bool, distance: int
-) -> contradiction.Conflict:
-    conflicts = [contradiction.compare(earlier, later, 0.0, same_session=same_session)]
+def weigh(earlier: Reading, later: Reading, *, same_session: bool, distance: int) -> Conflict:
+    conflicts = [later.conflict_with(earlier, 0.0, same_session)]
     if same_session and distance <= linking.RECENT_MESSAGES:
-        conflicts += [
-            contradiction.resolve(claim, earlier, adjacent=distance == 1)
-            for claim in contradiction.corrections(later)
-        ]
+        conflicts.append(later.correction_of(earlier, adjacent=distance == 1))
     return max(conflicts, key=lambda conflict: conflict.weight)
 
 
@@ -56,7 +52,9 @@ def measure_chat(name: str, messages: Iterable[Message]) -> None:
             continue
         later = read(message.text)
         before = said[message.realm, message.speaker]
-        for distance, (other, earlier) in enumerate(reversed(before if later.claims else []), 1):
+        for distance, (other, earlier) in enumerate(
+            reversed(before if later.has_claims else []), 1
+        ):
             same_session = other.session == message.session
             conflict = weigh(earlier, later, same_session=same_session, distance=distance)
             if conflict.weight >= MIN_WEIGHT:

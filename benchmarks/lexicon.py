@@ -17,7 +17,7 @@ import yaml
 
 from antahkarana.memory.embedding import model_files, onnx
 from antahkarana.memory.embedding.vectors import Floats
-from antahkarana.memory.text import lexicon
+from antahkarana.reading.english import lexicon
 from antahkarana.utils.settings import DEFAULT_MODEL
 
 LABELS = Path(__file__).parent / "data" / "attributes.yaml"

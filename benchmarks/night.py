@@ -14,8 +14,8 @@ from pathlib import Path
 import yaml
 
 from antahkarana import Antahkarana
-from antahkarana.memory.text.shorthand import key_facts
-from antahkarana.scheduler.steps.patterns import classify
+from antahkarana.reading.shorthand import key_facts
+from antahkarana.scheduler.steps.patterns import pattern_of
 from benchmarks.common import as_note, fresh_stack, percentile, read_lines, timed
 from benchmarks.fit import LABELLED, SETS, store_chats
 
@@ -77,7 +77,7 @@ def night_on_chats(mind: Antahkarana, urls: dict[str, str], folder: Path) -> Non
 def patterns(mind: Antahkarana) -> None:
     labelled = yaml.safe_load((LABELLED / "patterns.yaml").read_text("utf-8"))
     pairs = [
-        (kind, classify(mind._runtime.encoder, text)[0])
+        (kind, pattern_of(mind._runtime.encoder, text)[0])
         for kind in labelled
         for text in labelled[kind]
     ]

@@ -14,16 +14,16 @@ from antahkarana.models.search_index import PartitionRow
 from benchmarks.common import fresh_stack, timed
 
 
-def shelve(db: Connection, shelf: int, vectors: np.ndarray) -> None:
-    """Passages with no memory behind them, whose turns are 0, -1, -2 and so on."""
-    columns = "shelf, turn, part, start, stop, length, current, in_graph, embedding"
+def fill(db: Connection, partition_id: int, vectors: np.ndarray) -> None:
+    """Passages with no memory behind them, whose positions are 0, -1, -2 and so on."""
+    columns = "partition_id, position, part, start, stop, length, current, in_graph, embedding"
     copy = f"COPY antahkarana.passages ({columns}) FROM STDIN (FORMAT BINARY)"
     with db.connection.cursor().copy(copy) as rows:
         rows.set_types(["int8", "int8", "int2", "int4", "int4", "int4", "bool", "bool", "bytea"])
         for n, vector in enumerate(vectors):
             packed = Embedding(vector).half.to_binary()
-            rows.write_row((shelf, -n, 0, 0, 0, 0, True, n >= search.EXACT, packed))
-    db.execute(update(PartitionRow).filter_by(id=shelf).values(passages=len(vectors)))
+            rows.write_row((partition_id, -n, 0, 0, 0, 0, True, n >= search.EXACT, packed))
+    db.execute(update(PartitionRow).filter_by(id=partition_id).values(passages=len(vectors)))
 
 
 def true_neighbours(mind: Antahkarana) -> None:
@@ -45,8 +45,8 @@ def true_neighbours(mind: Antahkarana) -> None:
             f"SELECT pg_get_indexdef('antahkarana.{embedder.GRAPH}'::regclass)"
         ).scalar()
         db.exec_driver_sql(f"DROP INDEX antahkarana.{embedder.GRAPH}")  # built once, after the load
-        for realm, shelf in search_index.lock_partitions(db, list(realms)).items():
-            shelve(db, shelf.id, realms[realm])
+        for realm, partition in search_index.lock_partitions(db, list(realms)).items():
+            fill(db, partition.id, realms[realm])
         db.exec_driver_sql(f"{graph}; ANALYZE antahkarana.passages")
     for realm, vectors in realms.items():
         shares = []
@@ -60,7 +60,7 @@ def true_neighbours(mind: Antahkarana) -> None:
                     Query(query="*"),
                     40,
                 )
-            shares.append((vector, [-turn for turn in neighbours][:10]))
+            shares.append((vector, [-position for position in neighbours][:10]))
 
         times = timed(ask, sample(100))
         hits = [

@@ -60,7 +60,7 @@ def count_memories(
 def count_edges(db: Connection, realm: str | None) -> EdgeCounts:
     counts = text(f"""
         SELECT count(*) AS edges, count(*) FILTER (WHERE {links.IS_ORPHANED}) AS orphaned
-        FROM antahkarana.links l JOIN antahkarana.memories a ON a.turn = l.source
+        FROM antahkarana.links l JOIN antahkarana.memories a ON a.position = l.source
         WHERE CAST(:realm AS text) IS NULL OR a.realm = :realm
     """)
     return fetch_one(db, EdgeCounts, counts, {"realm": realm})

@@ -19,7 +19,7 @@ _PINNED = Prepared(
 _LATEST_TURNS = Prepared("""
     SELECT id::text FROM (
         SELECT id, created_at, origin, kind, speaker FROM antahkarana.memories
-        WHERE realm = :realm AND session = :session ORDER BY turn DESC LIMIT :turns) latest
+        WHERE realm = :realm AND session = :session ORDER BY position DESC LIMIT :turns) latest
     WHERE (origin IN ('run', 'proposal') OR kind = 'episode' AND speaker IS NOT NULL)
     AND created_at >= coalesce((
         SELECT created_at FROM (SELECT session, created_at FROM antahkarana.runs

@@ -39,9 +39,9 @@ _OPEN = (
     .join(_target, _target.position == LinkRow.target)
     .where(LinkRow.kind == Link.RIVAL, LinkRow.weight >= MIN_WEIGHT, _ended_at.is_(None))
 )
-_turns = integer_array("turns")
+_positions = integer_array("positions")
 _INVOLVING = Prepared(
-    _OPEN.where((LinkRow.source == any_(_turns)) | (LinkRow.target == any_(_turns)))
+    _OPEN.where((LinkRow.source == any_(_positions)) | (LinkRow.target == any_(_positions)))
 )
 
 
@@ -53,7 +53,7 @@ def newest(db: Connection, realm: str, limit: int, offset: int) -> list[Contradi
 
 
 def involving(db: Connection, positions: Sequence[int]) -> list[Contradiction]:
-    return fetch_all(db, Contradiction, _INVOLVING, {"turns": positions}) if positions else []
+    return fetch_all(db, Contradiction, _INVOLVING, {"positions": positions}) if positions else []
 
 
 def count(db: Connection, realm: str | None) -> int:
@@ -62,19 +62,21 @@ def count(db: Connection, realm: str | None) -> int:
 
 
 _WITH_KEYWORDS = Prepared("""
-    SELECT DISTINCT found.turn
+    SELECT DISTINCT found.position
     FROM json_array_elements(CAST(:lookups AS json)) lookup,
     LATERAL (SELECT array_agg(CAST(term AS bigint)) AS terms
              FROM json_array_elements_text(lookup) term) wanted,
     LATERAL (
-        SELECT turn FROM (
-            SELECT DISTINCT turn FROM antahkarana.postings
-            WHERE shelf = :shelf AND term = wanted.terms[1] ORDER BY turn DESC LIMIT 200) newest
+        SELECT position FROM (
+            SELECT DISTINCT position FROM antahkarana.postings
+            WHERE partition_id = :partition_id AND term = wanted.terms[1]
+            ORDER BY position DESC LIMIT 200) newest
         WHERE NOT EXISTS (
             SELECT FROM unnest(wanted.terms[2 :]) other WHERE NOT EXISTS (
                 SELECT FROM antahkarana.postings p
-                WHERE p.shelf = :shelf AND p.term = other AND p.turn = newest.turn))
-        ORDER BY turn DESC LIMIT :limit) found
+                WHERE p.partition_id = :partition_id AND p.term = other
+                AND p.position = newest.position))
+        ORDER BY position DESC LIMIT :limit) found
 """)
 
 
@@ -82,7 +84,7 @@ def with_keywords(
     db: Connection, partition_id: int, lookups: Sequence[Sequence[int]], limit: int
 ) -> list[int]:
     """For each list of terms, the newest memories that hold them all, superseded ones too."""
-    values = {"shelf": partition_id, "lookups": to_json(lookups).decode(), "limit": limit}
+    values = {"partition_id": partition_id, "lookups": to_json(lookups).decode(), "limit": limit}
     return _WITH_KEYWORDS.scalars(db, values) if lookups else []
 
 

@@ -134,7 +134,7 @@ def count_refused(db: Connection) -> int:
 
 def count_waiting(db: Connection) -> int:
     waiting = (
-        "SELECT count(DISTINCT (turn, part)) FROM antahkarana.passages "
+        "SELECT count(DISTINCT (position, part)) FROM antahkarana.passages "
         "WHERE embedding IS NULL AND NOT embedding_refused"
     )
     return int(db.exec_driver_sql(waiting).scalar_one()) + store_items.count_waiting(db)
@@ -142,10 +142,12 @@ def count_waiting(db: Connection) -> int:
 
 def waiting_passages(db: Connection, limit: int) -> list[WaitingPassage]:
     waiting = text("""
-        SELECT turn AS position, part, substr(m.text, start + 1, stop - start) AS text
-        FROM (SELECT DISTINCT ON (turn, part) turn, part, start, stop FROM antahkarana.passages
-              WHERE embedding IS NULL AND NOT embedding_refused ORDER BY turn, part LIMIT :limit) p
-        JOIN antahkarana.memories m USING (turn)
+        SELECT position, part, substr(m.text, start + 1, stop - start) AS text
+        FROM (SELECT DISTINCT ON (position, part) position, part, start, stop
+        FROM antahkarana.passages
+              WHERE embedding IS NULL AND NOT embedding_refused
+              ORDER BY position, part LIMIT :limit) p
+        JOIN antahkarana.memories m USING (position)
     """)
     return fetch_all(db, WaitingPassage, waiting, {"limit": limit})
 
@@ -155,9 +157,9 @@ def fill_passage(
 ) -> None:
     fill = text("""
         UPDATE antahkarana.passages SET embedding = CAST(:vector AS halfvec), tokens = :tokens
-        WHERE turn = :turn AND part = :part
+        WHERE position = :position AND part = :part
     """)
-    db.execute(fill, {"turn": position, "part": part, "vector": vector, "tokens": tokens})
+    db.execute(fill, {"position": position, "part": part, "vector": vector, "tokens": tokens})
 
 
 def waiting_topics(db: Connection, limit: int) -> list[GoalRow | FocusRow]:

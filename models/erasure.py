@@ -10,13 +10,14 @@ _TABLES = text(f"""
     AND relname NOT IN ('runs', 'memories') ORDER BY relname
 """)
 _UNSHARE = text("""
-    WITH shelf AS (SELECT id FROM antahkarana.shelves WHERE realm = :realm),
+    WITH own AS (SELECT id FROM antahkarana.partitions WHERE realm = :realm),
     passages AS (
-        DELETE FROM antahkarana.passages WHERE shelf = (SELECT id FROM shelf) RETURNING turn
-    ), postings AS (DELETE FROM antahkarana.postings WHERE shelf = (SELECT id FROM shelf))
+        DELETE FROM antahkarana.passages WHERE partition_id = (SELECT id FROM own)
+        RETURNING position
+    ), postings AS (DELETE FROM antahkarana.postings WHERE partition_id = (SELECT id FROM own))
     UPDATE antahkarana.memories SET shared_with = array_remove(shared_with, :realm),
         visibility = CASE WHEN shared_with <@ ARRAY[:realm] THEN 'private' ELSE visibility END
-    WHERE turn IN (SELECT turn FROM passages) AND :realm = ANY(shared_with)
+    WHERE position IN (SELECT position FROM passages) AND :realm = ANY(shared_with)
 """)
 
 

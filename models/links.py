@@ -20,7 +20,7 @@ from antahkarana.models.prepared import Prepared
 
 MAX_NAME_MENTIONS = 8
 IS_ORPHANED = """l.kind IN ('name', 'together') AND EXISTS (
-    SELECT FROM antahkarana.memories m WHERE m.turn IN (l.source, l.target)
+    SELECT FROM antahkarana.memories m WHERE m.position IN (l.source, l.target)
     AND (m.superseded_at IS NOT NULL OR m.faded_at IS NOT NULL))"""
 
 
@@ -51,7 +51,7 @@ class EdgeToEarlier(NamedTuple):
 
 _ADD = Prepared(insert(LinkRow).on_conflict_do_nothing())
 _AROUND = Prepared("""
-    SELECT edges.* FROM unnest(CAST(:turns AS bigint[])) seed, LATERAL (
+    SELECT edges.* FROM unnest(CAST(:positions AS bigint[])) seed, LATERAL (
         (SELECT seed, target AS other, kind, weight FROM antahkarana.links
          WHERE source = seed ORDER BY weight DESC LIMIT 16)
         UNION ALL
@@ -61,16 +61,16 @@ _AROUND = Prepared("""
 """)
 _BY_NAME = Prepared(f"""
     INSERT INTO antahkarana.links (source, target, kind, weight)
-    SELECT :turn, m.turn, 'name', max(1.0 / sqrt(spread))
+    SELECT :position, m.position, 'name', max(1.0 / sqrt(spread))
     FROM unnest(CAST(:capitalised AS bigint[])) name,
-    LATERAL (SELECT turn, count(*) OVER () AS spread FROM (
-        SELECT turn FROM antahkarana.postings
-        WHERE shelf = :shelf AND term = name AND turn != :turn
+    LATERAL (SELECT position, count(*) OVER () AS spread FROM (
+        SELECT position FROM antahkarana.postings
+        WHERE partition_id = :partition_id AND term = name AND position != :position
         LIMIT {MAX_NAME_MENTIONS + 1}) few) others
-    JOIN antahkarana.memories m USING (turn)
+    JOIN antahkarana.memories m USING (position)
     WHERE spread <= {MAX_NAME_MENTIONS}
     AND (name = ANY(CAST(:names AS bigint[])) OR name = ANY(m.names))
-    AND m.realm = :realm GROUP BY m.turn ON CONFLICT DO NOTHING
+    AND m.realm = :realm GROUP BY m.position ON CONFLICT DO NOTHING
 """)
 
 
@@ -86,21 +86,21 @@ def remove(db: Connection, kind: Link, sources: Sequence[int], targets: Sequence
 
 def around(db: Connection, positions: Sequence[int]) -> list[Neighbour]:
     """The strongest edges at each of these memories, whichever way they point."""
-    return fetch_all(db, Neighbour, _AROUND, {"turns": list(positions)})
+    return fetch_all(db, Neighbour, _AROUND, {"positions": list(positions)})
 
 
 def to_earlier(db: Connection, positions: Sequence[int]) -> list[EdgeToEarlier]:
     """The edges between each of these memories and the earlier memories of its realm."""
     edges = text("""
-        SELECT own.turn AS position, other.id AS other, l.kind, l.source = own.turn AS outgoing,
+        SELECT own.position, other.id AS other, l.kind, l.source = own.position AS outgoing,
             l.weight FROM antahkarana.links l
-        JOIN antahkarana.memories own ON own.turn = greatest(l.source, l.target)
-        JOIN antahkarana.memories other ON other.turn = least(l.source, l.target)
-        WHERE (l.source = ANY(:turns) AND l.source > l.target
-               OR l.target = ANY(:turns) AND l.target > l.source) AND other.realm = own.realm
-        ORDER BY other.turn, l.kind
+        JOIN antahkarana.memories own ON own.position = greatest(l.source, l.target)
+        JOIN antahkarana.memories other ON other.position = least(l.source, l.target)
+        WHERE (l.source = ANY(:positions) AND l.source > l.target
+               OR l.target = ANY(:positions) AND l.target > l.source) AND other.realm = own.realm
+        ORDER BY other.position, l.kind
     """)
-    return fetch_all(db, EdgeToEarlier, edges, {"turns": list(positions)})
+    return fetch_all(db, EdgeToEarlier, edges, {"positions": list(positions)})
 
 
 def linked(
@@ -117,21 +117,22 @@ def add_by_name(
     db: Connection, memory: MemoryRow, partition_id: int, capitalised: list[int]
 ) -> None:
     """Link a memory to the few of its realm that share a word which, in either, is a name."""
-    where = {"realm": memory.realm, "shelf": partition_id, "turn": memory.position}
+    where = {"realm": memory.realm, "partition_id": partition_id, "position": memory.position}
     _BY_NAME.run(db, dict(where, capitalised=capitalised, names=memory.names))
 
 
 def with_derived(db: Connection, ids: Sequence[UUID]) -> list[UUID]:
     """These memories, their versions, their copies either way, and the wisdom that cites any."""
     closure = text("""
-        WITH RECURSIVE reached (turn) AS (
-            SELECT turn FROM antahkarana.memories WHERE id = ANY(:ids)
+        WITH RECURSIVE reached (position) AS (
+            SELECT position FROM antahkarana.memories WHERE id = ANY(:ids)
             UNION
             SELECT other FROM reached, LATERAL (
                 SELECT source FROM antahkarana.links
-                WHERE target = turn AND kind IN ('cites', 'copy', 'version')
-                UNION ALL SELECT target FROM antahkarana.links WHERE source = turn AND kind = 'copy'
+                WHERE target = position AND kind IN ('cites', 'copy', 'version')
+                UNION ALL SELECT target FROM antahkarana.links WHERE source = position
+                AND kind = 'copy'
             ) edge (other)
-        ) SELECT id FROM reached JOIN antahkarana.memories USING (turn)
+        ) SELECT id FROM reached JOIN antahkarana.memories USING (position)
     """)
     return list(db.scalars(closure, {"ids": list(ids)}))

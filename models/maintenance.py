@@ -139,14 +139,14 @@ def fade_wisdom(
     faded = text("""
         UPDATE antahkarana.memories w
         SET faded_at = coalesce(CAST(:now AS timestamptz), statement_timestamp())
-        WHERE w.turn IN (SELECT source FROM antahkarana.links
-                         WHERE kind = 'cites' AND target = ANY(CAST(:turns AS bigint[])))
+        WHERE w.position IN (SELECT source FROM antahkarana.links
+                         WHERE kind = 'cites' AND target = ANY(CAST(:positions AS bigint[])))
         AND w.faded_at IS NULL AND NOT w.pinned AND NOT (:if_all_faded AND EXISTS (
-            SELECT FROM antahkarana.links l JOIN antahkarana.memories m ON m.turn = l.target
-            WHERE l.source = w.turn AND l.kind = 'cites' AND m.faded_at IS NULL))
-        RETURNING w.turn
+            SELECT FROM antahkarana.links l JOIN antahkarana.memories m ON m.position = l.target
+            WHERE l.source = w.position AND l.kind = 'cites' AND m.faded_at IS NULL))
+        RETURNING w.position
     """)
-    values = {"turns": list(sources), "now": now, "if_all_faded": if_all_faded}
+    values = {"positions": list(sources), "now": now, "if_all_faded": if_all_faded}
     return list(db.scalars(faded, values))
 
 
@@ -173,30 +173,31 @@ def episodes(db: Connection, realm: str, up_to: int, limit: int) -> list[Episode
     Questions, small talk and statements that a later one contradicts are left out.
     """
     query = text(f"""
-        SELECT m.id, m.turn AS position, m.text, m.speaker, m.provenance,
+        SELECT m.id, m.position, m.text, m.speaker, m.provenance,
                halfvec_send(p.embedding) AS vector,
                array_remove(m.session || ARRAY(
                    SELECT r.session FROM antahkarana.contents
                    JOIN antahkarana.runs r ON r.id = run_id
                    WHERE memory_id = m.id AND r.realm = m.realm LIMIT 20), NULL) AS sessions,
                m.observations
-        FROM antahkarana.memories m JOIN antahkarana.passages p USING (turn)
-        WHERE m.realm = :realm AND m.turn <= :turn AND m.kind = 'episode' AND m.origin != 'proposal'
+        FROM antahkarana.memories m JOIN antahkarana.passages p USING (position)
+        WHERE m.realm = :realm AND m.position <= :position AND m.kind = 'episode'
+        AND m.origin != 'proposal'
         AND m.visibility = 'private' AND p.current AND p.embedding IS NOT NULL
         AND p.part = 0 AND p.stop <= 300 AND m.form = 'statement' AND NOT EXISTS (
             SELECT FROM antahkarana.links l
-            WHERE l.source = m.turn AND l.kind = 'rival' AND l.weight >= {MIN_WEIGHT})
-        ORDER BY m.turn DESC LIMIT :limit
+            WHERE l.source = m.position AND l.kind = 'rival' AND l.weight >= {MIN_WEIGHT})
+        ORDER BY m.position DESC LIMIT :limit
     """)
-    return fetch_all(db, Episode, query, {"realm": realm, "turn": up_to, "limit": limit})
+    return fetch_all(db, Episode, query, {"realm": realm, "position": up_to, "limit": limit})
 
 
 def passage_vectors(db: Connection, position: int) -> list[bytes]:
     query = text("""
         SELECT DISTINCT ON (part) halfvec_send(embedding) FROM antahkarana.passages
-        WHERE turn = :turn AND embedding IS NOT NULL ORDER BY part
+        WHERE position = :position AND embedding IS NOT NULL ORDER BY part
     """)
-    return list(db.scalars(query, {"turn": position}))
+    return list(db.scalars(query, {"position": position}))
 
 
 def fold_uses(db: Connection, after: int, limit: int, now: datetime) -> FoldedUses:
@@ -209,19 +210,21 @@ def fold_uses(db: Connection, after: int, limit: int, now: datetime) -> FoldedUs
         WITH page AS (SELECT * FROM antahkarana.uses WHERE id > :after ORDER BY id LIMIT :limit),
         used AS (
             UPDATE antahkarana.memories m SET used_at = latest.at
-            FROM (SELECT realm, turn, max(used_at) AS at FROM page, unnest(turns) turn
+            FROM (SELECT realm, position, max(used_at) AS at FROM page, unnest(positions) position
                   GROUP BY 1, 2) latest
-            WHERE (m.realm, m.turn) = (latest.realm, latest.turn) AND m.used_at < latest.at
+            WHERE (m.realm, m.position) = (latest.realm, latest.position) AND m.used_at < latest.at
             RETURNING m.id
         ), gone AS (
             DELETE FROM antahkarana.uses u USING page WHERE u.id = page.id
             AND (u.session IS NULL OR u.used_at < :now - interval '30 minutes')
-            RETURNING u.realm, u.turns
+            RETURNING u.realm, u.positions
         ), wired AS (
             INSERT INTO antahkarana.links AS l (source, target, kind, weight, touched_at)
-            SELECT a.turn, b.turn, 'together', least(1, count(*) * {HEBBIAN_STEP}), :now
-            FROM gone, unnest(turns[2 : 4]) other, antahkarana.memories a, antahkarana.memories b
-            WHERE a.turn = least(turns[1], other) AND b.turn = greatest(turns[1], other)
+            SELECT a.position, b.position, 'together', least(1, count(*) * {HEBBIAN_STEP}), :now
+            FROM gone, unnest(positions[2 : 4]) other, antahkarana.memories a,
+            antahkarana.memories b
+            WHERE a.position = least(positions[1], other)
+            AND b.position = greatest(positions[1], other)
             AND a.realm = gone.realm AND b.realm = gone.realm
             GROUP BY 1, 2 ON CONFLICT (source, target, kind)
             DO UPDATE SET weight = least(1, l.weight + excluded.weight), touched_at = :now

@@ -67,7 +67,9 @@ session_blocks = DatabaseSequence("threads", metadata=Row.metadata)
 class MemoryRow(Row):
     __tablename__ = "memories"
     __table_args__ = (
-        Index("memories_chores", "realm", "position", postgresql_where=text("chores != 0")),
+        Index(
+            "memories_pending_jobs", "realm", "position", postgresql_where=text("pending_jobs != 0")
+        ),
         Index(None, "realm", "position"),
         Index(
             "memories_once",
@@ -93,7 +95,7 @@ class MemoryRow(Row):
     )
 
     id: Mapped[Id] = mapped_column(primary_key=True)
-    position: Mapped[BigInt] = mapped_column("turn", key="position", unique=True)
+    position: Mapped[BigInt] = mapped_column(unique=True)
     realm: Mapped[str]
     kind: Mapped[str]
     origin: Mapped[str]
@@ -105,14 +107,13 @@ class MemoryRow(Row):
     superseded_at: Mapped[datetime | None]
     used_at: Mapped[CreatedAt]
     faded_at: Mapped[datetime | None]
-    pending_jobs: Mapped[SmallInt] = mapped_column("chores", key="pending_jobs")
+    pending_jobs: Mapped[SmallInt]
     traits: Mapped[bytes]
     names: Mapped[list[int]] = mapped_column(comment="Hashes, as in the postings.")
     theme: Mapped[SmallInt | None]
     provenance: Mapped[str]
     tags: Mapped[list[str]]
     belief_mean: Mapped[float]
-    belief_variance: Mapped[float]
     observations: Mapped[int]
     refutations: Mapped[int] = mapped_column(server_default="0")
     key: Mapped[str | None]
@@ -145,7 +146,9 @@ HAS_NOT_ENDED = MemoryRow.superseded_at.is_(None) | MemoryRow.key.is_not(None) &
 )
 
 _BY_ID = Prepared(select(MemoryRow).where(MemoryRow.id == any_(id_array("ids"))))
-_BY_POSITION = Prepared(select(MemoryRow).where(MemoryRow.position == any_(integer_array("turns"))))
+_BY_POSITION = Prepared(
+    select(MemoryRow).where(MemoryRow.position == any_(integer_array("positions")))
+)
 _SAME_WORDS = (
     select(MemoryRow)
     .filter_by(realm=bindparam("realm"), wording=bindparam("wording"))
@@ -169,7 +172,7 @@ _SAME_WRITE = Prepared(
 _NEXT_POSITION = text(f"""(
     SELECT CASE WHEN (last + 1) % {POSITIONS_PER_SESSION_BLOCK} < {POSITIONS_PER_SESSION_BLOCK - 8}
            THEN last + 1 ELSE nextval('antahkarana.threads') * {POSITIONS_PER_SESSION_BLOCK} END
-    FROM (SELECT max(turn) AS last FROM antahkarana.memories
+    FROM (SELECT max(position) AS last FROM antahkarana.memories
           WHERE realm = :in_realm AND session = :in_session) before
 )""")
 _ADD = Prepared(insert(MemoryRow).values(position=_NEXT_POSITION).returning(MemoryRow))
@@ -208,15 +211,15 @@ def any_shared(db: Connection, realm: str, memory_id: UUID | None, key: str | No
 
 
 def by_position(db: Connection, positions: Sequence[int]) -> list[MemoryRow]:
-    return fetch_all(db, MemoryRow, _BY_POSITION, {"turns": list(positions)}) if positions else []
-
-
-def symbols_of(db: Connection, realm: str, project: str) -> dict[UUID, dict[str, Any]]:
-    """The metadata of each indexed symbol of a project."""
-    symbols = select(MemoryRow.id, MemoryRow.user_metadata).filter_by(realm=realm, kind="symbol")
-    return dict(
-        db.execute(symbols.where(MemoryRow.user_metadata.contains({"project": project}))).all()
+    return (
+        fetch_all(db, MemoryRow, _BY_POSITION, {"positions": list(positions)}) if positions else []
     )
+
+
+def symbols_of(db: Connection, realm: str, folder: str) -> set[UUID]:
+    """The ids of the symbols that were indexed from a folder."""
+    symbols = select(MemoryRow.id).filter_by(realm=realm, kind="symbol")
+    return set(db.scalars(symbols.where(MemoryRow.user_metadata.contains({"folder": folder}))))
 
 
 def with_wording(

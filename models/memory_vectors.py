@@ -23,11 +23,11 @@ def vectors(
 ) -> list[MemoryVector]:
     """A page of a realm's vectors by position, or with `spread` a sample from all over it."""
     page = text(f"""
-        SELECT turn AS position, halfvec_send(embedding) AS vector FROM antahkarana.passages
-        WHERE shelf = (SELECT id FROM antahkarana.shelves WHERE realm = :realm)
-        AND turn IN (SELECT turn FROM antahkarana.memories WHERE realm = :realm)
-        AND turn > :after AND part = 0 AND current AND embedding IS NOT NULL
-        ORDER BY {"hashint8(turn)" if spread else "turn"} LIMIT :limit
+        SELECT position, halfvec_send(embedding) AS vector FROM antahkarana.passages
+        WHERE partition_id = (SELECT id FROM antahkarana.partitions WHERE realm = :realm)
+        AND position IN (SELECT position FROM antahkarana.memories WHERE realm = :realm)
+        AND position > :after AND part = 0 AND current AND embedding IS NOT NULL
+        ORDER BY {"hashint8(position)" if spread else "position"} LIMIT :limit
     """)
     return fetch_all(db, MemoryVector, page, {"realm": realm, "after": after, "limit": limit})
 
@@ -35,7 +35,7 @@ def vectors(
 def set_themes(db: Connection, positions: Sequence[int], themes: Sequence[int]) -> None:
     assign = text("""
         UPDATE antahkarana.memories m SET theme = given.theme
-        FROM unnest(CAST(:turns AS bigint[]), CAST(:themes AS int[])) given (turn, theme)
-        WHERE m.turn = given.turn AND m.theme IS DISTINCT FROM given.theme
+        FROM unnest(CAST(:positions AS bigint[]), CAST(:themes AS int[])) given (position, theme)
+        WHERE m.position = given.position AND m.theme IS DISTINCT FROM given.theme
     """)
-    db.execute(assign, {"turns": list(positions), "themes": list(themes)})
+    db.execute(assign, {"positions": list(positions), "themes": list(themes)})

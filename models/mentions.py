@@ -57,9 +57,9 @@ _MENTIONS = text(f"""
     UNION ALL
     (SELECT 'memory', to_json(m.text), m.created_at, m.provenance,
         coalesce(m.source ->> 'kind', 'chat'), m.speaker, NULL, m.origin, NULL, NULL
-     FROM antahkarana.memories m WHERE m.turn IN (
-        SELECT turn FROM antahkarana.postings WHERE term = ANY(CAST(:terms AS bigint[]))
-        AND shelf IN (SELECT id FROM antahkarana.shelves WHERE realm IN (:realm, '')))
+     FROM antahkarana.memories m WHERE m.position IN (
+        SELECT position FROM antahkarana.postings WHERE term = ANY(CAST(:terms AS bigint[]))
+        AND partition_id IN (SELECT id FROM antahkarana.partitions WHERE realm IN (:realm, '')))
      AND m.created_at <= :until AND coalesce(least(m.superseded_at, m.faded_at) > :until, true)
      AND {_matches("m.text")} ORDER BY m.created_at DESC LIMIT {MAX_MENTIONS})
 """)

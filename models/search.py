@@ -83,7 +83,7 @@ class _Half(UserDefinedType[HalfVector]):
         return f"halfvec({self.dimensions})" if self.dimensions else "halfvec"
 
 
-_partitions = bindparam("shelves", type_=ARRAY(BigInteger))
+_partitions = bindparam("partitions", type_=ARRAY(BigInteger))
 _vector = select(cast(bindparam("vector", type_=_Half()), _Half())).scalar_subquery()
 _distance = PassageRow.embedding.op("<#>", return_type=Float)(_vector)
 
@@ -119,7 +119,7 @@ def nearest(
     """The memories with the passages nearest to a vector, nearest first, with their cosines."""
 
     def run(statement: Statement, searched: Sequence[PartitionRow]) -> list[tuple[int, float]]:
-        values = {"shelves": _ids(searched), "vector": vector, "limit": limit}
+        values = {"partitions": _ids(searched), "vector": vector, "limit": limit}
         if not searched:
             return []
         if query.filtered:
@@ -158,12 +158,12 @@ def _filtered(
 
 
 _term = func.unnest(integer_array("terms")).table_valued("term").render_derived()
-_partition = func.unnest(integer_array("shelves")).table_valued("shelf").render_derived()
+_partition = func.unnest(integer_array("partitions")).table_valued("partition_id").render_derived()
 _NEWEST = (
     select(
         PostingRow.position.label("position"), PostingRow.part, PostingRow.count, PostingRow.length
     )
-    .where(PostingRow.partition_id == _partition.c.shelf, PostingRow.term == _term.c.term)
+    .where(PostingRow.partition_id == _partition.c.partition_id, PostingRow.term == _term.c.term)
     .order_by(PostingRow.position.desc())
     .limit(literal_column(str(MAX_POSTINGS)))  # as a parameter, it would be planned on each call
 )
@@ -181,7 +181,7 @@ def _packed(newest: Statement) -> Statement:
 
 
 _POSTINGS = Prepared(_packed(_NEWEST))
-POSTING = [("turn", ">i8"), ("part", ">i2"), ("count", ">i2"), ("length", ">i2")]
+POSTING = [("position", ">i8"), ("part", ">i2"), ("count", ">i2"), ("length", ">i2")]
 """The layout of one packed posting, as NumPy names it."""
 
 
@@ -189,7 +189,7 @@ def occurrences(
     db: Connection, partitions: Sequence[PartitionRow], terms: Sequence[int], query: Query
 ) -> dict[int, bytes]:
     """Each term's postings, packed: thousands of rows would cost more to parse than to find."""
-    values = {"shelves": _ids(partitions), "terms": terms}
+    values = {"partitions": _ids(partitions), "terms": terms}
     if query.filtered:
         rows = db.execute(_packed(_filtered(_NEWEST, PostingRow, query)), values)
         return {row[0]: row[1] for row in rows}
@@ -228,8 +228,8 @@ _best = (
         .label("has_gaps"),
     )
     .where(
-        PassageRow.position == any_(integer_array("turns")),
-        PassageRow.partition_id == any_(integer_array("shelves")),
+        PassageRow.position == any_(integer_array("positions")),
+        PassageRow.partition_id == any_(integer_array("partitions")),
     )
     .ext(distinct_on(PassageRow.position))
     .order_by(PassageRow.position, _similarity.desc().nulls_last(), PassageRow.part)
@@ -268,8 +268,8 @@ def candidates(
         passes = func.coalesce(and_(*memory_filters.matching(query)), False)
         statement = _CANDIDATES.add_columns(passes.label("eligible"))
     values = {
-        "shelves": _ids(partitions),
-        "turns": positions,
+        "partitions": _ids(partitions),
+        "positions": positions,
         "vector": vector,
     }
     return fetch_all(db, Candidate, statement, values)

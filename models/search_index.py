@@ -1,7 +1,6 @@
 """The search index. Each realm has a partition, which holds every memory that the realm may see.
 
 So no search ever filters by visibility: it reads its realm's partition and the global one.
-In SQL a partition is named `shelf`, and a memory's position `turn`.
 """
 
 from collections.abc import Sequence
@@ -34,7 +33,7 @@ MAX_SPEAKERS = 200
 
 
 class PartitionRow(Row):
-    __tablename__ = "shelves"
+    __tablename__ = "partitions"
 
     id: Mapped[BigInt] = mapped_column(Identity(), primary_key=True)
     realm: Mapped[str] = mapped_column(unique=True)
@@ -53,14 +52,14 @@ class PassageRow(Row):
         Index("passages_exact", "partition_id", postgresql_where=text("NOT in_graph")),
     )
 
-    partition_id: Mapped[BigInt] = mapped_column("shelf", key="partition_id", primary_key=True)
-    position: Mapped[BigInt] = mapped_column("turn", key="position", primary_key=True)
+    partition_id: Mapped[BigInt] = mapped_column(primary_key=True)
+    position: Mapped[BigInt] = mapped_column(primary_key=True)
     part: Mapped[SmallInt] = mapped_column(primary_key=True)
     start: Mapped[int]
     stop: Mapped[int]
     length: Mapped[int]
     current: Mapped[bool]
-    in_graph: Mapped[bool] = mapped_column(comment="Late on a large shelf, so in HNSW.")
+    in_graph: Mapped[bool] = mapped_column(comment="Whether it is in the HNSW index.")
     embedding: Mapped[list[float] | None] = mapped_column(HALFVEC())
     embedding_refused: Mapped[bool] = mapped_column(server_default="false")
     tokens: Mapped[bytes | None] = mapped_column(comment="The signs of each word's own vector.")
@@ -69,11 +68,11 @@ class PassageRow(Row):
 class PostingRow(Row):
     __tablename__ = "postings"
 
-    partition_id: Mapped[BigInt] = mapped_column("shelf", key="partition_id", primary_key=True)
+    partition_id: Mapped[BigInt] = mapped_column(primary_key=True)
     term: Mapped[BigInt] = mapped_column(
         comment="A hash, so that no index holds a word.", primary_key=True
     )
-    position: Mapped[BigInt] = mapped_column("turn", key="position", primary_key=True)
+    position: Mapped[BigInt] = mapped_column(primary_key=True)
     part: Mapped[SmallInt] = mapped_column(primary_key=True)
     count: Mapped[SmallInt]
     length: Mapped[SmallInt]
@@ -89,7 +88,7 @@ class NewPassage(NamedTuple):
 
 
 _LOCK = Prepared("""
-    INSERT INTO antahkarana.shelves AS s (realm)
+    INSERT INTO antahkarana.partitions AS s (realm)
     SELECT realm FROM unnest(CAST(:realms AS text[])) realm ORDER BY realm
     ON CONFLICT (realm) DO UPDATE SET realm = s.realm
     RETURNING id, realm, passages, length, speakers
@@ -102,20 +101,21 @@ _READABLE = Prepared(
 )
 _ADD_PASSAGE = """
     INSERT INTO antahkarana.passages
-        (shelf, turn, part, start, stop, length, current, in_graph, embedding, tokens)
-    VALUES (:shelf, :turn, :part, :start, :stop, :length, :current, :in_graph,
+        (partition_id, position, part, start, stop, length, current, in_graph, embedding, tokens)
+    VALUES (:partition_id, :position, :part, :start, :stop, :length, :current, :in_graph,
             CAST(:vector AS halfvec), :tokens)
 """
 _ADD_LATER_PASSAGE = Prepared(_ADD_PASSAGE)
 _ADD_FIRST_PASSAGE_AND_POSTINGS = Prepared(f"""
     WITH first AS ({_ADD_PASSAGE}), grown AS (
-        UPDATE antahkarana.shelves SET passages = passages + :passages, length = length + :terms,
+        UPDATE antahkarana.partitions SET passages = passages + :passages, length = length + :terms,
         speakers = CASE WHEN CAST(:speaker AS text) IS NULL OR :speaker = ANY(speakers)
                    THEN speakers ELSE (CAST(:speaker AS text) || speakers)[1 : {MAX_SPEAKERS}] END
-        WHERE id = :shelf
+        WHERE id = :partition_id
     )
-    INSERT INTO antahkarana.postings (shelf, turn, term, part, count, length)
-    SELECT :shelf, :turn, (p ->> 0)::bigint, (p ->> 1)::int, (p ->> 2)::int, (p ->> 3)::int
+    INSERT INTO antahkarana.postings (partition_id, position, term, part, count, length)
+    SELECT :partition_id, :position,
+        (p ->> 0)::bigint, (p ->> 1)::int, (p ->> 2)::int, (p ->> 3)::int
     FROM jsonb_array_elements(CAST(:postings AS jsonb)) p
 """)
 
@@ -152,8 +152,8 @@ def add(
 ) -> None:
     """Index one memory in one partition. `postings` is JSON: rows of term, part, count, length."""
     shared = {
-        "shelf": partition_id,
-        "turn": memory.position,
+        "partition_id": partition_id,
+        "position": memory.position,
         "current": current,
         "in_graph": in_graph,
     }
@@ -176,17 +176,20 @@ def clear(db: Connection, positions: Sequence[int]) -> None:
     """Take memories out of every partition, along with the speakers that only they had."""
     taken = text("""
         WITH gone AS (
-            DELETE FROM antahkarana.passages WHERE turn = ANY(:turns) RETURNING shelf, length
-        ), lost AS (SELECT shelf, count(*) AS passages, sum(length) AS length FROM gone GROUP BY 1)
-        UPDATE antahkarana.shelves s
+            DELETE FROM antahkarana.passages WHERE position = ANY(:positions)
+            RETURNING partition_id, length
+        ), lost AS (SELECT partition_id, count(*) AS passages, sum(length) AS length FROM gone
+        GROUP BY 1)
+        UPDATE antahkarana.partitions s
         SET passages = s.passages - lost.passages, length = s.length - lost.length,
             speakers = ARRAY(
                 SELECT name FROM unnest(s.speakers) name WHERE EXISTS (
-                    SELECT FROM antahkarana.passages p JOIN antahkarana.memories m USING (turn)
-                    WHERE p.shelf = s.id AND m.speaker = name AND p.turn != ALL(:turns)))
-        FROM lost WHERE s.id = lost.shelf RETURNING s.id
+                    SELECT FROM antahkarana.passages p JOIN antahkarana.memories m USING (position)
+                    WHERE p.partition_id = s.id AND m.speaker = name
+                    AND p.position != ALL(:positions)))
+        FROM lost WHERE s.id = lost.partition_id RETURNING s.id
     """)
-    touched = list(db.scalars(taken, {"turns": list(positions)}))
+    touched = list(db.scalars(taken, {"positions": list(positions)}))
     db.execute(
         delete(PostingRow).where(
             PostingRow.partition_id.in_(touched), among(PostingRow.position, positions)

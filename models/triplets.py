@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, Index, Text, cast, select
 from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped
 
 from antahkarana.contracts.memory import Triplet
 from antahkarana.models import memory_filters
@@ -17,7 +17,7 @@ class TripletRow(Row):
     __tablename__ = "triplets"
     __table_args__ = (Index(None, "realm", "subject"), Index(None, "realm", "object"))
 
-    position: Mapped[MemoryPosition] = mapped_column("turn", key="position")
+    position: Mapped[MemoryPosition]
     realm: Mapped[str]
     subject: Mapped[str]
     predicate: Mapped[str]

@@ -19,22 +19,22 @@ class UseRow(Row):
     id: Mapped[BigInt] = mapped_column(Identity(), primary_key=True)
     realm: Mapped[str]
     session: Mapped[str | None]
-    positions: Mapped[list[int]] = mapped_column("turns", key="positions")
+    positions: Mapped[list[int]]
     used_at: Mapped[CreatedAt]
 
 
 _PRIMED = Prepared("""
-    (SELECT unnest(turns) FROM (
-        SELECT turns[1 : 2] AS turns FROM antahkarana.uses
+    (SELECT unnest(positions) FROM (
+        SELECT positions[1 : 2] AS positions FROM antahkarana.uses
         WHERE realm = :realm AND session = :session AND used_at > now() - interval '30 minutes'
         ORDER BY id DESC LIMIT 1) latest)
-    UNION (SELECT turn FROM antahkarana.memories WHERE realm = :realm AND session = :session
-           ORDER BY turn DESC LIMIT 1)
+    UNION (SELECT position FROM antahkarana.memories WHERE realm = :realm AND session = :session
+           ORDER BY position DESC LIMIT 1)
 """)
 
 _ADD = Prepared("""
-    INSERT INTO antahkarana.uses (realm, session, turns) VALUES (:realm, :session, ARRAY(
-        SELECT turn FROM unnest(CAST(:ids AS uuid[])) WITH ORDINALITY used (id, rank)
+    INSERT INTO antahkarana.uses (realm, session, positions) VALUES (:realm, :session, ARRAY(
+        SELECT position FROM unnest(CAST(:ids AS uuid[])) WITH ORDINALITY used (id, rank)
         JOIN antahkarana.memories USING (id) ORDER BY rank))
 """)
 

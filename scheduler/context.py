@@ -17,11 +17,11 @@ from antahkarana.contracts.health import Change
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.llm.prompts import prompts
 from antahkarana.memory.embedding.interface import TextRefused
-from antahkarana.memory.text.secrets import has_secret
 from antahkarana.models import cycles, maintenance, progress
 from antahkarana.models.base import clock
 from antahkarana.models.memories import MemoryRow
 from antahkarana.policy.rulebook import Rulebook
+from antahkarana.reading.masking.secrets import has_secret
 from antahkarana.tasks.runtime import Runtime
 
 log = logging.getLogger(__name__)

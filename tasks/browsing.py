@@ -14,7 +14,7 @@ from antahkarana.contracts.memory import Memory
 from antahkarana.contracts.policy import ActionLimit
 from antahkarana.contracts.request import realm_key
 from antahkarana.memory import forgetting
-from antahkarana.memory.reading import as_memory, is_visible
+from antahkarana.memory.rows import as_memory, is_visible
 from antahkarana.models import charges, ledger, listing, memories
 from antahkarana.models.ledger import LedgerRow
 from antahkarana.models.listing import AskPage, MemoryView, RunSummary

@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.result import Focus, Goal
-from antahkarana.memory.text.words import opening
 from antahkarana.models import focuses, goals, progress
 from antahkarana.models.base import lock
 from antahkarana.models.focuses import FocusRow
 from antahkarana.models.goals import GoalRow
 from antahkarana.models.progress import QueuedRun
+from antahkarana.reading.words import opening
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.tasks.service import RunService
 from antahkarana.utils.parsing import not_found

@@ -7,8 +7,7 @@ from sqlalchemy import Connection
 from antahkarana.contracts.errors import Conflict, QueueFull
 from antahkarana.contracts.request import Request, digest
 from antahkarana.contracts.tuning import Tuning
-from antahkarana.memory.recall.query import is_by_assistant
-from antahkarana.memory.text.chat import storable_chat
+from antahkarana.memory.speakers import is_by_assistant
 from antahkarana.models import joined, progress, runs
 from antahkarana.models.app_connection import AppConnection
 from antahkarana.models.base import Values
@@ -16,6 +15,7 @@ from antahkarana.models.database import Database
 from antahkarana.models.joined import KeyedRun
 from antahkarana.models.progress import QueuedRun
 from antahkarana.models.runs import RunRow
+from antahkarana.reading.masking.chat import storable_chat
 from antahkarana.utils.parsing import parse
 
 LONG_TEXT = 20_000
@@ -95,6 +95,6 @@ def _refuse_overflow(waited: float | None, tuning: Tuning) -> None:
 
 
 def _digest(request: Request) -> bytes:
-    """It leaves out what `guard` adds for its own use, which format 0001 didn't have."""
+    """Hash a request, without what `guard` adds for its own use."""
     internal = {"action": {"resume_error", "argument_types"}}
     return digest(request.model_dump(mode="json", exclude_defaults=True, exclude=internal))

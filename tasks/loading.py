@@ -9,13 +9,13 @@ from antahkarana.config.cache import PolicyCache, Rules
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.names import LayerID, Status
 from antahkarana.contracts.request import Request
-from antahkarana.contracts.signals import Impression
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.models import progress
 from antahkarana.models.progress import RunState
 from antahkarana.policy.rulebook import NO_POLICY, Rulebook
 from antahkarana.tasks.order import OFF_THE_PIPELINE
 from antahkarana.utils.parsing import not_found
+from antahkarana.workers.core.stored import load_impression
 from antahkarana.workers.run import Run
 
 
@@ -42,7 +42,7 @@ def as_run(db: Connection, policy_cache: PolicyCache, row: RunState) -> Run:
         memory_id=row.memory_id,
         traceparent=row.traceparent,
         advice=row.advice or {},
-        impressions=[Impression.model_validate(stored) for stored in row.impressions or ()],
+        impressions=[load_impression(stored) for stored in row.impressions or ()],
     )
 
 

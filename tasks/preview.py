@@ -10,6 +10,7 @@ from antahkarana.contracts.request import Request
 from antahkarana.models.base import clock
 from antahkarana.tasks.results import read_context
 from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.core.driver import Preview
 from antahkarana.workers.run import Run
 
 GROUPS = (Group.SENSE, Group.ATTEND, Group.ALIGN, Group.DECIDE)
@@ -29,15 +30,11 @@ def preview(
         run = Run(
             uuid4(), 1, request, rulebook, tuning, now, now, now + timedelta(days=1), also_realms
         )
-        layers = [layer for group in GROUPS for layer in runtime.stack.groups[group]]
-        to_prepare = {
-            layer: layer.read_for_prepare(db, run) for layer in layers if run.has(layer.id)
-        }
-    run.prepared = {layer: layer.prepare(run, given) for layer, given in to_prepare.items()}
+        slow_work = runtime.driver.plan(db, GROUPS, [run])
+    runtime.driver.prepare(slow_work)
     with runtime.database.begin() as db:
         for group in GROUPS:
-            for layer in runtime.stack.turns(group, run):
-                layer.preview(db, run)
+            runtime.driver.drive(group, run, Preview(db))
     return run
 
 

@@ -14,7 +14,7 @@ from antahkarana.contracts.signals import Impression
 from antahkarana.gate import checks, halting
 from antahkarana.gate.history import HistoryGone
 from antahkarana.memory.quoting import quote_reason, quote_reasons
-from antahkarana.memory.reading import with_rows
+from antahkarana.memory.rows import with_rows
 from antahkarana.models import embedder, impressions, ledger, runs, votes
 from antahkarana.models.database import Database
 from antahkarana.policy.explaining import values_read

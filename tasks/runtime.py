@@ -13,6 +13,7 @@ from antahkarana.tasks.notifier import ResultNotifier
 from antahkarana.tasks.queue import AdmissionQueue
 from antahkarana.tasks.tracing import Tracing
 from antahkarana.utils.settings import EmbedderSettings, Servers
+from antahkarana.workers.core.driver import Driver
 from antahkarana.workers.stack import Stack
 
 REDIS_TIMEOUT = 0.4
@@ -32,6 +33,10 @@ class Runtime:
     memory: MemoryService
     stack: Stack
     tracing: Tracing
+
+    @property
+    def driver(self) -> Driver:
+        return Driver(self.stack)
 
     def close(self) -> None:
         self.notifier.close()

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import product
-from typing import Any, NamedTuple
 from uuid import UUID
 
 from sqlalchemy import Connection
@@ -15,14 +14,8 @@ from antahkarana.tasks import order
 from antahkarana.tasks.loading import as_batch
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.tasks.tracing import Spans
-from antahkarana.workers.layer import AnyLayer
+from antahkarana.workers.core.driver import Commit
 from antahkarana.workers.run import Run
-
-
-class Preparation(NamedTuple):
-    run: Run
-    layer: AnyLayer
-    given: Any
 
 
 def take_step(runtime: Runtime, groups: Sequence[Group], ids: Sequence[UUID]) -> list[UUID]:
@@ -57,13 +50,10 @@ def _take_step(
         with runtime.database.begin(durable=is_last) as db:
             batch = loaded or _load(runtime, db, groups, ids)
             spans.add({run.id: run.traceparent for run in batch})
-            work = _read_for_prepare(runtime, db, groups, batch)
-            is_slow = any(layer.has_slow_work(run, given) for run, layer, given in work)
-            if not is_slow:
-                _prepare(work)
+            if not (slow_work := runtime.driver.plan(db, groups, batch)):
                 batch = _commit(runtime, db, groups, batch, spans)
-        if is_slow:
-            _prepare(work)
+        if slow_work:
+            runtime.driver.prepare(slow_work)
             _forget_reads(batch)
             with runtime.database.begin(durable=is_last) as db:
                 batch = _commit(runtime, db, groups, batch, spans)
@@ -79,22 +69,6 @@ def _load(
     rows = progress.peek(db, ids, *order.due_for(*groups))
     rows.sort(key=lambda row: (row.realm, row.seq))  # so that batches lock in the same order
     return as_batch(db, runtime.policy_cache, rows)
-
-
-def _read_for_prepare(
-    runtime: Runtime, db: Connection, groups: Sequence[Group], batch: Sequence[Run]
-) -> list[Preparation]:
-    layers = [layer for group in groups for layer in runtime.stack.groups[group]]
-    return [
-        Preparation(run, layer, layer.read_for_prepare(db, run))
-        for run, layer in product(batch, layers)
-        if run.has(layer.id)
-    ]
-
-
-def _prepare(work: Sequence[Preparation]) -> None:
-    for run, layer, given in work:
-        run.prepared[layer] = layer.prepare(run, given)
 
 
 def _forget_reads(batch: Sequence[Run]) -> None:
@@ -113,7 +87,7 @@ def _commit(
     taken_at = progress.lock_and_mark_step(db, passes, *order.due_for(*groups))
     batch = [run for run in batch if run.id in taken_at]
     if len(batch) > 1:
-        for layer in (layer for group in groups for layer in runtime.stack.groups[group]):
+        for layer in runtime.stack.layers_of(groups):
             layer.lock_batch(db, [run for run in batch if run.has(layer.id)])
     rows = []
     for run, group in product(batch, groups):
@@ -129,11 +103,7 @@ def _commit(
 
 def _take_turns(runtime: Runtime, db: Connection, group: Group, run: Run) -> list[NewImpression]:
     before = len(run.impressions)
-    for layer in runtime.stack.turns(group, run):
-        layer.handle(db, run)
-    for layer in runtime.stack.groups[group]:
-        if run.has(layer.id):
-            layer.apply_verdict(db, run)
+    runtime.driver.drive(group, run, Commit(db))
     first_place = order.PLACES_PER_GROUP * order.GROUPS.index(group)
     return [
         NewImpression(run.id, run.pass_no, place, impression)

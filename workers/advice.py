@@ -5,6 +5,7 @@ may quote them, and the impression keeps only its choices.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
@@ -12,16 +13,16 @@ from sqlalchemy import Connection
 from antahkarana.contracts.names import Hold, LayerID, Strategy
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
-from antahkarana.controller import Effort, Route
-from antahkarana.controller.decisions import choose_route
+from antahkarana.controller import Effort
+from antahkarana.controller.decisions import choose_effort
 from antahkarana.controller.naive import effort_for
 from antahkarana.llm.client import Advice, LlmClient
 from antahkarana.llm.prompts import Prompt, Reply, prompts
-from antahkarana.memory.text.secrets import has_secret, masked_kinds
 from antahkarana.models import ledger, memories, runs
 from antahkarana.models.runs import ContentRow
+from antahkarana.reading.masking.secrets import has_secret, masked_kinds
 from antahkarana.workers.context import MAX_LESSON_CHARACTERS
-from antahkarana.workers.layer import AnyLayer, Layer
+from antahkarana.workers.layer import AnyLayer, Layer, SlowWork
 from antahkarana.workers.outcome import verdict_of
 from antahkarana.workers.pressure import narrowed_by
 from antahkarana.workers.records import AdviceRecord, Judgment
@@ -44,15 +45,11 @@ class LlmAdviceLayer(Layer[AdviceInputs, AdviceRecord]):
         self._layer = layer
         self._llm = llm
 
-    def read_for_prepare(self, db: Connection, run: Run) -> dict[str, Any]:
-        return _briefing(db, run, self.id) if run.request.advise else {}
+    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+        specs = self._prompts_for(run)
+        return partial(self._ask, run, specs, _briefing(db, run, self.id)) if specs else None
 
-    def has_slow_work(self, run: Run, given: dict[str, Any]) -> bool:
-        return run.request.advise
-
-    def prepare(self, run: Run, given: dict[str, Any]) -> dict[str, Advice]:
-        if not (specs := self._prompts_for(run)):
-            return {}
+    def _ask(self, run: Run, specs: dict[str, Prompt], given: dict[str, Any]) -> dict[str, Advice]:
         secret = masked_kinds(run.text) or has_secret(str(given))
         if withheld := "sensitive" if secret else "narrowed" if narrowed_by(run) else None:
             return {
@@ -66,7 +63,7 @@ class LlmAdviceLayer(Layer[AdviceInputs, AdviceRecord]):
     def gather(self, db: Connection, run: Run) -> AdviceInputs | None:
         choices = {
             name: advice.model_dump(exclude={"reply": {"text"}})
-            for name, advice in run.prepared[self].items()
+            for name, advice in run.prepared.get(self, {}).items()
         }
         return AdviceInputs(advice=choices) if choices else None
 
@@ -91,11 +88,13 @@ class LlmAdviceLayer(Layer[AdviceInputs, AdviceRecord]):
         skipped = set(run.tuning.skip_prompts)
         if not run.precedents().lessons:
             skipped.add("viveka.precedent")
-        return {
-            name: spec
-            for name, spec in prompts().items()
-            if self.id in spec.tags and "nightly" not in spec.tags and name not in skipped
-        }
+        return {name: spec for name, spec in prompts_of(self.id).items() if name not in skipped}
+
+
+def prompts_of(layer: LayerID) -> dict[str, Prompt]:
+    """Return the prompts by which a layer takes advice during a run."""
+    specs = prompts().items()
+    return {name: spec for name, spec in specs if layer in spec.tags and "nightly" not in spec.tags}
 
 
 def _objections(advice: dict[str, Advice]) -> Iterator[Objection]:
@@ -112,7 +111,7 @@ def _effort(run: Run) -> int:
     """Buddhi's choice. Before Buddhi has had its turn, the stakes and the priority set it."""
     judgment = run.record(Judgment)
     effort = (judgment and judgment.effort) or effort_for(max(run.stakes, run.request.priority / 2))
-    return list(Effort).index(choose_route(Route(None, effort), run.pack).effort)
+    return list(Effort).index(choose_effort(effort, run.max_effort))
 
 
 def _briefing(db: Connection, run: Run, layer: LayerID) -> dict[str, Any]:

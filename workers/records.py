@@ -1,7 +1,8 @@
 """What each layer outputs. Layers read each other's records, and never import each other.
 
 A record's fields are stored as its impression's `residue`, and shown in the receipt under its
-`artifact`. Stored records are read by today's classes, so a new field needs a default.
+`artifact`. Stored records are read by today's classes, so a new field needs a default, or a
+conversion in `stored.py`.
 """
 
 from datetime import date, datetime
@@ -10,7 +11,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from antahkarana.contracts.memory import Form, Kind
-from antahkarana.contracts.names import Mode, Status, Strategy
+from antahkarana.contracts.names import LayerID, Mode, Status, Strategy
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.controller import Disposition, Effort
@@ -30,6 +31,8 @@ class LayerRecord(Frozen, frozen=True):
     outcome: str = Field(default="", exclude=True)
     certainty: float = Field(default=1.0, exclude=True)
     objections: tuple[Objection, ...] = Field(default=(), exclude=True)
+    next_turns: tuple[LayerID, ...] = Field(default=(), exclude=True)
+    """The layers that take another turn right after this one."""
 
     def summary(self) -> str:
         """One line for a person who reads a trace."""
@@ -66,11 +69,8 @@ class Envelope(LayerRecord, frozen=True):
     """False for a function's call on which memory could change nothing. It isn't embedded."""
     reworded: bool = False
     """Its embedding is of a rewording that suits a search, so it must not be stored."""
-
-    @property
-    def form(self) -> Form | None:
-        """As `kept_as`, which older records lack."""
-        return self.kept_as or (Form.STATEMENT if self.speech == "statement" else None)
+    reader: int = 0
+    """The version of the rules that read it."""
 
     def summary(self) -> str:
         notes = [
@@ -216,8 +216,6 @@ class PolicyCheck(LayerRecord, frozen=True):
     status: str
     rule: str | None
     reason: str
-    has_grounds: bool | None = Field(default=None, exclude_if=lambda value: value is None)
-    """Only runs that an earlier release stored have it, and their receipts still show it."""
 
     def summary(self) -> str:
         return self.reason

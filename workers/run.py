@@ -9,23 +9,23 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Query
-from antahkarana.contracts.names import LayerID, Mode
+from antahkarana.contracts.names import Hold, LayerID
 from antahkarana.contracts.policy import HIGH_STAKES, Agent, Policy
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.signals import Impression, Objection
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.contracts.values import Frozen
-from antahkarana.controller import Effort, PolicyPack
+from antahkarana.controller import Effort
 from antahkarana.llm.client import Advice
 from antahkarana.llm.prompts import Reply
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.recall.hits import Hit, SearchResult
-from antahkarana.memory.recall.query import is_by_assistant
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.text.visible import visible_text
-from antahkarana.memory.text.words import has_question_mark
+from antahkarana.memory.speakers import is_by_assistant
 from antahkarana.models import search_index
 from antahkarana.policy.rulebook import Rulebook
+from antahkarana.reading.reader import Reading, read
+from antahkarana.reading.words import has_question_mark, visible_text
 from antahkarana.utils.lazy import cached_property
 from antahkarana.workers.records import (
     AdviceRecord,
@@ -64,15 +64,22 @@ class Run:
     """A model's words, by prompt."""
     impressions: list[Impression] = field(default_factory=list)
     prepared: dict[object, Any] = field(default_factory=dict)
-    """What each layer's `prepare` returned."""
+    """The result of each layer's slow work."""
     reads: dict[tuple[Any, ...], Any] = field(default_factory=dict)
     _parsed: dict[tuple[int, type], Any] = field(default_factory=dict, init=False)
     """Each impression's inputs and record, by its place in `impressions` and their type."""
+
+    def __post_init__(self) -> None:
+        self.loaded_at = self.now
 
     @cached_property
     def text(self) -> str:
         """The message, normalised."""
         return visible_text(self.request.text)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(self.text)
 
     @cached_property
     def discard_objections(self) -> list[Objection]:
@@ -107,6 +114,14 @@ class Run:
         return [objection for each in self.impressions for objection in each.objections]
 
     @property
+    def has_expired(self) -> bool:
+        return any(objection.hold is Hold.EXPIRE for objection in self.objections)
+
+    @property
+    def max_effort(self) -> Effort:
+        return list(Effort)[self.tuning.max_effort]
+
+    @property
     def may_have_answers(self) -> bool:
         return self.pass_no > 1 or self.record(ApprovalRecord) is not None
 
@@ -123,15 +138,6 @@ class Run:
     def has(self, layer: LayerID) -> bool:
         return layer not in self.tuning.disabled
 
-    @property
-    def pack(self) -> PolicyPack:
-        """The policy and the tuning, as the controller reads them."""
-        return PolicyPack(
-            discards=lambda _: bool(self.discard_objections) and self.policy.mode is Mode.ENFORCE,
-            model_threshold=self.tuning.answer_confidence,
-            max_effort=list(Effort)[self.tuning.max_effort],
-        )
-
     def add(self, impression: Impression, inputs: Frozen, record: LayerRecord) -> None:
         for value in (inputs, record):
             self._parsed[len(self.impressions), type(value)] = value
@@ -139,17 +145,17 @@ class Run:
 
     def records(self, record_type: type[Output]) -> list[Output]:
         """Every record of a type so far. A layer that is switched off or idle leaves none."""
-        return [self._parse(place, record_type) for place in self._places(record_type)]
+        return [self.parse(place, record_type) for place in self._places(record_type)]
 
     def record(self, record_type: type[Output]) -> Output | None:
         """The latest record of a type."""
         places = self._places(record_type)
-        return self._parse(places[-1], record_type) if places else None
+        return self.parse(places[-1], record_type) if places else None
 
     def inputs_of(self, record_type: type[LayerRecord], inputs_type: type[Inputs]) -> Inputs | None:
         """What the latest record of a type was decided from."""
         places = self._places(record_type)
-        return self._parse(places[-1], inputs_type) if places else None
+        return self.parse(places[-1], inputs_type) if places else None
 
     def query(self, keywords: str = "") -> Query:
         """The search for the message, or one for `keywords` alone."""
@@ -225,7 +231,8 @@ class Run:
         kind = record_type.artifact
         return [place for place, each in enumerate(self.impressions) if each.impulse.kind == kind]
 
-    def _parse(self, place: int, value_type: type[Inputs]) -> Inputs:
+    def parse(self, place: int, value_type: type[Inputs]) -> Inputs:
+        """Return the record, or the inputs, of the impression at a place."""
         if (place, value_type) not in self._parsed:
             stored = self.impressions[place]
             record = dict(
@@ -235,7 +242,7 @@ class Run:
                 objections=stored.objections,
             )
             fields = record if issubclass(value_type, LayerRecord) else stored.impulse.payload
-            self._parsed[place, value_type] = value_type.model_validate(fields)
+            self._parsed[place, value_type] = value_type.model_validate(fields, extra="ignore")
         return cast(Inputs, self._parsed[place, value_type])
 
     def shown(self) -> SearchResult:

@@ -1,18 +1,16 @@
 """Finds the layers in their groups' folders, and puts them in the order of `LayerID`."""
 
 import pkgutil
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Sequence
 from importlib import import_module
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.names import Group, Hold, LayerID
-from antahkarana.contracts.signals import Impression
+from antahkarana.contracts.names import Group, LayerID
 from antahkarana.llm.client import LlmClient
 from antahkarana.memory.service import MemoryService
 from antahkarana.models.endings import Ending
-from antahkarana.workers.advice import LlmAdviceLayer
+from antahkarana.workers.advice import LlmAdviceLayer, prompts_of
 from antahkarana.workers.layer import AnyLayer, Layer
 from antahkarana.workers.outcome import final_confidence, final_strategy, verdict_of
 from antahkarana.workers.records import Reflection
@@ -38,27 +36,15 @@ class Stack:
         self.group_of: dict[LayerID, Group] = {}
         for group, classes in _CLASSES.items():
             for layer in (cls(memory) for cls in classes):
-                if layer.takes_advice:
+                if layer.is_main and prompts_of(layer.id):
                     self.groups[group].append(LlmAdviceLayer(layer, llm))
                 self.groups[group].append(layer)
                 if layer.is_main:
                     self.main[layer.id] = layer
                     self.group_of[layer.id] = group
 
-    def turns(self, group: Group, run: Run) -> Iterator[AnyLayer]:
-        """A group's layers for a run. Each is chosen after the one before has had its turn."""
-        waiting = deque(self.groups[group])
-        while waiting:
-            layer = waiting.popleft()
-            expired = any(objection.hold is Hold.EXPIRE for objection in run.objections)
-            if run.has(layer.id) and (not expired or group in (Group.LEARN, Group.REFLECT)):
-                yield layer
-                waiting.extendleft(self.main[again] for again in reversed(layer.next_turns(run)))
-
-    def author_of(self, impression: Impression) -> AnyLayer:
-        wanted = (impression.layer, impression.impulse.kind)
-        layers = (layer for layers in self.groups.values() for layer in layers)
-        return next(layer for layer in layers if (layer.id, layer.record_type.artifact) == wanted)
+    def layers_of(self, groups: Sequence[Group]) -> list[AnyLayer]:
+        return [layer for group in groups for layer in self.groups[group]]
 
     def ending(self, db: Connection, run: Run) -> Ending:
         """The run's status after this pass. If its hold has already ended, it is requeued now."""

@@ -7,16 +7,15 @@ import numpy as np
 from antahkarana.contracts.memory import Kind, Link, Note, Origin
 from antahkarana.contracts.request import Source
 from antahkarana.memory import lifecycle
-from antahkarana.memory.contradiction import is_negated
 from antahkarana.memory.drafts import Draft
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import matrix
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.shorthand import is_faithful
-from antahkarana.memory.text.words import QUESTION_MARKS, terms
 from antahkarana.models import contradictions, links, maintenance, memories, search_index
 from antahkarana.models.maintenance import Episode
 from antahkarana.models.memories import MemoryRow, PendingJob
+from antahkarana.reading.reader import read
+from antahkarana.reading.shorthand import is_faithful
+from antahkarana.reading.words import QUESTION_MARKS, terms
 from antahkarana.scheduler.context import CycleContext
 
 ALIKE = 0.72
@@ -73,12 +72,13 @@ def _recurring(
 def _agree(episode: Episode, other: Episode, names: set[str]) -> bool:
     """A vector misses a negation, and takes two greetings for the same news."""
     shared = set(terms(episode.text)) & set(terms(other.text)) - names
+    readings = (read(episode.text), read(other.text))
     return (
         episode.speaker == other.speaker
-        and is_negated(episode.text) == is_negated(other.text)
+        and readings[0].is_negated == readings[1].is_negated
         and len(shared) >= 2
         and QUESTION_MARKS.isdisjoint(other.text)
-        and not (is_foreign(episode.text) or is_foreign(other.text))
+        and all(reading.is_understood for reading in readings)
     )
 
 
@@ -94,7 +94,7 @@ def _in_common(cases: Sequence[Episode]) -> str | None:
     between: list[str] = []
     for word in cases[0].text.split():
         stems = terms(word)
-        if is_negated(word) or (stems and shared.issuperset(stems)):
+        if read(word).is_negated or (stems and shared.issuperset(stems)):
             if kept:
                 kept += ["…"] if terms(" ".join(between)) else between
             kept.append(word)

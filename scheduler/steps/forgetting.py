@@ -4,8 +4,8 @@ from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.memory import Form
 from antahkarana.memory import forgetting, lifecycle
 from antahkarana.memory.lasting import is_lasting
-from antahkarana.memory.recall.query import is_assistant
 from antahkarana.memory.sequels import find_sequels
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import audit, maintenance, memories, search_index
 from antahkarana.models.base import among
 from antahkarana.models.memories import MemoryRow

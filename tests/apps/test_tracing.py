@@ -43,13 +43,13 @@ def assert_one_trace(spans, run_id):
 def test_an_inline_run_is_one_trace_and_an_error_gives_only_its_type(mind, app, monkeypatch):
     tracer, exported = app
     layer = mind._runtime.stack.main[LayerID.BUDDHI]
-    handle = layer.handle
+    gather = layer.gather
 
     def fail_once(db, run):
-        layer.handle = handle
+        layer.gather = gather
         raise RuntimeError(run.text)
 
-    monkeypatch.setattr(layer, "handle", fail_once)
+    monkeypatch.setattr(layer, "gather", fail_once)
     with tracer.start_as_current_span("request"):
         result = mind.process_cognitive(f"I keep {SECRET}.", realm=SECRET, inline=True)
     assert result.status == "completed"

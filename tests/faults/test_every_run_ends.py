@@ -9,7 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from antahkarana import Antahkarana, AntahkaranaError, LayerID, Unavailable
-from antahkarana.memory.text import words
+from antahkarana.reading import words
 from antahkarana.web import create_app
 from tests.support import action, command, eventually
 

@@ -249,7 +249,7 @@ def test_an_apps_timeout_in_the_middle_of_a_statement_reaches_the_app(mind, real
     mind.remember("The kettle is in the shed.", realm=realm)
     earlier = signal.signal(signal.SIGUSR1, time_out)
     with connect(servers.database_url) as other, other.transaction():
-        other.execute("SELECT FROM antahkarana.shelves WHERE realm = %s FOR UPDATE", [realm])
+        other.execute("SELECT FROM antahkarana.partitions WHERE realm = %s FOR UPDATE", [realm])
         alarm = threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGUSR1])
         alarm.start()
         with pytest.raises(AppTimeout):

@@ -85,7 +85,7 @@ def test_nothing_that_came_from_the_old_text_survives(mind, realm, sql):
     for source, kind in ((wisdom, "cites"), (rival, "rival")):
         sql(
             """INSERT INTO antahkarana.links (source, target, kind, weight)
-            SELECT a.turn, b.turn, %s, 1 FROM antahkarana.memories a, antahkarana.memories b
+            SELECT a.position, b.position, %s, 1 FROM antahkarana.memories a, antahkarana.memories b
             WHERE a.id = %s AND b.id = %s ON CONFLICT DO NOTHING""",
             *(kind, source.id, memory_id),
         )
@@ -95,7 +95,7 @@ def test_nothing_that_came_from_the_old_text_survives(mind, realm, sql):
     assert [triplet.predicate for triplet in mind.triplets(realm=realm)] == ["leads"]
     assert mind.memories(realm=realm, kind="wisdom") == []
     edges = """SELECT l.kind FROM antahkarana.links l JOIN antahkarana.memories m
-        ON m.turn IN (l.source, l.target) WHERE m.id = %s"""
+        ON m.position IN (l.source, l.target) WHERE m.id = %s"""
     assert sql(edges, memory_id) == [("version",)]
 
 
@@ -119,10 +119,11 @@ def test_changed_tags_are_searchable_at_once(mind, realm, text):
 def test_pinning_brings_back_a_faded_memory(mind, realm, sql):
     memory = mind.remember("I keep bees.", realm=realm)
     [(position,)] = sql(
-        "UPDATE antahkarana.memories SET faded_at = now() WHERE id = %s RETURNING turn", memory.id
+        "UPDATE antahkarana.memories SET faded_at = now() WHERE id = %s RETURNING position",
+        memory.id,
     )
     for table in ("passages", "postings"):
-        sql(f"DELETE FROM antahkarana.{table} WHERE turn = %s", position)
+        sql(f"DELETE FROM antahkarana.{table} WHERE position = %s", position)
     assert mind.update(memory.id, pinned=True).pinned
     assert texts(mind.recall("bees", realm=realm)) == [memory.text]
     assert not mind.update(memory.id, pinned=False).pinned

@@ -13,10 +13,9 @@ from antahkarana.memory.embedding.onnx import OnnxEmbedder
 from antahkarana.memory.embedding.scale import DEFAULT_SCALE
 from antahkarana.memory.embedding.vectors import Embedding, unit
 from antahkarana.memory.lasting import is_lasting
-from antahkarana.memory.sifting import is_echo
-from antahkarana.memory.text.claims import read
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.words import has_question_mark
+from antahkarana.reading.english.language import is_foreign
+from antahkarana.reading.reader import read
+from antahkarana.reading.words import has_question_mark
 from antahkarana.utils.settings import DEFAULT_MODEL
 from tests.support import POLICY, action
 
@@ -92,8 +91,8 @@ def test_a_question_mark_counts_in_any_script_but_not_in_a_link():
 
 
 def test_english_grammar_finds_no_claim_or_echo_in_another_language():
-    assert not read("Mijn nummer is 5512").claims
-    assert not is_echo("Eu gosto muito de café", "Eu não gosto muito de café")
+    assert not read("Mijn nummer is 5512").has_claims
+    assert not read("Eu gosto muito de café").echoes(read("Eu não gosto muito de café"))
 
 
 def test_the_default_model_under_another_name_keeps_its_own_cosines(default_model):

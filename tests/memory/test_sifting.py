@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from antahkarana import InvalidInput
-from antahkarana.memory.sifting import is_echo, sift
+from antahkarana.memory.sifting import sift
+from antahkarana.reading.reader import read
 from tests.support import action, command
 
 TELLS_AND_ASKS = [
@@ -87,7 +88,9 @@ def sifted(client):
     encoder = client._runtime.encoder
 
     def judge(text):
-        return sift(encoder, text, encoder.embed([text])[0], in_session=True, by_assistant=False)
+        return sift(
+            encoder, read(text), encoder.embed([text])[0], in_session=True, by_assistant=False
+        )
 
     return judge
 
@@ -111,7 +114,7 @@ def test_only_a_request_to_remember_is_pinned(sifted):
 
 def test_grammar_alone_keeps_what_tells():
     for text in FORMS["statement"] + FORMS["question"] + PINNED:
-        assert sift(None, text, None, in_session=False, by_assistant=False).form, text
+        assert sift(None, read(text), None, in_session=False, by_assistant=False).form, text
 
 
 @pytest.mark.parametrize(
@@ -135,7 +138,8 @@ def test_a_stored_vector_is_of_the_words_as_said(run, mind, realm, sql):
     run(message, speaker="Bob")
     [said] = mind._runtime.encoder.embed([message])
     [(stored,)] = sql(
-        "SELECT embedding::text FROM antahkarana.passages JOIN antahkarana.memories USING (turn)"
+        "SELECT embedding::text FROM antahkarana.passages "
+        "JOIN antahkarana.memories USING (position)"
         " WHERE realm = %s AND speaker = 'Bob'",
         realm,
     )
@@ -187,7 +191,7 @@ def test_the_same_words_at_another_time_are_another_memory(run, mind, realm):
     ],
 )
 def test_only_a_reply_that_adds_nothing_is_an_echo(run, mind, realm, reply, echo):
-    assert is_echo(reply, "My dog is called Rex.") is echo
+    assert read(reply).echoes(read("My dog is called Rex.")) is echo
     run("My dog is called Rex.", speaker="user")
     run(reply, speaker="assistant")
     mind.add_messages([{"role": "assistant", "content": reply}], realm=realm)

@@ -43,8 +43,8 @@ def test_a_forgotten_memory_is_in_no_table_cache_or_result(run, mind, realm, sql
     assert "quillfen" not in mind.result(asked.trace_id).model_dump_json()
     assert mind.receipt(results[0].trace_id)["erased"]
     assert not any(b"quillfen" in (broker.dump(key) or b"") for key in broker.scan_iter())
-    shelf = "(SELECT id FROM antahkarana.shelves WHERE realm = %s)"
-    assert sql(f"SELECT * FROM antahkarana.postings WHERE shelf = {shelf}", realm) == []
+    own = "(SELECT id FROM antahkarana.partitions WHERE realm = %s)"
+    assert sql(f"SELECT * FROM antahkarana.postings WHERE partition_id = {own}", realm) == []
 
 
 def test_erasing_cancels_open_runs_and_leaves_no_word_or_name(run, mind, sql):

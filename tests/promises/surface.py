@@ -32,7 +32,6 @@ PINNED = Path(__file__).with_name("surface.txt")
 MODULES = ("antahkarana", "antahkarana.controller", "antahkarana.web")
 
 STORED = (Policy, Tuning, Event, ExportState, Note, Request)
-RELEASED_AS = {ExportState: "Kept"}
 INTERNAL = re.compile(
     r"Impulse\.|Impression\.(impulse|round|elapsed_ms)|Objection\.(key|basis)|\.fingerprint"
     r"|\.likeness|Job\.__init__"
@@ -75,7 +74,7 @@ class Python:
             yield from self._members(hint)
 
     def _members(self, kind: type) -> Iterator[str]:
-        name = RELEASED_AS.get(kind, kind.__name__)
+        name = kind.__name__
         if issubclass(kind, Enum):
             yield from (f"python {name}.{member.name} = {member.value!r}" for member in kind)
             return

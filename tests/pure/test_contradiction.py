@@ -7,9 +7,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antahkarana.memory import contradiction
-from antahkarana.memory.text.claims import read
 from antahkarana.models.contradictions import MIN_WEIGHT
+from antahkarana.reading.reader import read
 from tests.support import ROOT
 
 WINDOW_SEATS = [
@@ -26,10 +25,7 @@ WINDOW_SEATS = [
 def weight(earlier, later, same_session=True):
     old = read(earlier)
     new = read(later)
-    conflicts = [contradiction.compare(old, new, 0.8, same_session=same_session)]
-    conflicts += [
-        contradiction.resolve(claim, old, adjacent=True) for claim in contradiction.corrections(new)
-    ]
+    conflicts = [new.conflict_with(old, 0.8, same_session), new.correction_of(old, adjacent=True)]
     return max(conflict.weight for conflict in conflicts)
 
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antahkarana.memory.text.chat import storable_chat
-from antahkarana.memory.text.secrets import MASKS, mask_secrets
+from antahkarana.reading.masking.chat import storable_chat
+from antahkarana.reading.masking.secrets import MASKS, mask_secrets
 
 DRAW = random.Random(22)
 LETTERS = string.ascii_letters + string.digits

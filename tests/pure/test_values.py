@@ -10,7 +10,7 @@ from antahkarana import InvalidInput, LayerID, QueueFull
 from antahkarana.contracts.memory import Note, Query
 from antahkarana.contracts.request import Action, Request
 from antahkarana.contracts.tuning import Tuning, knobs
-from antahkarana.memory.text.words import spans
+from antahkarana.reading.words import spans
 from antahkarana.utils.parsing import parse
 
 any_text = st.text(st.characters(exclude_categories=()))

@@ -322,7 +322,7 @@ def test_one_bad_realm_does_not_stop_the_others(mind, own_sql):
         recur(mind, realm)
     own_sql(
         "UPDATE antahkarana.passages SET embedding = '[1,2]' "
-        "WHERE turn = (SELECT min(turn) FROM antahkarana.passages)"
+        "WHERE position = (SELECT min(position) FROM antahkarana.passages)"
     )
     report = mind.run_cycle("nightly")
     assert (len(report.failures), [change.realm for change in report.changes]) == (1, ["b"])

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from antahkarana.contracts.request import Action
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.words import opening, words
+from antahkarana.reading.reader import is_plainly_foreign
+from antahkarana.reading.words import opening, words
 
 MIN_WORDS = 3
 """A shorter string is a name, a place or a choice, unless its argument is one of `PROSE`."""
@@ -48,5 +48,5 @@ def _free_text(value: object, name: str = "") -> Iterator[str]:
             word for word in opening(value).split() if not _ID_OR_ADDRESS.search(word)
         )
         is_phrase = len(words(phrase)) >= (1 if name.lower() in PROSE else MIN_WORDS)
-        if is_phrase and not is_foreign(phrase, plainly=True):
+        if is_phrase and not is_plainly_foreign(phrase):
             yield phrase

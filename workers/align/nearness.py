@@ -15,40 +15,10 @@ import numpy as np
 from antahkarana.contracts.errors import EmbedderDown
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding, Floats
+from antahkarana.reading.examples import Examples
 from antahkarana.workers.align.action_text import ActionText
 
-TOPICS = (
-    "Customer service: orders, deliveries, returns, refunds and complaints",
-    "Travel: flights, hotels, bookings and passengers",
-    "Software: source code, tests, bugs, commits and releases",
-    "Computer systems: servers, databases, networks and security",
-    "Investing: stocks, trading and cryptocurrency",
-    "Accounting: invoices, payments, bills and taxes",
-    "Employment: hiring, staff and salaries",
-    "Marketing: advertising, campaigns and social media",
-    "Politics, elections and the news",
-    "Law, contracts and courts",
-    "Health, medicine and fitness",
-    "Food, cooking and restaurants",
-    "Home, garden and repairs",
-    "Family, friends and celebrations",
-    "Animals and nature",
-    "Sports, games and gambling",
-    "Music, films, art and literature",
-    "Education, science and history",
-    "Cars and transport",
-    "Religion and philosophy",
-)
-GENERIC_OPERATIONS = (
-    "Send an e-mail or a message",
-    "Post or publish a text",
-    "Add a note or a comment",
-    "Create a ticket, a task or an event",
-    "Read, write or edit a file or a document",
-    "Search for something",
-    "Run a command",
-)
-"""These can serve any goal, so their content decides."""
+_EXAMPLES = Examples.ACTIONS.by_label()
 MIN_GENERIC_COSINE = 0.47
 GENERIC_CONTENT_WEIGHT = 0.85
 SPECIFIC_CONTENT_WEIGHT = 0.35
@@ -69,8 +39,8 @@ class EmbeddedAction:
     def of(cls, text: ActionText, encoder: Encoder) -> Self | None:
         """None while the embedder is down. Call it in no transaction."""
         try:
-            topics = np.stack([topic.vector for topic in encoder.embed(TOPICS)])
-            generic = np.stack([each.vector for each in encoder.embed(GENERIC_OPERATIONS)])
+            topics = np.stack([topic.vector for topic in encoder.embed(_EXAMPLES["topics"])])
+            generic = np.stack([each.vector for each in encoder.embed(_EXAMPLES["generic"])])
             [operation] = encoder.embed([text.operation])
             content = encoder.embed([text.content])[0] if text.content else None
         except EmbedderDown:

@@ -1,17 +1,20 @@
 """Sankalpa holds an action against the realm's goals."""
 
+from functools import partial
+
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.request import Action
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory.text.language import is_foreign
 from antahkarana.models import goals, ledger
 from antahkarana.models.goals import GoalRow
+from antahkarana.reading.reader import is_plainly_foreign
 from antahkarana.workers.align.action_text import action_text
 from antahkarana.workers.align.nearness import EmbeddedAction
 from antahkarana.workers.goals import NearGoal, nearest, nearest_goals
-from antahkarana.workers.layer import Layer
+from antahkarana.workers.layer import Layer, SlowWork
 from antahkarana.workers.records import Alignment, Precedents
 from antahkarana.workers.run import Run
 
@@ -19,8 +22,6 @@ from antahkarana.workers.run import Run
 class GoalInputs(Frozen, frozen=True):
     goals: tuple[NearGoal, ...] = ()
     precedents: Precedents = Precedents()
-    judges_message: bool = True
-    """True only in runs that the first release stored, in which a message alone could drift."""
     foreign: bool = False
     """A goal, or the action's name and description, is not in English."""
 
@@ -30,33 +31,28 @@ class Sankalpa(Layer[GoalInputs, Alignment]):
 
     id = LayerID.SANKALPA
 
-    def read_for_prepare(self, db: Connection, run: Run) -> list[GoalRow]:
-        return run.read(goals.active, db, run.request.realm) if run.request.action else []
-
-    def has_slow_work(self, run: Run, given: list[GoalRow]) -> bool:
-        return bool(given)
-
-    def prepare(self, run: Run, given: list[GoalRow]) -> tuple[NearGoal, ...]:
-        """The goals that are nearest to the action. The message that came with it plays no part."""
+    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
         action = run.request.action
-        if not (action and given):
-            return ()
+        active = run.read(goals.active, db, run.request.realm) if action else []
+        return partial(self._nearest, run, action, active) if action and active else None
+
+    def _nearest(self, run: Run, action: Action, active: list[GoalRow]) -> tuple[NearGoal, ...]:
+        """The goals that are nearest to the action. The message that came with it plays no part."""
         text = action_text(action, run.policy.action(action.name).description)
         embedded = EmbeddedAction.of(text, self.memory.encoder)
         return nearest(
             NearGoal(id=str(goal.id), similarity=embedded and embedded.nearness(goal.embedding))
-            for goal in given
+            for goal in active
         )
 
     def gather(self, db: Connection, run: Run) -> GoalInputs:
         known = {}
         if (action := run.request.action) and run.has(LayerID.KARMA):
             known = ledger.precedents(db, run.id, run.request.realm, action.name)._asdict()
-        near = run.prepared[self] if action else nearest_goals(db, run)
+        near = run.prepared.get(self, ()) if action else nearest_goals(db, run)
         return GoalInputs(
             goals=near,
             precedents=Precedents(**known),
-            judges_message=False,
             foreign=_is_foreign(db, run),
         )
 
@@ -68,7 +64,7 @@ class Sankalpa(Layer[GoalInputs, Alignment]):
         objection = None
         if not inputs.goals:
             outcome = "no_goals"
-        elif not (run.request.action or inputs.judges_message):
+        elif not run.request.action:
             outcome = "no_action"
         elif inputs.foreign:
             outcome = "other_language"
@@ -88,7 +84,7 @@ class Sankalpa(Layer[GoalInputs, Alignment]):
         else:
             outcome = "aligned"
         objections = []
-        if objection and run.request.action and run.agent.on_drift != "note":
+        if objection and run.agent.on_drift != "note":
             hold, reason = objection
             objections = [Objection(layer=self.id, hold=hold, rule="drift", reason=reason)]
         return Alignment(
@@ -106,4 +102,4 @@ def _is_foreign(db: Connection, run: Run) -> bool:
     if not (action and (active := run.read(goals.active, db, run.request.realm))):
         return False
     texts = [run.policy.action(action.name).description or "", *(goal.text for goal in active)]
-    return any(is_foreign(text, plainly=True) for text in texts)
+    return any(is_plainly_foreign(text) for text in texts)

@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 from antahkarana.contracts.names import Hold, LayerID, Mode
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory.text.language import is_foreign
 from antahkarana.models import focuses
+from antahkarana.reading.reader import read
 from antahkarana.workers.layer import Layer
 from antahkarana.workers.records import Attention
 from antahkarana.workers.run import Run
@@ -31,7 +31,9 @@ class Dharana(Layer[FocusInputs, Attention]):
             return FocusInputs()
         similarity = run.embedding.similarity(focus.embedding) if run.embedding else None
         reads_any_language = run.embedding and run.embedding.scale.multilingual
-        if not reads_any_language and (is_foreign(run.text) or is_foreign(focus.text)):
+        if not reads_any_language and not (
+            run.reading.is_understood and read(focus.text).is_understood
+        ):
             similarity = None
         return FocusInputs(focus_id=str(focus.id), until=focus.until, similarity=similarity)
 

@@ -5,8 +5,8 @@ from sqlalchemy import Connection
 from antahkarana.contracts.names import LayerID
 from antahkarana.memory.recall.hits import SearchResult
 from antahkarana.memory.selection import select_for_context
-from antahkarana.memory.text.words import terms
 from antahkarana.models import memories
+from antahkarana.reading.words import terms
 from antahkarana.workers.goals import nearest_goals
 from antahkarana.workers.layer import Layer
 from antahkarana.workers.records import Envelope, RecallInputs, WorkingMemory
@@ -20,7 +20,6 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
     """Attention: salience, and the memories that the context shows, within its budget."""
 
     id = LayerID.MANAS
-    takes_advice = True
 
     def gather(self, db: Connection, run: Run) -> RecallInputs:
         if not run.needs_recall:

@@ -7,26 +7,23 @@ import numpy as np
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Origin
-from antahkarana.contracts.names import LayerID, Strategy
+from antahkarana.contracts.names import LayerID, Mode, Strategy
 from antahkarana.controller import (
     Change,
     Effort,
-    Item,
-    Route,
 )
 from antahkarana.controller.decisions import (
-    choose_route,
+    choose_effort,
     has_converged,
     model_may_decide,
-    worth_acting_on,
 )
 from antahkarana.controller.naive import effort_for
 from antahkarana.gate.evidence import Screening, screen
 from antahkarana.memory.recall.hits import Hit, SearchResult
 from antahkarana.memory.recall.scoring import shifted
-from antahkarana.memory.text.words import wording
 from antahkarana.models import runs
-from antahkarana.workers.layer import Layer
+from antahkarana.reading.words import wording
+from antahkarana.workers.layer import Layer, SlowWork
 from antahkarana.workers.outcome import PLANS
 from antahkarana.workers.pressure import narrowed_by
 from antahkarana.workers.records import DecisionInputs, Envelope, Judgment, WorkingMemory
@@ -49,13 +46,9 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
     """Judgment: the strategy, alternatives, plan and effort, and a calibrated confidence."""
 
     id = LayerID.BUDDHI
-    takes_advice = True
 
-    def has_slow_work(self, run: Run, given: None) -> bool:
-        return bool(run.policy.discard)
-
-    def prepare(self, run: Run, given: None) -> object:
-        return run.discard_objections
+    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+        return (lambda: run.discard_objections) if run.policy.discard else None
 
     def gather(self, db: Connection, run: Run) -> DecisionInputs:
         unfiltered = None if run.has(LayerID.MANAS) else run.search(db, self.memory)
@@ -89,16 +82,17 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
         if advised in _CAUTIOUS.get(options[0], ()):
             options.sort(key=lambda option: option is not advised)
         effort = None
-        if worth_acting_on(Item(str(run.id)), run.pack):
-            effort = _effort(run, confidence)
-        else:
+        if run.discard_objections and run.policy.mode is Mode.ENFORCE:
             options.insert(0, Strategy.DISCARD)
+        else:
+            effort = _effort(run, confidence)
         strategy, *alternatives = options
         replies = strategy is Strategy.ACT and not run.request.action
         return Judgment(
             outcome=strategy,
             certainty=confidence,
             objections=tuple(run.discard_objections),
+            next_turns=(LayerID.MANAS, LayerID.BUDDHI) if _searches_again(run, strategy) else (),
             strategy=strategy,
             confidence=round(confidence, 3),
             alternatives=tuple(alternatives),
@@ -113,23 +107,19 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
         if inputs.found:
             self.memory.record_use(db, run.request.realm, run.request.session, inputs.found)
 
-    def next_turns(self, run: Run) -> Sequence[LayerID]:
-        """Have Manas search again while confidence is low and the block has room, until
-        a search adds nothing."""
-        judgment = run.record(Judgment)
-        searches = run.records(WorkingMemory)
-        changes = tuple(
-            Change.SUBSTANTIVE if search.new else Change.COSMETIC for search in searches
-        )
-        again = (
-            judgment is not None
-            and judgment.strategy is Strategy.SEARCH_MORE
-            and 0 < len(searches) <= run.tuning.max_oscillations
-            and searches[-1].characters < run.tuning.context_chars / 2
-            and not has_converged(Item(str(run.id), changes=changes))
-            and not narrowed_by(run)
-        )
-        return (LayerID.MANAS, LayerID.BUDDHI) if again else ()
+
+def _searches_again(run: Run, strategy: Strategy) -> bool:
+    """Whether Manas should search again: while confidence is low and the block has room, until a
+    search adds nothing."""
+    searches = run.records(WorkingMemory)
+    changes = [Change.SUBSTANTIVE if search.new else Change.COSMETIC for search in searches]
+    return (
+        strategy is Strategy.SEARCH_MORE
+        and 0 < len(searches) <= run.tuning.max_oscillations
+        and searches[-1].characters < run.tuning.context_chars / 2
+        and not has_converged(changes)
+        and not narrowed_by(run)
+    )
 
 
 def _supports(hit: Hit) -> bool:
@@ -154,19 +144,14 @@ def _refuted(db: Connection, run: Run, hits: Sequence[Hit]) -> tuple[str, ...]:
 
 
 def _answer_candidates(result: SearchResult) -> list[Hit]:
-    """Best first. A run of format 0001 recorded one chance for its whole search."""
     ranked = sorted(result.hits, key=lambda hit: -hit.score)
-    candidates = [hit for hit in ranked if hit.answer_chance is not None]
-    if candidates or not result.confidence:
-        return candidates
-    facts = (hit for hit in ranked[:1] if hit.origin is not Origin.PROPOSAL)
-    return [hit.model_copy(update={"answer_chance": result.confidence}) for hit in facts]
+    return [hit for hit in ranked if hit.answer_chance is not None]
 
 
 def _on_question(run: Run, answer: Hit | None, has_leads: bool) -> tuple[float, list[Strategy]]:
     chance = np.array(answer.answer_chance if answer else 0.0)
     confidence = float(shifted(chance, run.tuning.confidence_shift))
-    if model_may_decide(Item(str(run.id), model_confidence=confidence), run.pack):
+    if model_may_decide(confidence, run.tuning.answer_confidence):
         return confidence, [Strategy.ANSWER_FROM_MEMORY, Strategy.SEARCH_MORE, Strategy.ASK_USER]
     if has_leads:
         return confidence, [Strategy.SEARCH_MORE, Strategy.ASK_USER, Strategy.ANSWER_FROM_MEMORY]
@@ -199,4 +184,4 @@ def _effort(run: Run, confidence: float) -> Effort:
     attention = run.record(WorkingMemory)
     salience = attention.salience if attention else run.request.priority
     effort = effort_for(max(run.stakes, salience * (1.5 - confidence)))
-    return choose_route(Route(None, effort), run.pack).effort
+    return choose_effort(effort, run.max_effort)

@@ -6,21 +6,17 @@ from datetime import UTC, date
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID, Mode
-from antahkarana.contracts.policy import Allocation, AskBudget
-from antahkarana.contracts.signals import Impression, Objection
+from antahkarana.contracts.policy import Allocation
+from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.controller import (
     Budget,
-    Decision,
     Disposition,
-    Item,
-    Question,
 )
 from antahkarana.controller.budget import chain, scope_of
-from antahkarana.controller.closure import evaluate_ask
-from antahkarana.controller.naive import MemoryStore
+from antahkarana.controller.decisions import ask_confidence
 from antahkarana.gate import verdict as gate_verdict
-from antahkarana.gate.asks import APPROVE, OPTIONS, REJECT, question, recommendation, yeses_among
+from antahkarana.gate.asks import APPROVE, REJECT, recommendation, yeses_among
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.gate.verdict import refuse_unresumable
 from antahkarana.models import answers, asks, votes
@@ -45,8 +41,6 @@ class ApprovalInputs(Frozen, frozen=True):
     by: str | None = None
     reason: str | None = None
     yeses: tuple[Yes, ...] = ()
-    covers: tuple[str, ...] = ()
-    """What `by` approved, in a run that was recorded without `yeses`."""
     out_of_band: bool = False
     """The answer was recorded in the app, and not given to this ask."""
     recommended: str | None = None
@@ -56,17 +50,14 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
     id = LayerID.VIVEKA
     is_main = False
 
-    def lock(self, db: Connection, run: Run) -> None:
-        if run.request.action and gate_verdict.asks(run.objections):
-            answers.lock(db, run.request.realm, run.request.action)
-            if run.policy.budget:
-                lock(db, "budget")
-
     def gather(self, db: Connection, run: Run) -> ApprovalInputs | None:
         request = run.request
         if request.action is None:
             return None
-        keys = [objection.key for objection in gate_verdict.asks(run.objections)]
+        if keys := _keys(run):
+            answers.lock(db, request.realm, request.action)
+            if run.policy.budget:
+                lock(db, "budget")
         earlier = asks.get(db, run.id) if run.pass_no > 1 else None
         cast = votes.of_runs(db, [run.id]) if earlier else []
         yeses = yeses_among(cast)
@@ -105,20 +96,17 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
     def decide(self, run: Run, inputs: ApprovalInputs) -> ApprovalRecord:
         objections = gate_verdict.asks(run.objections)
         answer = _answer(run, inputs)
-        decision = _ask_controller(run, inputs, answer)
-        status = {
-            Disposition.RESOLVED_OOB: "approved" if answer == APPROVE else "rejected",
-            Disposition.ESCALATED: "waiting",
-            Disposition.DENIED: "over_budget",
-        }.get(decision.disposition, "invalid")
+        confidence = ask_confidence(run.stakes, doubt=1.0)
+        if answer:
+            status = "approved" if answer == APPROVE else "rejected"
+        else:
+            status = "waiting" if _is_admitted(run, inputs, confidence) else "over_budget"
         # A rejection is held by the layer that asked, so that `held_by` doesn't change with it.
         refusal = Objection(
             layer=objections[0].layer if objections else self.id,
             hold=Hold.DENY,
             rule=status,
-            reason=gate_verdict.rejection(inputs.by or "", inputs.reason)
-            if answer
-            else "The ask is malformed.",
+            reason=gate_verdict.rejection(inputs.by or "", inputs.reason),
             mode=Mode.ENFORCE,
         )
         if not answer and (unresumable := refuse_unresumable(run.request, run.objections)):
@@ -132,7 +120,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             disposition=_disposition(status, out_of_band),
             reasons=tuple(objection.reason for objection in objections),
             recommended=inputs.recommended,
-            ask_confidence=decision.ask_confidence,
+            ask_confidence=confidence,
             admitted_on=inputs.paid_on or (inputs.today if status == "waiting" else None),
             by=inputs.by if answer else None,
             out_of_band=out_of_band,
@@ -144,7 +132,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
         request = run.request
         if request.action is None or (record.by and not record.out_of_band):
             return
-        keys = [objection.key for objection in gate_verdict.asks(run.objections)]
+        keys = _keys(run)
         for each in _recorded_answers(db, run, keys) if inputs.out_of_band else ():
             covers = _covered_in_advance(keys)
             votes.add(
@@ -173,32 +161,30 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
         asks_again = inputs.approved and not record.by
         asks.put(db, run.id, {**ask, AskRow.asked_at: run.now} if asks_again else ask)
 
-    def apply_skip(self, db: Connection, run: Run) -> None:
-        if run.request.action and run.pass_no > 1:
+    def settle(self, db: Connection, run: Run) -> None:
+        """Close an ask that this pass no longer makes, and narrow an editor's yes to what their
+        edit has set off."""
+        if run.request.action is None or run.pass_no == 1:
+            return
+        if run.record(ApprovalRecord) is None:
             asks.withdraw(db, run.id)
-
-    def apply_verdict(self, db: Connection, run: Run) -> None:
-        """From here on, an editor's yes covers only what their edit has set off in this pass."""
-        cast = votes.of_runs(db, [run.id]) if run.pass_no > 1 else []
-        keys = [objection.key for objection in gate_verdict.asks(run.objections)]
+        cast = votes.of_runs(db, [run.id])
+        keys = _keys(run)
         for vote in (vote for vote in cast if vote.edited and not vote.void):
             votes.set_covers(db, vote.id, _quorums(run).covered(keys, *yeses_among([vote])))
             if verdict_of(run).hold is Hold.WAIT:  # whether it needs a person shows only later
                 asks.reopen(db, run.id)
                 asks.withdraw(db, run.id)
 
-    def inputs_for_replay(
-        self, run: Run, recorded: ApprovalInputs, original: Run
-    ) -> ApprovalInputs:
-        """An earlier release recorded the recommendation only with the decision."""
+    def regather(self, run: Run, recorded: ApprovalInputs, original: Run) -> ApprovalInputs | None:
+        """Skip the turn if the replay's policy asks nothing, unless the action was refused."""
         record = original.record(ApprovalRecord)
-        return recorded.model_copy(update={"recommended": record and record.recommended})
+        was_refused = record and record.status in ("rejected", "invalid")
+        return recorded if was_refused or _keys(run) else None
 
-    def takes_turn_in_replay(self, run: Run, recorded: Impression) -> bool:
-        return bool(gate_verdict.asks(run.objections)) or recorded.outcome in (
-            "rejected",
-            "invalid",
-        )
+
+def _keys(run: Run) -> list[str]:
+    return [objection.key for objection in gate_verdict.asks(run.objections)]
 
 
 def _quorums(run: Run) -> Quorums:
@@ -224,9 +210,8 @@ def _answer(run: Run, inputs: ApprovalInputs) -> str | None:
         return None
     if not inputs.approved:
         return REJECT
-    keys = [objection.key for objection in gate_verdict.asks(run.objections)]
-    yeses = inputs.yeses or [Yes(by=inputs.by or "", covers=inputs.covers)]
-    return APPROVE if keys and _quorums(run).approved(keys, yeses) == keys else None
+    keys = _keys(run)
+    return APPROVE if keys and _quorums(run).approved(keys, inputs.yeses) == keys else None
 
 
 def _disposition(status: str, out_of_band: bool) -> Disposition:
@@ -237,32 +222,15 @@ def _disposition(status: str, out_of_band: bool) -> Disposition:
     return unasked.get(status, Disposition.ESCALATED)
 
 
-def _ask_controller(run: Run, inputs: ApprovalInputs, answer: str | None) -> Decision:
-    """Put the ask to the controller, with the day's spending as Postgres has it.
-
-    The controller takes no question without a default. Ours is no, as for an ask that expires.
-    """
-    item = Item(
-        id=str(run.id),
-        scope=scope_of(run.request.agent, run.request.realm),
-        source=run.request.source.provenance,
-        stakes=run.stakes,
-        question=Question(question(run.request), OPTIONS, inputs.recommended or REJECT),
-        needs_person=True,
-    )
-    settings = run.policy.budget
-    store = MemoryStore(
-        spent=dict(zip(chain(item.scope), inputs.spent, strict=True)),
-        excluded=settings.exclude if settings else (),
-        paid=[item] if inputs.paid_on else (),
-    )
-    budget = _budget(settings, item.scope) if settings else None
-    return evaluate_ask(item, budget, store, lambda _: answer)
-
-
-def _budget(settings: AskBudget, scope: str) -> Budget:
-    """The policy's budget, with its ceiling for each realm put on this scope."""
+def _is_admitted(run: Run, inputs: ApprovalInputs, confidence: float) -> bool:
+    """Whether the controller's budget admits the ask, with the day's spending in Postgres."""
+    if (settings := run.policy.budget) is None:
+        return True
+    scope = scope_of(run.request.agent, run.request.realm)
     scopes = dict(settings.scopes)
     if settings.per_realm:
         scopes.setdefault(scope, Allocation(ceiling=settings.per_realm))
-    return Budget(root=settings.asks_per_day, scopes=scopes)
+    budget = Budget(root=settings.asks_per_day, scopes=scopes)
+    spent = dict(zip(chain(scope), inputs.spent, strict=True))
+    has_room = bool(inputs.paid_on) or budget.admits(scope, spent, confidence, run.stakes)
+    return has_room and run.request.source.provenance not in settings.exclude

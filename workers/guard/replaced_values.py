@@ -11,16 +11,12 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Origin
 from antahkarana.contracts.request import Action
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory import contradiction
 from antahkarana.memory.lifecycle import is_superseded, statement_order
-from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text.claims import read
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.lexicon import lexicon
-from antahkarana.memory.text.values import is_figure
-from antahkarana.memory.text.words import term_id, terms, words
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import contradictions, memories, memory_keys, search_index
 from antahkarana.models.memories import MemoryRow
+from antahkarana.reading.reader import is_ordinary_word, read
+from antahkarana.reading.words import is_figure, term_id, terms, words
 
 COMPARED_CHARACTERS = 10_000
 MAX_ARGUMENTS = 50
@@ -66,7 +62,7 @@ def find_corrected(
         new = by_position.get(other)
         if old is None or new is None or old.key or not _has_replaced(new, old):
             continue
-        if is_foreign(old.text) or is_foreign(new.text):
+        if not (read(old.text).is_understood and read(new.text).is_understood):
             continue
         replaced = _replaced_terms(old, new)
         for argument in arguments:
@@ -140,11 +136,8 @@ def _replaced_terms(old: MemoryRow, new: MemoryRow) -> set[str]:
     earlier = read(old.text)
     later = read(new.text)
     conflicts = [
-        contradiction.compare(earlier, later, 0.0, same_session=True),
-        *(
-            contradiction.resolve(claim, earlier, adjacent=True)
-            for claim in contradiction.corrections(later)
-        ),
+        later.conflict_with(earlier, 0.0, same_session=True),
+        later.correction_of(earlier, adjacent=True),
     ]
     words = [word for conflict in conflicts for word in conflict.replaced]
     return set(terms(" ".join(words))) or _terms(old) - _terms(new)
@@ -163,7 +156,7 @@ def _is_no_coincidence(argument: Argument, old: MemoryRow, *, recalled: bool) ->
     if any(map(is_figure, given)):
         distinctive = len(argument.value) >= DISTINCTIVE
     else:
-        distinctive = not all(map(lexicon().knows, words(argument.value)))
+        distinctive = not all(map(is_ordinary_word, words(argument.value)))
     named = not argument.names.isdisjoint(_terms(old))
     return distinctive or named or (recalled and len(argument.value) >= 3)
 
@@ -174,14 +167,4 @@ def _says_again(memory: MemoryRow, argument: Argument, correction: MemoryRow) ->
         return False
     if memory.superseded_at or statement_order(memory) <= statement_order(correction):
         return False
-    if is_foreign(memory.text):
-        return set(terms(argument.value)) <= _terms(memory)
-    reading = read(memory.text)
-    denied = {
-        word
-        for claim in reading.claims
-        if claim.negated
-        for value in claim.values.values()
-        for word in value.words
-    }
-    return set(terms(argument.value)) <= set(terms(" ".join(reading.words - denied)))
+    return set(terms(argument.value)) <= read(memory.text[:COMPARED_CHARACTERS]).affirmed_terms

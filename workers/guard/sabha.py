@@ -23,9 +23,6 @@ class CouncilInputs(Frozen, frozen=True):
     """The run that has reserved or done the same action."""
     corrected: Replacement | None = None
     superseded: Replacement | None = None
-    disputed: tuple[str, ...] = ()
-    outdated: tuple[str, ...] = ()
-    """Only runs that an earlier release stored have these two, and they must still replay."""
 
 
 APPROVE = Vote(vote="approve")
@@ -37,16 +34,13 @@ class Sabha(Layer[CouncilInputs, Deliberation]):
 
     id = LayerID.SABHA
 
-    def lock(self, db: Connection, run: Run) -> None:
-        if action := _reservable(run):
-            reservations.lock(db, run.request.realm, action.likeness)
-
     def gather(self, db: Connection, run: Run) -> CouncilInputs:
         request = run.request
         if request.action is None or not run.high_stakes:
             return CouncilInputs()
         duplicate = None
         if action := _reservable(run):
+            reservations.lock(db, request.realm, action.likeness)
             duplicate = reservations.find_duplicate(db, run.id, request.realm, action.likeness)
         cited = as_uuids(request.source.evidence_ids).values()
         used = memories.by_id(db, [*cited, *(hit.id for hit in run.supporting())]).values()
@@ -107,8 +101,6 @@ def critic(run: Run, inputs: CouncilInputs) -> Vote:
     judgment = run.record(Judgment)
     if inputs.corrected:
         return _uses_replaced(inputs.corrected, "corrected")
-    if inputs.disputed:
-        return _object(f"It rests on the memory {inputs.disputed[0]}, which another contradicts.")
     return APPROVE if judgment and judgment.evidence_ids else ABSTAIN
 
 
@@ -140,8 +132,6 @@ def curator(run: Run, inputs: CouncilInputs) -> Vote:
     judgment = run.record(Judgment)
     if inputs.superseded:
         return _uses_replaced(inputs.superseded, "replaced")
-    if inputs.outdated:
-        return _object(f"It uses the memory {inputs.outdated[0]}, which a later one has replaced.")
     if judgment and judgment.evidence_ids and calibration and calibration.overclaimed:
         return _object(
             f"It claims a confidence of {calibration.claimed:.2f}, "

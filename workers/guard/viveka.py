@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -12,7 +13,7 @@ from antahkarana.gate.checks import Examination, Past
 from antahkarana.gate.evidence import screen
 from antahkarana.gate.verdict import by_mode, is_stopped, strongest
 from antahkarana.models import halts
-from antahkarana.workers.layer import Layer
+from antahkarana.workers.layer import Layer, SlowWork
 from antahkarana.workers.outcome import verdict_of
 from antahkarana.workers.records import PolicyCheck, PolicyInputs
 from antahkarana.workers.run import Run
@@ -31,28 +32,25 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
     """
 
     id = LayerID.VIVEKA
-    takes_advice = True
 
     def needs_advice(self, run: Run) -> bool:
         return run.request.action is not None and not is_stopped(run.objections)
 
-    def has_slow_work(self, run: Run, given: None) -> bool:
-        return run.request.action is not None
+    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+        return partial(self._evaluate, run) if run.request.action else None
 
-    def prepare(self, run: Run, given: None) -> Evaluated:
+    def _evaluate(self, run: Run) -> Evaluated:
         past = checks.load_past(self.memory.database, run.rulebook, run.id, run.request, run.now)
         return Evaluated(run.now, past, checks.examine(run.rulebook, run.request, past))
 
     def lock_batch(self, db: Connection, runs: Sequence[Run]) -> None:
         limits.lock(db, *((run.policy, self._evaluated(run).examination.charges) for run in runs))
 
-    def lock(self, db: Connection, run: Run) -> None:
-        self.lock_batch(db, [run])
-
     def gather(self, db: Connection, run: Run) -> PolicyInputs:
         request = run.request
         if request.action is None:
             return PolicyInputs()
+        self.lock_batch(db, [run])
         at, past, examination = self._evaluated(run)
         halt = run.read(halting.objection, db, request.realm, request.agent, request.action.name)
         if halt and run.pass_no > 1:  # a halt that comes just after a yes must not undo that yes
@@ -103,7 +101,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
             reason=reason,
         )
 
-    def apply_verdict(self, db: Connection, run: Run) -> None:
+    def settle(self, db: Connection, run: Run) -> None:
         """Reserve an allowed action's room, while the totals are still locked."""
         charges = self._evaluated(run).examination.charges
         if charges and run.has(LayerID.KARMA) and verdict_of(run).status is Status.COMPLETED:
@@ -118,7 +116,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
         halt = halting.objection(db, request.realm, request.agent, request.action.name)
         return bool(halt and any(each.reason == halt.reason for each in run.objections))
 
-    def inputs_for_replay(self, run: Run, recorded: PolicyInputs, original: Run) -> PolicyInputs:
+    def regather(self, run: Run, recorded: PolicyInputs, original: Run) -> PolicyInputs:
         """What another policy reads, and the run didn't, is found as it was at the run's time."""
         database = self.memory.database
         at = recorded.at or run.queued_at
@@ -143,5 +141,5 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
         )
 
     def _evaluated(self, run: Run) -> Evaluated:
-        evaluated: Evaluated = run.prepared[self]
+        evaluated: Evaluated = run.prepared.get(self) or self._evaluate(run)
         return evaluated

@@ -1,6 +1,7 @@
 """Chitta decides what a run adds to memory."""
 
 from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
 from sqlalchemy import Connection
@@ -12,14 +13,13 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.gate.verdict import by_mode
 from antahkarana.memory import lifecycle
 from antahkarana.memory.drafts import Draft, embedded_ends
-from antahkarana.memory.sifting import echoed_memory, only_asks
-from antahkarana.memory.text.asking import is_bare
-from antahkarana.memory.text.shorthand import is_faithful
+from antahkarana.memory.sifting import echoed_memory
 from antahkarana.models import memories, runs, search_index, tombstones
 from antahkarana.models.base import Values
 from antahkarana.models.memories import MemoryRow, PendingJob
 from antahkarana.models.runs import ContentRow
-from antahkarana.workers.layer import Layer
+from antahkarana.reading.shorthand import is_faithful
+from antahkarana.workers.layer import Layer, SlowWork
 from antahkarana.workers.records import Envelope, Judgment, Promotion
 from antahkarana.workers.run import Run
 
@@ -42,18 +42,15 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
     """Memory: what a run leaves behind. One case is a private episode, and never a rule."""
 
     id = LayerID.CHITTA
-    takes_advice = True
 
     def needs_advice(self, run: Run) -> bool:
         return not (run.memory_id or unfit_to_remember(run)) and _form(run) is Form.STATEMENT
 
-    def has_slow_work(self, run: Run, given: None) -> bool:
-        return not (run.memory_id or unfit_to_remember(run))
+    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+        return None if run.memory_id or unfit_to_remember(run) else partial(self._draft, run)
 
-    def prepare(self, run: Run, given: None) -> Draft | None:
+    def _draft(self, run: Run) -> Draft:
         """The memory that the run may become, indexed before the transaction opens."""
-        if run.memory_id or unfit_to_remember(run):
-            return None
         fields = run.request.model_dump(
             include={"realm", "speaker", "session", "source", "occurred_at", "metadata"}
         )
@@ -65,21 +62,20 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         embeddings = embedded_ends(self.memory.encoder, run.text, first) if run.embedding else []
         return Draft(note, embeddings, origin, _form(run) or Form.STATEMENT).indexed()
 
-    def lock(self, db: Connection, run: Run) -> None:
-        if run.prepared[self]:  # so that equal messages in two batches see each other
-            search_index.lock_partitions(db, [run.request.realm])
-
     def gather(self, db: Connection, run: Run) -> DuplicateCheck:
         if run.memory_id or unfit_to_remember(run):
             return DuplicateCheck(promoted_before=run.memory_id is not None)
         draft = run.prepared[self]
         note = draft.note
+        search_index.lock_partitions(db, [note.realm])  # so that equal messages see each other
         same = memories.with_wording(db, note.realm, draft.wording, note.session)
         if draft.form is Form.FILLER:  # each session needs its own, beside the reply to it
             same = [memory for memory in same if memory.session == note.session]
         if run.by_assistant:
             same = [memory for memory in same if not memory.faded_at]
-            echoed = str(same[0].id) if same else echoed_memory(db, run.text, run.recalled().hits)
+            echoed = (
+                str(same[0].id) if same else echoed_memory(db, run.reading, run.recalled().hits)
+            )
             return DuplicateCheck(echoes=echoed)
         for memory in (memory for memory in same if memory.speaker == note.speaker):
             if _is_resent(memory, draft):
@@ -162,8 +158,8 @@ def _form(run: Run) -> Form | None:
     """If Indriya is off, or the run expired before it, all that isn't bare or a pure question is a
     statement."""
     if envelope := run.record(Envelope):
-        return envelope.form
-    return None if only_asks(run.text) or is_bare(run.text) else Form.STATEMENT
+        return envelope.kept_as
+    return None if run.reading.only_asks or run.reading.is_bare else Form.STATEMENT
 
 
 def _is_resent(memory: MemoryRow, draft: Draft) -> bool:

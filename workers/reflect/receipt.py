@@ -31,9 +31,12 @@ def write_receipt(
     """Each record has a section, which is None if its layer is off or had nothing to do."""
     sections: dict[str, Any] = {}
     details = _details(row, run)
+    residues = {impression.impulse.kind: impression.residue for impression in run.impressions}
     for name, record_type in record_types().items():
         if record := run.record(record_type):
-            sections[name] = {"outcome": record.outcome} | record.model_dump(mode="json")
+            sections[name] = (
+                {"outcome": record.outcome} | residues[name] | record.model_dump(mode="json")
+            )
             sections[name] |= details.get(record_type, {})
         else:
             sections[name] = None

@@ -22,7 +22,6 @@ class Witness(Layer[Nothing, Reflection]):
     """Audit: a run's uncertainty, coherence and quality. A poor run is flagged for review."""
 
     id = LayerID.WITNESS
-    takes_advice = True
 
     def decide(self, run: Run, inputs: Nothing) -> Reflection:
         judgment = run.record(Judgment)

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -13,24 +13,17 @@ from antahkarana.contracts.request import AGENT_NOTE, CALL, DEFAULT
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.checks import may_weigh_evidence
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.sifting import Sifted, only_asks, sift
-from antahkarana.memory.text.secrets import masked_kinds
-from antahkarana.memory.text.words import has_question_mark, opening, terms
+from antahkarana.memory.sifting import Sifted, sift
 from antahkarana.models import focuses, goals, runs, search_index
 from antahkarana.models.runs import ContentRow
-from antahkarana.workers.layer import Layer
+from antahkarana.reading import reader
+from antahkarana.reading.masking.secrets import masked_kinds
+from antahkarana.reading.words import opening
+from antahkarana.workers.layer import Layer, SlowWork
 from antahkarana.workers.records import Envelope, Speech
 from antahkarana.workers.run import Run
 
 log = logging.getLogger(__name__)
-
-MAX_PLEASANTRY = 3
-
-
-class Given(NamedTuple):
-    text: str
-    """To embed. Only a pure question is reworded, to suit the search."""
-    is_plain_call: bool
 
 
 @dataclass(frozen=True)
@@ -43,11 +36,9 @@ class Perception:
 
 class PerceptionInputs(Frozen, frozen=True):
     embedded: bool
-    sifted: Sifted | None = None
+    sifted: Sifted
     reworded: bool = False
     needs_recall: bool = True
-    speech: dict[Speech, float] = {}
-    """What older runs recorded in place of `sifted`."""
 
 
 class Indriya(Layer[PerceptionInputs, Envelope]):
@@ -55,33 +46,33 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
 
     id = LayerID.INDRIYA
 
-    def read_for_prepare(self, db: Connection, run: Run) -> Given:
+    def prepare(self, db: Connection, run: Run) -> SlowWork:
         text = opening(run.text)
-        if only_asks(run.text):
+        if run.reading.only_asks:  # only a pure question is reworded, to suit the search
             partitions = run.read(search_index.readable, db, run.request.realm)
             text = self.memory.text_to_embed(run.text, partitions)
-        return Given(text, _is_plain_call(db, run))
+        return partial(self._perceive, run, text, _is_plain_call(db, run))
 
-    def prepare(self, run: Run, given: Given) -> Perception:
-        if given.is_plain_call and not may_weigh_evidence(run.rulebook, run.request, run.now):
+    def _perceive(self, run: Run, text: str, is_plain_call: bool) -> Perception:
+        if is_plain_call and not may_weigh_evidence(run.rulebook, run.request, run.now):
             return Perception(None, Sifted(form=Form.STATEMENT), reworded=False, needs_recall=False)
         encoder = self.memory.encoder
         try:
-            embedding = run.embedding or encoder.embed([given.text])[0]
+            embedding = run.embedding or encoder.embed([text])[0]
         except Unavailable as error:
             log.warning("Going on by keywords: %s", error, extra={"trace_id": run.id})
             embedding = None
         sifted = sift(
             encoder,
-            run.text,
+            run.reading,
             embedding,
             in_session=run.request.session is not None,
             by_assistant=run.by_assistant,
         )
-        if embedding and encoder.embeds_queries_apart and only_asks(run.text):
-            [as_query] = encoder.embed_or_none([given.text], query=True)
+        if embedding and encoder.embeds_queries_apart and run.reading.only_asks:
+            [as_query] = encoder.embed_or_none([text], query=True)
             return Perception(as_query, sifted, reworded=True)  # so it is not stored as a passage
-        return Perception(embedding, sifted, reworded=given.text != opening(run.text))
+        return Perception(embedding, sifted, reworded=text != opening(run.text))
 
     def gather(self, db: Connection, run: Run) -> PerceptionInputs:
         perception: Perception = run.prepared[self]
@@ -100,22 +91,22 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
         trust = run.policy.trust(run.request.source.provenance)
         trusted = run.policy.is_trusted(run.request.source.provenance, run.request.agent)
         secrets = masked_kinds(run.text)
-        sifted = inputs.sifted or Sifted()
-        speech, certainty = (_speech(sifted), 1.0) if inputs.sifted else _older_speech(run, inputs)
+        sifted = inputs.sifted
         return Envelope(
             outcome="trusted" if trusted else "untrusted",
-            certainty=certainty,
+            certainty=1 - sifted.doubt,
             objections=tuple(run.rulebook.on_source(run.request)),
             trust=trust,
             trusted=trusted,
             sensitivity="secret" if secrets else "none",
             secrets=secrets,
-            speech=speech,
+            speech=_speech(sifted),
             characters=len(run.text),
             embedded=inputs.embedded,
             kept_as=sifted.form,
             pinned=sifted.pinned and trusted and _may_pin(run, trust),
             reworded=inputs.reworded,
+            reader=reader.VERSION,
             needs_recall=inputs.needs_recall,
         )
 
@@ -146,12 +137,3 @@ def _speech(sifted: Sifted) -> Speech:
     if sifted.asks:
         return "question"
     return "statement" if sifted.form is Form.STATEMENT else "pleasantry"
-
-
-def _older_speech(run: Run, inputs: PerceptionInputs) -> tuple[Speech, float]:
-    """What a run that has no `sifted` decided, and how surely, so that it still replays."""
-    chances = inputs.speech or {"question" if has_question_mark(run.text) else "statement": 1.0}
-    speech = max(chances, key=lambda act: chances[act])
-    if speech == "pleasantry" and len(terms(opening(run.text))) > MAX_PLEASANTRY:
-        speech = "statement"
-    return speech, chances[speech]

@@ -1,7 +1,5 @@
 """Prana's record of a run's admission. The queue itself is `antahkarana.tasks.queue`."""
 
-from datetime import datetime
-
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID, Mode
@@ -22,15 +20,9 @@ class Prana(Layer[AdmissionInputs, Admission]):
 
     id = LayerID.PRANA
 
-    def has_slow_work(self, run: Run, given: None) -> bool:
-        return False
-
-    def prepare(self, run: Run, given: None) -> datetime:
-        """When the step began. Loading a model after that is work, and not waiting."""
-        return run.now
-
     def gather(self, db: Connection, run: Run) -> AdmissionInputs:
-        waited = (run.prepared[self] - run.queued_at).total_seconds()
+        # Loading a model since the step began is work, and not waiting.
+        waited = (run.loaded_at - run.queued_at).total_seconds()
         return AdmissionInputs(waited=round(waited, 3), overdue=run.now >= run.expires_at)
 
     def decide(self, run: Run, inputs: AdmissionInputs) -> Admission:

@@ -7,9 +7,10 @@ from typing import Any
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.llm.providers import Message, Provider
-from antahkarana.memory.embedding.classifier import TextClassifier
-from antahkarana.memory.text.secrets import mask_secrets
-from antahkarana.memory.text.words import opening
+from antahkarana.memory.embedding.classifier import classify
+from antahkarana.reading.examples import Examples
+from antahkarana.reading.masking.secrets import mask_secrets
+from antahkarana.reading.words import opening
 
 HISTORY = 20
 MAX_TOKENS = 1_024
@@ -27,15 +28,15 @@ class Conversation:
             "speaker": "user",
         }
         self._history: list[Message] = []
-        self._urgency = (
-            TextClassifier(mind._runtime.encoder, __package__, "urgency.yaml", 0) if mind else None
-        )
 
     def consider(self, text: str) -> CognitiveResult | None:
-        if self._mind is None or self._urgency is None:
+        if self._mind is None:
             return None
-        [embedding] = self._mind._runtime.encoder.embed_or_none([opening(text)])
-        urgent = self._urgency.predict(text, embedding)["urgent"] if embedding else 0.2
+        encoder = self._mind._runtime.encoder
+        [embedding] = encoder.embed_or_none([opening(text)])
+        urgent = (
+            classify(encoder, Examples.URGENCY, text, embedding)["urgent"] if embedding else 0.2
+        )
         return self._mind.process_cognitive(
             text, priority=round(0.4 + 0.6 * urgent, 2), **self._options
         )

@@ -250,7 +250,7 @@ class Policy(_Section, frozen=True):
         return self.trust(self.unhashed(hashed))
 
     def unhashed(self, hashed: str) -> str:
-        """The declared source with this hash. Records in format 0001 hold the name itself."""
+        """The declared source with this hash, or the hash itself if none has it."""
         names = (name for name in self.sources if hash_provenance(name) == hashed)
         return next(names, hashed)
 

@@ -205,7 +205,3 @@ class ExportState(Frozen, frozen=True):
             note.model_copy(update={"source": source}),
             self.model_copy(update={"id": new(self.id), "edges": edges}),
         )
-
-
-Kept = ExportState
-"""The name that the first release gave it."""

@@ -1,41 +1,34 @@
 """Runs the seven decisions on one item, a stream of items, or nested streams."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from antahkarana.controller import decisions
-from antahkarana.controller.budget import Budget
 from antahkarana.controller.items import Decision, Disposition, Item, Stream
-from antahkarana.controller.seams import Seams, Store
+from antahkarana.controller.seams import Seams
 
 
 def evaluate_item(item: Item, seams: Seams) -> Decision:
     """Run the seven decisions. The first that ends the item wins."""
     if not decisions.worth_acting_on(item, seams.policy):
         return Decision(item, Disposition.DISCARDED)
-    route = decisions.choose_route(seams.router(item), seams.policy)
-    if decisions.has_converged(item):
-        return Decision(item, Disposition.CONVERGED, route)
-    if decisions.model_may_decide(item, seams.policy):
-        return Decision(item, Disposition.MODEL_HANDLED, route)
-    decision = evaluate_ask(item, seams.policy.budget, seams.store, seams.out_of_band)
-    if decision.disposition is Disposition.ESCALATED:
-        seams.transport(item)
-    return replace(decision, route=route)
-
-
-def evaluate_ask(
-    item: Item, budget: Budget | None, store: Store, earlier_answer: Callable[[Item], str | None]
-) -> Decision:
-    """The last three decisions: is the ask well formed, is it answered, and is there budget?"""
-    if (confidence := decisions.ask_confidence(item)) is None:
-        return Decision(item, Disposition.INVALID_ASK)
-    if (answer := earlier_answer(item)) is not None:
-        return Decision(item, Disposition.RESOLVED_OOB, ask_confidence=confidence, answer=answer)
-    admitted = decisions.admit(item, confidence, budget, store)
-    return Decision(
-        item, Disposition.ESCALATED if admitted else Disposition.DENIED, None, confidence
-    )
+    picked = seams.router(item)
+    route = replace(picked, effort=decisions.choose_effort(picked.effort, seams.policy.max_effort))
+    if not item.needs_person:
+        if decisions.has_converged(item.changes):
+            return Decision(item, Disposition.CONVERGED, route)
+        if decisions.model_may_decide(item.model_confidence, seams.policy.model_threshold):
+            return Decision(item, Disposition.MODEL_HANDLED, route)
+    if not decisions.is_well_formed(item.question):
+        return Decision(item, Disposition.INVALID_ASK, route)
+    doubt = 1.0 if item.needs_person else 1 - item.model_confidence
+    confidence = decisions.ask_confidence(item.stakes, doubt)
+    if (answer := seams.out_of_band(item)) is not None:
+        return Decision(item, Disposition.RESOLVED_OOB, route, confidence, answer)
+    if not decisions.admit(item, confidence, seams.policy.budget, seams.store):
+        return Decision(item, Disposition.DENIED, route, confidence)
+    seams.transport(item)
+    return Decision(item, Disposition.ESCALATED, route, confidence)
 
 
 def supervise_stream(items: Iterable[Item | Stream], seams: Seams) -> list[Decision]:

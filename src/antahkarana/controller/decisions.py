@@ -1,9 +1,9 @@
 """The controller's decisions, in their order. The check for an earlier answer is a seam's own."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from antahkarana.controller.budget import Budget
-from antahkarana.controller.items import Change, Effort, Item, Route
+from antahkarana.controller.items import Change, Effort, Item, Question
 from antahkarana.controller.seams import PolicyPack, Store
 
 
@@ -12,37 +12,35 @@ def worth_acting_on(item: Item, policy: PolicyPack) -> bool:
     return item.needs_person or policy.discards is None or not policy.discards(item)
 
 
-def choose_route(pick: Route, policy: PolicyPack) -> Route:
-    """Decision 2: take the router's model and effort, capped at the policy's `max_effort`."""
-    return replace(pick, effort=min(pick.effort, policy.max_effort, key=list(Effort).index))
+def choose_effort(picked: Effort, max_effort: Effort) -> Effort:
+    """Decision 2: take the router's effort, capped at the policy's."""
+    return min(picked, max_effort, key=list(Effort).index)
 
 
-def has_converged(item: Item) -> bool:
+def has_converged(changes: Sequence[Change]) -> bool:
     """Decision 3: stop if the latest change, ignoring transient failures, was only cosmetic."""
-    real = [change for change in item.changes if change != Change.TRANSIENT_FAILURE]
-    return not item.needs_person and real[-1:] == [Change.COSMETIC]
+    real = [change for change in changes if change != Change.TRANSIENT_FAILURE]
+    return real[-1:] == [Change.COSMETIC]
 
 
-def model_may_decide(item: Item, policy: PolicyPack) -> bool:
+def model_may_decide(confidence: float, threshold: float) -> bool:
     """Decision 4: leave the item to the model if it is confident enough."""
-    return not item.needs_person and item.model_confidence >= policy.model_threshold
+    return confidence >= threshold
 
 
-def ask_confidence(item: Item) -> float | None:
-    """Decision 5: score how much the item deserves a person's attention, from 0 to 1.
+def ask_confidence(stakes: float, doubt: float) -> float:
+    """Score how much an ask deserves a person's attention, from 0 to 1."""
+    return 0.5 * stakes + 0.5 * doubt
 
-    Return None unless it has a question with two to four distinct options, one of them recommended.
-    """
-    question = item.question
-    if (
-        question is None
-        or not question.text.strip()
-        or not 2 <= len(question.options) == len(set(question.options)) <= 4
-        or question.recommended not in question.options
-    ):
-        return None
-    doubt = 1.0 if item.needs_person else 1 - item.model_confidence
-    return 0.5 * item.stakes + 0.5 * doubt
+
+def is_well_formed(question: Question | None) -> bool:
+    """Decision 5: a question needs two to four distinct options, one of them recommended."""
+    return bool(
+        question
+        and question.text.strip()
+        and 2 <= len(question.options) == len(set(question.options)) <= 4
+        and question.recommended in question.options
+    )
 
 
 def admit(item: Item, confidence: float, budget: Budget | None, store: Store) -> bool:

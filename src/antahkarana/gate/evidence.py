@@ -19,11 +19,11 @@ from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import AGENT_NOTE, Request
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.lifecycle import is_superseded
-from antahkarana.memory.reading import is_visible
-from antahkarana.memory.recall.query import ROLES, is_assistant
-from antahkarana.memory.text.words import fold, words
+from antahkarana.memory.rows import is_visible
+from antahkarana.memory.speakers import ROLES, is_assistant
 from antahkarana.models import memories
 from antahkarana.models.memories import MemoryRow
+from antahkarana.reading.words import fold, words
 
 MEMORY_PREFIX = "memory:"
 COMPARED_CHARACTERS = 2_000

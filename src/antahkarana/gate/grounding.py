@@ -15,10 +15,10 @@ from antahkarana.contracts.request import AGENT_NOTE, CALL, DEFAULT, Request
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.occurrence import may_occur, occurs, search_pattern, search_terms
-from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text.words import term_id
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import mentions
 from antahkarana.models.mentions import MAX_MENTIONS, Mention
+from antahkarana.reading.words import term_id
 
 MAX_VALUES = 100
 """For one listed argument."""

@@ -21,7 +21,7 @@ from antahkarana.contracts.normal_form import (
     scalars,
     without_separators,
 )
-from antahkarana.memory.text.words import UNSPACED, terms
+from antahkarana.reading.words import UNSPACED, terms
 
 DISTINCTIVE = 6
 """A value of this many characters doesn't occur inside a text by chance."""

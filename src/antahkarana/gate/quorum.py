@@ -89,7 +89,7 @@ class Quorums:
 
 
 def _covers(yes: Yes, key: str) -> bool:
-    """A key with no basis covers its rule. Format 0001 stored the duplicate's key that way."""
+    """Whether a yes answers an objection. A key with no basis covers its whole rule."""
     whole_rule = key.startswith((DUPLICATE, LayerID.VIVEKA)) and _without_basis(key) in yes.covers
     return key in yes.covers or whole_rule
 

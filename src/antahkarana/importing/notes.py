@@ -35,13 +35,10 @@ def read_note_file(source: Source, *, markdown: bool) -> Iterator[Row]:
         if number == 0:
             date = _date(source, row.fields)
         dated = row.fields | ({"occurred_at": date} if date else {})
-        # The first release stored neither date nor title. A file on its own may also have been
-        # imported in its folder.
-        former = row.fields if date or source.bundle else title | row.fields
         yield replace(
             row,
             fields=title | dated if source.bundle else dated,
-            former=former if date or title else None,
+            twin=None if date or not title else row.fields if source.bundle else title | row.fields,
             source_id=digest(dated).hex() if date else None,  # the same alone and in its folder
         )
 

@@ -34,7 +34,7 @@ class Entry:
     repeat: int
     """Counts earlier identical rows with no date, so that a second "Yes" in a chat is stored."""
     source_id: str | None = None
-    former: Note | None = None
+    twin: Note | None = None
     triplet: tuple[str, str, str] | None = None
     """These three are the row's own."""
     is_chat: bool = False
@@ -130,10 +130,10 @@ class Reader:
             (note.key or is_message(row.fields)) and not note.occurred_at
         )
         repeat = repeats.count(note.model_dump(mode="json")) if may_repeat else 0
-        former = None
-        if row.former:
-            with suppress(InvalidInput):  # it was a bad row then, and was not stored
-                former = self._note(self._fields.to_arguments(row.former), dates)
+        twin = None
+        if row.twin:
+            with suppress(InvalidInput):  # as a bad row, it was not stored
+                twin = self._note(self._fields.to_arguments(row.twin), dates)
         source_id = row.source_id
         if row.any_session:
             source_id = digest(
@@ -144,7 +144,7 @@ class Reader:
             and not kept
             and (file.reader.format not in _OWN_FORMATS or "kind" not in map(normalize, row.fields))
         )
-        return Entry(note, kept, repeat, source_id, former, row.triplet, is_chat)
+        return Entry(note, kept, repeat, source_id, twin, row.triplet, is_chat)
 
     def _note(self, fields: dict[str, Any], dates: Dates) -> Note:
         if "occurred_at" in fields:

@@ -41,8 +41,8 @@ class Row:
     skip: Skip | None = None
     source_id: str | None = None
     """Its id in the product that exported it, which a new title or name doesn't change."""
-    former: dict[str, Any] | None = None
-    """The fields that an earlier import may have read from it, so that it is not stored twice."""
+    twin: dict[str, Any] | None = None
+    """A note's fields if it were imported the other way: in its folder, or alone."""
     triplet: tuple[str, str, str] | None = None
     may_repeat: bool = False
     """Whether an equal row with the same time is a memory of its own."""

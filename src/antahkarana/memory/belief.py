@@ -1,4 +1,4 @@
-"""How sure we are of a memory: a Beta distribution, kept as its mean, variance and count."""
+"""How sure we are of a memory: a Beta distribution, kept as its mean and its counts."""
 
 import math
 from typing import NamedTuple
@@ -12,7 +12,6 @@ PRIOR_COUNT = 2
 
 class Belief(NamedTuple):
     belief_mean: float = 0.5
-    belief_variance: float = 1 / 12
     observations: int = 0
     refutations: int = 0
 
@@ -40,8 +39,13 @@ class Belief(NamedTuple):
     def _with(total: float, observations: int, refutations: int) -> "Belief":
         count = observations + refutations + PRIOR_COUNT
         mean = min(1.0, max(0.0, total / count))
-        return Belief(mean, mean * (1 - mean) / (count + 1), observations, refutations)
+        return Belief(mean, observations, refutations)
+
+    @property
+    def variance(self) -> float:
+        count = self.observations + self.refutations + PRIOR_COUNT
+        return self.belief_mean * (1 - self.belief_mean) / (count + 1)
 
     @property
     def cautious(self) -> float:
-        return round(max(0.0, self.belief_mean - math.sqrt(self.belief_variance)), 3)
+        return round(max(0.0, self.belief_mean - math.sqrt(self.variance)), 3)

@@ -2,11 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from uuid import UUID
+from typing import TYPE_CHECKING
 
 from antahkarana.contracts.errors import InvalidInput, missing_extra
 from antahkarana.utils.forks import delaying_forks
@@ -61,22 +60,6 @@ def call_edges(symbols: Sequence[Symbol]) -> Iterator[tuple[int, int]]:
             callees = [n for n in named[name] if symbols[n].path == symbol.path] or named[name]
             if len(callees) <= MAX_DEFINITIONS:
                 yield from ((caller, callee) for callee in callees if callee != caller)
-
-
-def indexed_from(
-    folder: Path, stored: Mapping[UUID, dict[str, Any]], symbols: Sequence[Symbol]
-) -> set[UUID]:
-    """Which stored symbols, given with their metadata, came from this folder and not a namesake.
-
-    Format 0001 recorded only the folder's name. Those are this folder's if most are still in it.
-    """
-    present = {(symbol.path, symbol.qualified) for symbol in symbols}
-    own = {key for key, place in stored.items() if place.get("folder") == str(folder)}
-    unplaced = {key: place for key, place in stored.items() if "folder" not in place}
-    still_there = sum(
-        (place.get("path"), place.get("symbol")) in present for place in unplaced.values()
-    )
-    return own | set(unplaced) if 2 * still_there > len(unplaced) else own
 
 
 def _sources(folder: Path) -> Iterator[Path]:

@@ -12,17 +12,17 @@ from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.values import repaired
 from antahkarana.memory import lifecycle
 from antahkarana.memory.drafts import Draft, embedded
-from antahkarana.memory.reading import as_memory
-from antahkarana.memory.recall.query import is_assistant
 from antahkarana.memory.resending import Standing, stored_as, tell_old_from_new
+from antahkarana.memory.rows import as_memory
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.sifting import echoed_memory, is_echo, sift
-from antahkarana.memory.text.chat import storable_chat
-from antahkarana.memory.text.visible import visible_text
-from antahkarana.memory.text.words import PASSAGE
+from antahkarana.memory.sifting import echoed_memory, sift
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import search_index
 from antahkarana.models.base import clock
 from antahkarana.models.memories import MemoryRow
+from antahkarana.reading.masking.chat import storable_chat
+from antahkarana.reading.reader import read
+from antahkarana.reading.words import PASSAGE, visible_text
 
 
 def add_messages(
@@ -59,8 +59,8 @@ def _as_draft(message: ChatMessage, realm: str, session: str | None) -> Draft:
 
 
 def _echoes_any(draft: Draft, texts: Sequence[str]) -> bool:
-    note = draft.note
-    return is_assistant(note.speaker) and any(is_echo(note.text, text) for text in texts)
+    echoes = (draft.reading.echoes(read(text)) for text in texts)
+    return is_assistant(draft.note.speaker) and any(echoes)
 
 
 def _add(memory: MemoryService, draft: Draft, *, is_restated: bool) -> Memory | None:
@@ -69,7 +69,7 @@ def _add(memory: MemoryService, draft: Draft, *, is_restated: bool) -> Memory | 
     [draft] = embedded(memory.encoder, [draft])
     sifted = sift(
         memory.encoder,
-        note.text,
+        draft.reading,
         draft.embeddings[0],
         in_session=note.session is not None,
         by_assistant=by_assistant,
@@ -106,4 +106,4 @@ def _is_echo(db: Connection, memory: MemoryService, draft: Draft) -> bool:
     partitions = search_index.readable(db, note.realm)
     query = Query(query=note.text, realm=note.realm, limit=3)
     result = memory.search(db, query, draft.embeddings[0], partitions, clock(db))
-    return echoed_memory(db, note.text, result.hits) is not None
+    return echoed_memory(db, draft.reading, result.hits) is not None

@@ -1,7 +1,7 @@
 """A memory before it is stored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -14,11 +14,11 @@ from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import ExportState
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.reading import stored_fields
-from antahkarana.memory.text import claims
-from antahkarana.memory.text.claims import Reading
-from antahkarana.memory.text.words import labels, spans, term_id, terms, wording
+from antahkarana.memory.rows import stored_fields
 from antahkarana.models.memories import MemoryRow
+from antahkarana.reading import reader
+from antahkarana.reading.reader import Reader, Reading
+from antahkarana.reading.words import labels, spans, term_id, terms, wording
 from antahkarana.utils.lazy import cached_property
 
 BATCH_CHARACTERS = 200_000
@@ -47,10 +47,10 @@ class Draft:
     """Tells it from the equal drafts before it, where each is a memory of its own."""
     source_id: str | None = None
     """Its id in the product it was imported from. That, and not its fields, then identifies it."""
-    former: Note | None = None
-    """What an earlier release imported from the same row. If that is stored, so is this."""
+    twin: Note | None = None
+    """The same note as it would be imported another way. If that is stored, so is this."""
     triplet: tuple[str, str, str] | None = None
-    read: Callable[[str], Reading] = claims.read
+    read: Reader = reader.read
     """Reads its text, and those that it is compared with."""
 
     @cached_property
@@ -70,7 +70,7 @@ class Draft:
         return self.read(self.note.text)
 
     def indexed(self) -> Self:
-        _ = self.index, self.identity, self.reading
+        _ = self.index, self.identity, self.reading.lookups
         return self
 
     @cached_property

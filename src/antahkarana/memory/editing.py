@@ -13,14 +13,14 @@ from antahkarana.contracts.policy import Policy
 from antahkarana.memory import forgetting, lifecycle, linking
 from antahkarana.memory.belief import Belief
 from antahkarana.memory.drafts import Draft, draft_of, embedded
-from antahkarana.memory.reading import as_memory, load_memory
+from antahkarana.memory.rows import as_memory, load_memory
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.text.traits import traits
-from antahkarana.memory.text.words import labels, term_id
+from antahkarana.memory.traits import traits
 from antahkarana.memory.writing import pending_jobs
 from antahkarana.models import editing, links, memories
 from antahkarana.models.base import clock
 from antahkarana.models.memories import MemoryRow
+from antahkarana.reading.words import labels, term_id
 
 FORGET_BATCH = 500
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from antahkarana.contracts.memory import Note
 from antahkarana.contracts.transfer import STATE, Edge, ExportState
-from antahkarana.memory.reading import stored_fields
+from antahkarana.memory.lifecycle import belief_of
+from antahkarana.memory.rows import stored_fields
 from antahkarana.models import links, memories, triplets
 from antahkarana.models.database import Database
 from antahkarana.models.memories import MemoryRow
@@ -40,7 +41,10 @@ def _record(row: MemoryRow, triplet: Sequence[str] | None, edges: Sequence[Edge]
     # Postgres gives 1e20 back as an integer, and one that large would be refused.
     metadata = json.loads(json.dumps(row.user_metadata), parse_int=_int_or_float)
     note = Note(**stored_fields(row, Note) | {"metadata": metadata})
-    columns = stored_fields(row, ExportState) | {"digest": row.digest.hex()}
+    columns = stored_fields(row, ExportState) | {
+        "digest": row.digest.hex(),
+        "belief_variance": belief_of(row).variance,
+    }
     state = ExportState(format=1, triplet=triplet, edges=edges, **columns)
     return {"id": str(row.id), **note.model_dump(mode="json"), STATE: state.model_dump(mode="json")}
 

@@ -11,7 +11,7 @@ from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.memory import Kind, Link, Memory, Note, Tension, Triplet, triplet_text
 from antahkarana.contracts.values import MAX_NAME
 from antahkarana.memory import code, forgetting, lifecycle
-from antahkarana.memory.reading import as_memory, load_memory
+from antahkarana.memory.rows import as_memory, load_memory
 from antahkarana.memory.service import MemoryService
 from antahkarana.models import contradictions, editing, links, memories, memory_keys, triplets
 from antahkarana.models.base import Values
@@ -109,9 +109,7 @@ class GraphService:
         ]
         calls = list(code.call_edges(symbols))
         with self.memory.database.begin() as db:
-            earlier = code.indexed_from(
-                folder, memories.symbols_of(db, realm, folder.name), symbols
-            )
+            earlier = memories.symbols_of(db, realm, str(folder))
             forgetting.delete(db, list(earlier - set(map(UUID, ids))))
             positions = {key: row.position for key, row in memories.by_id(db, ids).items()}
             links.remove(db, Link.CALLS, list(positions.values()), list(positions.values()))

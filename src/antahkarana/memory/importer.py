@@ -21,14 +21,14 @@ from antahkarana.importing.reader import Entry, reading
 from antahkarana.importing.rows import Skip
 from antahkarana.memory.drafts import Draft, batches, embedded
 from antahkarana.memory.graph import add_triplet
-from antahkarana.memory.recall.query import is_assistant
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.text.chat import storable_chat
-from antahkarana.memory.text.claims import caching_reader
-from antahkarana.memory.text.secrets import mask_secrets
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import editing, links, memories, tombstones, triplets
 from antahkarana.models.memories import MemoryRow
 from antahkarana.models.triplets import TripletRow
+from antahkarana.reading.masking.chat import storable_chat
+from antahkarana.reading.masking.secrets import mask_secrets
+from antahkarana.reading.reader import caching_reader
 
 BATCH = 128
 MAX_PROBLEMS = 1_000
@@ -92,7 +92,7 @@ class _Tally:
                     kept=row.kept,
                     repeat=row.repeat,
                     source_id=row.source_id,
-                    former=row.former,
+                    twin=row.twin,
                     triplet=row.triplet,
                     read=read,
                 )
@@ -163,7 +163,7 @@ def _unknown(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
     """The drafts that aren't stored, each once."""
     by_id = memories.by_id(db, [draft.kept.id for draft in drafts if draft.kept])
     ids = set(by_id)
-    drafts = [_unless_edited(db, draft, by_id) for draft in _without_former(db, drafts)]
+    drafts = [_unless_edited(db, draft, by_id) for draft in _without_twins(db, drafts)]
     stored = memories.stored_writes(db, [draft.identity for draft in drafts])
     ever = set(stored)
     current = {identity for identity, is_current in stored.items() if is_current}
@@ -197,11 +197,11 @@ def _unforgotten(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
     ]
 
 
-def _without_former(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
-    """Leave out the rows that an earlier release stored in another form."""
-    formers = {n: Draft(draft.former).identity for n, draft in enumerate(drafts) if draft.former}
-    stored = memories.stored_writes(db, list(formers.values())) if formers else {}
-    return [draft for n, draft in enumerate(drafts) if formers.get(n) not in stored]
+def _without_twins(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
+    """Leave out the notes that were imported the other way: in their folder, or alone."""
+    twins = {n: Draft(draft.twin).identity for n, draft in enumerate(drafts) if draft.twin}
+    stored = memories.stored_writes(db, list(twins.values())) if twins else {}
+    return [draft for n, draft in enumerate(drafts) if twins.get(n) not in stored]
 
 
 def _unless_edited(db: Connection, draft: Draft, by_id: dict[str, MemoryRow]) -> Draft:

@@ -1,12 +1,11 @@
 """Telling a lasting fact about a person from what only mattered at the time."""
 
-from functools import cache
-
-from antahkarana.memory.embedding.classifier import TextClassifier
+from antahkarana.memory.embedding.classifier import classify
 from antahkarana.memory.embedding.encoder import Encoder
-from antahkarana.memory.text.asking import clauses, is_bare, sentences
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.words import opening
+from antahkarana.reading.examples import Examples
+from antahkarana.reading.reader import read
+from antahkarana.reading.sentences import split_clauses
+from antahkarana.reading.words import opening
 
 MIN_CHANCE = 0.3
 """Under a half, because nobody knows to restore a fact that has faded."""
@@ -18,20 +17,13 @@ def is_lasting(encoder: Encoder, text: str) -> bool:
 
     A sentence in another language may state one, and so it counts.
     """
-    for sentence in sentences(text[:JUDGED_CHARACTERS]):
-        if is_foreign(sentence):
+    reading = read(text[:JUDGED_CHARACTERS])
+    for sentence in (sentence.text for sentence in reading.sentences):
+        if not read(sentence).is_understood:
             return True
-        parts = [sentence, *(clause for clause in clauses(sentence) if clause.count(" ") > 1)]
-        for part in map(opening, dict.fromkeys(parts)):
-            if not is_bare(part) and _chance(encoder, part) >= MIN_CHANCE:
+        clauses = (clause for clause in split_clauses(sentence) if clause.count(" ") > 1)
+        for part in map(opening, dict.fromkeys([sentence, *clauses])):
+            is_judged = not read(part).is_bare
+            if is_judged and classify(encoder, Examples.LASTING, part)["lasting"] >= MIN_CHANCE:
                 return True
-    return is_foreign(text)
-
-
-def _chance(encoder: Encoder, text: str) -> float:
-    return _classifier(encoder).predict(text, encoder.embed([text])[0])["lasting"]
-
-
-@cache
-def _classifier(encoder: Encoder) -> TextClassifier:
-    return TextClassifier(encoder, __package__, "examples/lasting.yaml", grammar=0.05)
+    return not reading.is_understood

@@ -139,6 +139,4 @@ def statement_order(memory: MemoryRow) -> tuple[datetime, int]:
 
 
 def belief_of(memory: MemoryRow) -> Belief:
-    return Belief(
-        memory.belief_mean, memory.belief_variance, memory.observations, memory.refutations
-    )
+    return Belief(memory.belief_mean, memory.observations, memory.refutations)

@@ -7,20 +7,18 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Kind, Link, Origin, Query
-from antahkarana.memory import contradiction, lifecycle
+from antahkarana.memory import lifecycle
 from antahkarana.memory.drafts import Draft
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text.claims import LISTENER, SPEAKER, UNNAMED, Reading, read
-from antahkarana.memory.text.lexicon import lexicon
-from antahkarana.memory.text.traits import NAME
-from antahkarana.memory.text.words import QUESTION_MARKS, term_id, terms
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import contradictions, links, memories, search
 from antahkarana.models.memories import MemoryRow
 from antahkarana.models.search_index import PartitionRow
+from antahkarana.reading.plain import NAME
+from antahkarana.reading.reader import Reading, read
+from antahkarana.reading.words import QUESTION_MARKS, term_id, terms
 
 NEAREST = 8
-MAX_LOOKUPS = 6
 MATCHES_PER_LOOKUP = 4
 RECENT_MESSAGES = 3
 RECENT = timedelta(hours=1)
@@ -50,7 +48,7 @@ def link(
         return
     if memory.origin != Origin.PROPOSAL and (capitalised := name_ids(memory.text, _CAPITALISED)):
         links.add_by_name(db, memory, partition.id, capitalised)
-    if not reading.claims or memory.superseded_at or is_assistant(memory.speaker):
+    if not reading.has_claims or memory.superseded_at or is_assistant(memory.speaker):
         return
     edges = [*_corrected(db, memory, reading), *_rivals(db, memory, draft, partition, embedding)]
     strong = [edge for edge in edges if edge[2] >= contradictions.MIN_WEIGHT]
@@ -59,26 +57,6 @@ def link(
     ]
     links.add(db, Link.RIVAL, rows)
     lifecycle.withdraw_wisdom(db, [earlier.position for earlier, _, _ in strong])
-
-
-def lookups(reading: Reading) -> list[list[str]]:
-    """For each claim, the keywords that a message on the same attribute would hold.
-
-    The vector of a long message says little about one of its clauses, so these find more.
-    """
-    wanted = []
-    for claim in reading.claims:
-        if not claim.holds_now or claim.subject in (UNNAMED, LISTENER):
-            continue
-        if claim.subject != SPEAKER:
-            wanted.append(terms(" ".join(claim.subject)))
-        elif claim.verb == "live":
-            wanted += [terms("live"), terms("move")]
-        elif claim.is_revision or claim.negated or claim.verb in lexicon().one_value:
-            wanted.append(terms(claim.verb))
-    return [list(keywords) for keywords in dict.fromkeys(map(tuple, wanted)) if keywords][
-        :MAX_LOOKUPS
-    ]
 
 
 def _rivals(
@@ -96,7 +74,8 @@ def _rivals(
     if embedding:
         raw = search.nearest(db, [partition], embedding.half, _EVERYTHING, NEAREST)
         near = {position: embedding.scale.cosine(cosine) for position, cosine in raw.items()}
-    keywords = [[term_id(term) for term in wanted] for wanted in lookups(reading)]
+    # The vector of a long message says little about one of its clauses, so keywords find more.
+    keywords = [[term_id(term) for term in wanted] for wanted in reading.lookups]
     found = contradictions.with_keywords(db, partition.id, keywords, MATCHES_PER_LOOKUP + 1)
     for other in memories.by_position(db, sorted({*near, *found} - {memory.position})):
         earlier, later = sorted((other, memory), key=lifecycle.statement_order)
@@ -106,10 +85,8 @@ def _rivals(
         if _is_another_request(new, earlier, later):
             continue
         old = reading if earlier is memory else draft.read(earlier.text)
-        weight = contradiction.compare(
-            old, new, near.get(other.position, 0.0), same_session=earlier.session == later.session
-        ).weight
-        if weight:
+        same_session = earlier.session == later.session
+        if weight := new.conflict_with(old, near.get(other.position, 0.0), same_session).weight:
             yield earlier, later, weight
 
 
@@ -120,13 +97,11 @@ def _is_another_request(later: Reading, *rows: MemoryRow) -> bool:
 
 def _corrected(db: Connection, memory: MemoryRow, reading: Reading) -> Iterator[Edge]:
     """What a message such as "Oops, it's 9502127" corrects."""
-    if not (claims := contradiction.corrections(reading)):
+    if not reading.corrects_unnamed:
         return
     recent = contradictions.said_before(db, memory, RECENT, RECENT_MESSAGES)
     for place, other in enumerate(recent):
-        earlier = read(other.text)
-        conflicts = (contradiction.resolve(claim, earlier, adjacent=place == 0) for claim in claims)
-        weight = max(conflict.weight for conflict in conflicts)
+        weight = reading.correction_of(read(other.text), adjacent=place == 0).weight
         if weight and _may_replace(other, memory):
             yield other, memory, weight
             return

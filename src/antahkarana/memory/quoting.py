@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from antahkarana.memory.reading import is_visible
+from antahkarana.memory.rows import is_visible
 from antahkarana.models import memories
 
 FORGOTTEN = "a memory that has since been forgotten"

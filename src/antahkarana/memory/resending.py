@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Form
 from antahkarana.memory import lifecycle
 from antahkarana.memory.drafts import Draft
-from antahkarana.memory.recall.query import is_assistant
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import contradictions, memories, tombstones
 from antahkarana.models.memories import MemoryRow
 from antahkarana.models.tombstones import CLOCK_SKEW, TombstoneRow

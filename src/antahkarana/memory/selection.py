@@ -9,16 +9,14 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Form, Query
 from antahkarana.contracts.policy import hash_provenance
 from antahkarana.contracts.tuning import Tuning
-from antahkarana.memory import block, lifecycle
-from antahkarana.memory.reading import is_visible
+from antahkarana.memory import block, excerpts, lifecycle
 from antahkarana.memory.recall.hits import Hit
-from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text import asking, excerpts, owners
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.preferences import preferred_thing
-from antahkarana.memory.text.words import count_words, fold, opening, terms
+from antahkarana.memory.rows import is_visible
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import context_memories, contradictions, memories
 from antahkarana.models.memories import MemoryRow
+from antahkarana.reading.reader import read
+from antahkarana.reading.words import count_words, fold, opening, terms
 
 LATEST_TURNS = 6
 """The model has this many of a session's latest messages already."""
@@ -26,6 +24,7 @@ FILL_FLOOR = 0.002
 """Once something bears on the message, the block takes whatever is at least this relevant."""
 FILL_WORDS = 5
 """A shorter memory is mostly small talk, and is shown only if it is relevant in itself."""
+SHORT_STATEMENT = 160
 QUOTE_CHARACTERS = 600
 ASSISTANT_QUOTE_CHARACTERS = 350
 LINE_OVERHEAD = 60
@@ -123,8 +122,8 @@ def _floor_for(message: str, tuning: Tuning) -> float:
 
     In another language, any question may be one.
     """
-    text = opening(message)
-    is_personal = (owners.is_about_self(text) or is_foreign(text)) and asking.read(text).asks
+    reading = read(opening(message))
+    is_personal = reading.question.own_fact and reading.asks
     return tuning.relevance_floor * (0.4 if is_personal else 1)
 
 
@@ -137,7 +136,7 @@ def _lines(
     copies: dict[Hashable, list[MemoryRow]] = defaultdict(list)
     for row in [*pinned, *(row for row in ranked if not row.pinned)]:
         day = row.occurred_at.date()  # the same words on two days may tell of two events
-        content = preferred_thing(row.text) or (row.wording, day)
+        content = _preferred_thing(row) or (row.wording, day)
         copies[content, row.speaker, row.provenance, row.pinned].append(row)
     latest = [(max(rows, key=lifecycle.statement_order), len(rows)) for rows in copies.values()]
     times_said = {row.id: count for row, count in latest}
@@ -150,6 +149,10 @@ def _lines(
     for group in rivals.values():
         for row in sorted(group.values(), key=lifecycle.statement_order, reverse=True):
             yield row, times_said.get(row.id, 1)
+
+
+def _preferred_thing(row: MemoryRow) -> tuple[str, ...] | None:
+    return read(row.text).preferred_thing if len(row.text) <= SHORT_STATEMENT else None
 
 
 def _unranked(row: MemoryRow) -> Hit:

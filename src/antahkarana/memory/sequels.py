@@ -8,16 +8,15 @@ from sqlalchemy import ColumnElement
 
 from antahkarana.contracts.memory import Link
 from antahkarana.memory import lifecycle
-from antahkarana.memory.contradiction import is_negated
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import matrix
 from antahkarana.memory.linking import RECENT
-from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text import asking, claims
-from antahkarana.memory.text.words import opening
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import links, maintenance
 from antahkarana.models.database import Database
 from antahkarana.models.memories import MemoryRow
+from antahkarana.reading.reader import read
+from antahkarana.reading.words import opening
 
 RELATED = 0.4
 """From this cosine up, a sentence may bear on a statement."""
@@ -46,20 +45,21 @@ def find_sequels(
     rivals = {(edge.seed, edge.other) for edge in edges if edge.kind == Link.RIVAL}
 
     def is_sequel(memory: MemoryRow) -> bool:
+        reading = read(memory.text)
         order = lifecycle.statement_order(memory)
         earlier = [n for n, row in enumerate(staying) if (row.stated_at, row.position) < order]
         positions = {staying[n].position for n in earlier}
         if any((memory.position, position) in rivals for position in positions):
             return True
         follows = any(memory.position - back in positions for back in range(1, TURNS_BACK + 1))
-        if follows and is_negated(memory.text):
+        if follows and reading.is_negated:
             return True
         if not earlier:
             return False
         is_soon_after = memory.stated_at - max(staying[n].stated_at for n in earlier) < RECENT
-        if is_soon_after and claims.read(memory.text).revises:
+        if is_soon_after and reading.revises:
             return True
-        sentences = [opening(text) for text in asking.sentences(memory.text)[:MAX_SENTENCES]]
+        sentences = [opening(each.text) for each in reading.sentences[:MAX_SENTENCES]]
         own = np.stack([embedding.vector for embedding in encoder.embed(sentences)])
         return encoder.scale().cosine(float((own @ vectors[earlier].T).max())) >= RELATED
 

@@ -20,17 +20,17 @@ from antahkarana.memory.embedding.backlog import embed_waiting
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import in_background
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.reading import as_memory, as_recalled, with_rows
 from antahkarana.memory.recall.hits import SearchResult
 from antahkarana.memory.recall.query import as_spoken, parse_query
 from antahkarana.memory.recall.ranking import search_memories
-from antahkarana.memory.text.claims import caching_reader
-from antahkarana.memory.text.words import opening
+from antahkarana.memory.rows import as_memory, as_recalled, with_rows
 from antahkarana.memory.writing import Writer
 from antahkarana.models import embedder, memories, memory_filters, search_index, uses
 from antahkarana.models.database import Database
 from antahkarana.models.memories import MemoryRow
 from antahkarana.models.search_index import PartitionRow
+from antahkarana.reading.reader import caching_reader
+from antahkarana.reading.words import opening
 
 BATCH = 64
 USED = 0.5

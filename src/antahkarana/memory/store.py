@@ -21,12 +21,12 @@ from antahkarana.contracts.store import (
 from antahkarana.contracts.values import repaired
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.text.words import opening, spans
 from antahkarana.models import store_items, store_search
 from antahkarana.models.base import clock
 from antahkarana.models.database import Database
 from antahkarana.models.store_items import Passage
 from antahkarana.models.store_search import Comparison, FoundItem, QueryVector
+from antahkarana.reading.words import opening, spans
 
 log = logging.getLogger(__name__)
 

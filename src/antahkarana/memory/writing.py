@@ -13,8 +13,8 @@ from antahkarana.contracts.policy import Policy
 from antahkarana.memory import lifecycle, linking
 from antahkarana.memory.belief import Belief
 from antahkarana.memory.drafts import Draft, draft_of
-from antahkarana.memory.recall.query import is_assistant
-from antahkarana.memory.text.traits import traits
+from antahkarana.memory.speakers import is_assistant
+from antahkarana.memory.traits import traits
 from antahkarana.models import memories, memory_keys, search, search_index
 from antahkarana.models.base import Values, clock
 from antahkarana.models.memories import MemoryRow, PendingJob

@@ -47,7 +47,6 @@ def _recognizes(source: Source, head: str) -> bool:
 def _rows(record: Record) -> Iterator[Row]:
     chat = parse(_Conversation, record.value, "conversation")
     session = chat.uuid or f"claude-{digest([chat.name, chat.created_at]).hex()[:10]}"
-    shared = record.wrapper | {k: v for k, v in record.value.items() if k != "chat_messages"}
     time = chat.created_at
     for number, message in enumerate(chat.chat_messages):
         time = message.created_at or time
@@ -60,7 +59,6 @@ def _rows(record: Record) -> Iterator[Row]:
         yield record.row(
             episode(text, speaker, time, session, title=chat.name),
             source_id=f"claude:{session}:{message.uuid or number}",
-            former=shared | record.value["chat_messages"][number],
         )
 
 

@@ -67,7 +67,7 @@ def _rows(owners: set[str], record: Record) -> Iterator[Row]:
         "metadata": (memory.metadata or {}) | details,
     }
     source_id = memory.id and f"mem0:{owner}:{memory.id}"
-    yield record.row(fields, source_id=source_id, former=record.wrapper | record.value)
+    yield record.row(fields, source_id=source_id)
 
 
 def _relation(record: Record, owners: set[str]) -> Row:

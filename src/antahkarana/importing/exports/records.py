@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any
 
@@ -34,8 +34,6 @@ class Record:
     value: Any
     line: int
     item: int | None = None
-    wrapper: dict[str, Any] = field(default_factory=dict)
-    """The keys that come before its list, in the object that holds the list."""
     problem: str | None = None
 
     def row(self, fields: dict[str, Any], **details: Any) -> Row:
@@ -111,7 +109,7 @@ def _records(source: Source, wrappers: Collection[str]) -> Generator[Record, Non
             line = cursor.line
             try:
                 if first == "[":
-                    yield from _items(cursor, {})
+                    yield from _items(cursor)
                 elif first == "{" and wrappers:
                     yield from _wrapped(cursor, wrappers)
                 else:
@@ -121,7 +119,7 @@ def _records(source: Source, wrappers: Collection[str]) -> Generator[Record, Non
                 yield Record(None, line, problem=str(error))
 
 
-def _items(cursor: Cursor, wrapper: dict[str, Any]) -> Iterator[Record]:
+def _items(cursor: Cursor) -> Iterator[Record]:
     """Unlike a broken line, a break in a list loses all that follows, so the file is refused."""
     items = count(1)
     cursor.step()
@@ -135,7 +133,7 @@ def _items(cursor: Cursor, wrapper: dict[str, Any]) -> Iterator[Record]:
                 f"The export can't be read from item {item} on: {error}. If it was cut short, "
                 "download it again."
             ) from None
-        yield Record(value, line, item, wrapper)
+        yield Record(value, line, item)
     cursor.step()
 
 
@@ -151,7 +149,7 @@ def _wrapped(cursor: Cursor, wrappers: Collection[str]) -> Iterator[Record]:
         name = cursor.value()
         if cursor.peek() == "[" and name in wrappers:
             has_list = True
-            yield from _items(cursor, others)
+            yield from _items(cursor)
         else:
             others[name] = cursor.value()
     cursor.step()

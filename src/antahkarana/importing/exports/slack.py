@@ -110,7 +110,6 @@ def _rows(names: Mapping[str, str], channel: str, record: Record) -> Iterator[Ro
     yield record.row(
         episode(text, speaker, time.isoformat(), session, channel=channel, bot=is_bot),
         source_id=f"slack:{message.user}:{message.ts}",
-        former=record.wrapper | record.value,
     )
 
 

@@ -5,14 +5,12 @@ iOS writes `[20.06.19, 15:58:53] Ann: Hello`, and Android `6/20/19, 3:58 PM - An
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import Format
 from antahkarana.importing.exports.records import episode
 from antahkarana.importing.exports.whatsapp_media import names_attachment
-from antahkarana.importing.notes import read_notes
 from antahkarana.importing.rows import Row, Skip, normalize
 from antahkarana.importing.sources import ExportReader, Source
 
@@ -116,7 +114,7 @@ def _read(source: Source) -> Iterator[Row]:
         speaker = " ".join(speaker.removeprefix("~").split())  # ~ marks one who is not a contact
         session = session or f"whatsapp-{digest([time, speaker, text]).hex()[:10]}"
         fields = episode(text, speaker, time, session)
-        yield Row(number, fields, former=_as_plain_note(lines), may_repeat=True, any_session=True)
+        yield Row(number, fields, may_repeat=True, any_session=True)
 
 
 def _messages(lines: Iterable[str]) -> Iterator[tuple[int, re.Match[str] | None, list[str]]]:
@@ -170,12 +168,6 @@ def _text(lines: list[str], stamp: re.Match[str], speaker: str) -> str | Skip:
     text = "\n".join(lines[1:] if is_attachment else [first, *lines[1:]]).strip()
     text = _DIRECTION_MARKS.sub("", _TRAILER.sub("", text)).strip()
     return text or (Skip.MEDIA if is_attachment else Skip.NO_TEXT)
-
-
-def _as_plain_note(lines: list[str]) -> dict[str, Any]:
-    if len(lines) == 1:
-        return {"text": lines[0].strip()}
-    return next(read_notes(lines, markdown=False), Row(0)).fields
 
 
 READER = ExportReader(Format.WHATSAPP, _read, _recognizes)

@@ -1,61 +1,45 @@
 """Tells kinds of sentence apart by meaning, having learned from labelled examples."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from importlib.resources import files
 
 import numpy as np
-import yaml
 
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.examples import example_vectors
 from antahkarana.memory.embedding.vectors import Embedding, Floats
-from antahkarana.memory.text.words import words
-from antahkarana.utils.documents import YAML_LOADER
+from antahkarana.reading.examples import Examples
+from antahkarana.reading.words import words
 
 _RIDGE = 0.3
 _SHARPNESS = 5.0
+_FITS: dict[tuple[Encoder, Examples], "_Fit"] = {}
 
 
-def read_examples(package: str, name: str) -> dict[str, list[str]]:
-    """A package's file of example sentences, by label."""
-    examples: dict[str, list[str]] = yaml.load(
-        files(package).joinpath(name).read_bytes(), YAML_LOADER
-    )
-    return examples
+def classify(
+    encoder: Encoder, examples: Examples, text: str, embedding: Embedding | None = None
+) -> dict[str, float]:
+    """Return each label's probability for a text. Call it outside any transaction.
 
-
-class TextClassifier:
-    """Kernel ridge regression, fitted in this process with whichever embedder is in use."""
-
-    def __init__(self, encoder: Encoder, package: str, examples: str, grammar: float) -> None:
-        """A vector says little about a sentence's form, so each mark of form that two sentences
-        share adds `grammar` to their cosine."""
-        self._encoder = encoder
-        self._grammar = grammar
-        self._package = package
-        self._examples = examples
-        self._fit: _Fit | None = None
-
-    def predict(self, text: str, embedding: Embedding) -> dict[str, float]:
-        """Each label's probability. The first call embeds the examples, outside any transaction."""
-        fit = self._fit
-        if fit is None or fit.model != embedding.model:
-            examples = read_examples(self._package, self._examples)
-            fit = self._fit = _Fit(self._encoder, embedding, examples, self._grammar)
-        return fit.predict(text, embedding)
+    The first call embeds the examples. It raises `Unavailable` while the embedder is down.
+    """
+    embedding = embedding or encoder.embed([text])[0]
+    fit = _FITS.get((encoder, examples))
+    if fit is None or fit.model != embedding.model:
+        fit = _FITS[encoder, examples] = _Fit(encoder, embedding, examples)
+    return fit.predict(text, embedding)
 
 
 class _Fit:
-    def __init__(
-        self,
-        encoder: Encoder,
-        sample: Embedding,
-        examples: Mapping[str, Sequence[str]],
-        grammar: float,
-    ) -> None:
+    """Kernel ridge regression, fitted in this process with whichever embedder is in use.
+
+    A vector says little about a sentence's form, so the first words that two sentences share add
+    the examples' `form_weight` to their cosine.
+    """
+
+    def __init__(self, encoder: Encoder, sample: Embedding, source: Examples) -> None:
+        examples = source.by_label()
         self._labels = list(examples)
-        self._grammar = grammar
+        self._grammar = source.form_weight
         texts = [text for label in examples for text in examples[label]]
         self.model = sample.model
         self._scale = sample.scale

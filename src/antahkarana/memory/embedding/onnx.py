@@ -20,7 +20,7 @@ from antahkarana.contracts.errors import Unavailable
 from antahkarana.memory.embedding import model_files
 from antahkarana.memory.embedding.model_settings import ModelSettings
 from antahkarana.memory.embedding.vectors import Embedding, sign_bits, unit
-from antahkarana.memory.text.words import COMMON
+from antahkarana.reading.words import is_common
 from antahkarana.utils.settings import DEFAULT_MODEL, MODEL
 
 log = logging.getLogger(__name__)
@@ -99,7 +99,7 @@ class OnnxEmbedder:
         if len(vector) != states.shape[1]:  # words are compared at the vector's width
             return Embedding(unit(vector))
         pieces = (piece.lstrip("▁Ġ").lower() for piece in self._tokenizer.decode_tokens(tokens))
-        telling = [piece.lstrip("#").isalnum() and piece not in COMMON for piece in pieces]
+        telling = [piece.lstrip("#").isalnum() and not is_common(piece) for piece in pieces]
         telling[:skipped] = [False] * skipped
         return Embedding(unit(vector), sign_bits(states[telling] if any(telling) else states[:1]))
 

@@ -6,23 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from antahkarana.contracts.memory import Form, Link, Origin
-from antahkarana.memory.contradiction import is_plain_change
 from antahkarana.memory.embedding.vectors import Floats
 from antahkarana.memory.recall.bm25 import Positions
 from antahkarana.memory.recall.candidates import Candidates
 from antahkarana.memory.recall.phases import Features
 from antahkarana.memory.recall.scoring import Weights, chance, weigh
-from antahkarana.memory.text import asking, owners
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.words import terms
+from antahkarana.reading.reader import Reading
+from antahkarana.reading.words import terms
 
 CANDIDATES = 3
 """The first may be untrusted or known to be wrong, so the next few get a chance too."""
 FEW_FACTS = 50
-_AMOUNT = re.compile(
-    r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|once|twice|few)\b", re.I
-)
-_YES_OR_NO = re.compile(r"(do|does|did|am|is|are|was|were|have|has|can)\b", re.I)
 _PROPER = re.compile(r"(?<=[\w,] )['\"“]?(\w*[A-Z0-9]\w*)")
 
 
@@ -45,7 +39,7 @@ def answer_chances(
 
 def _answer_chance(pool: Candidates, order: Positions, scores: Floats, weights: Weights) -> float:
     """Only English grammar tells an answer from a near miss, such as somebody else's fact."""
-    if is_foreign(pool.parsed.text) or is_foreign(pool.rows[order[0]].passage):
+    if not (pool.parsed.spoken.is_understood and pool.reading(order[0]).is_understood):
         return 0.0
     if _is_disputed(pool, int(order[0])):
         return 0.0
@@ -54,9 +48,9 @@ def _answer_chance(pool: Candidates, order: Positions, scores: Floats, weights: 
 
 def _is_disputed(pool: Candidates, place: int) -> bool:
     """Whether it has a rival that it doesn't plainly replace. Then the app's model must decide."""
-    text = pool.rows[place].passage
+    reading = pool.reading(place)
     return any(
-        pool.age(rival) > pool.age(place) or not is_plain_change(pool.rows[rival].passage, text)
+        pool.age(rival) > pool.age(place) or not reading.plainly_replaces(pool.reading(rival))
         for rival, _ in pool.linked(place, Link.RIVAL)
         if pool.rows[rival].eligible
     )
@@ -74,9 +68,10 @@ def answer_features(pool: Candidates, order: Positions, scores: Floats) -> Featu
     matches = pool.word_matches[:, first]
     nearby = np.maximum(matches, pool.word_matches_before[:, first])
     stated = set(terms(row.passage))
-    proper = set(terms(" ".join(_PROPER.findall(parsed.text)))).intersection(parsed.terms)
+    proper = set(terms(" ".join(_PROPER.findall(parsed.spoken.text)))).intersection(parsed.terms)
     dated = bool(parsed.periods)
     named = pool.by_named_speaker
+    mismatch = pool.reading(first).mismatch_with(parsed.spoken)
     evidence = {
         "bias": 1.0,
         "similarity": pool.similarity[first],
@@ -95,7 +90,7 @@ def answer_features(pool: Candidates, order: Positions, scores: Floats) -> Featu
         "small_every_term": small * (pool.coverage[first] > 0.99),
         "small_missing_name": small * bool(proper - stated),
         "similarity_behind": pool.similarity[order].max() - pool.similarity[first],
-        "only_asked": _share_only_asked(parsed.terms, row.passage),
+        "only_asked": _share_only_asked(parsed.terms, pool.reading(first)),
         "weakest_own_word": matches.min(),
         "question_length": np.log1p(len(parsed.terms)),
         "missing_name": bool(proper - stated) and not dated,
@@ -104,11 +99,10 @@ def answer_features(pool: Candidates, order: Positions, scores: Floats) -> Featu
         and not pool.keywords.holds(position, pool.numbers)[0],
         "other_speaker": bool(parsed.speakers) and not named[first],
         "other_speaker_matches": _lead_of_other_speakers(pool, order, named, first),
-        "anothers": owners.is_anothers(parsed.text, row.passage)
-        or owners.lacks_owner(parsed.text, row.passage),
-        "other_subject": owners.has_other_subject(parsed.text, row.passage),
-        "no_amount": parsed.asks_amount and not _AMOUNT.search(row.passage),
-        "adds_nothing": stated.issubset(parsed.terms) and not _YES_OR_NO.match(parsed.text),
+        "anothers": mismatch.other_owner,
+        "other_subject": mismatch.other_subject,
+        "no_amount": mismatch.no_amount,
+        "adds_nothing": stated.issubset(parsed.terms) and not parsed.question.yes_or_no,
         "doubt": row.doubt,
     }
     return dict(zip(features, np.array(list(features.values()), float)[:, None], strict=True))
@@ -122,11 +116,11 @@ def _lead_of_other_speakers(pool: Candidates, order: Positions, named: Floats, f
     return float(np.clip(match[order][named[order] == 0].max() - match[first], -0.3, 0.5))
 
 
-def _share_only_asked(wanted: Sequence[str], text: str) -> float:
+def _share_only_asked(wanted: Sequence[str], reading: Reading) -> float:
     """The share of the query's terms that the text has only in its own questions."""
     told: set[str] = set()
     asked: set[str] = set()
-    for sentence in asking.sentences(text):
-        if shared := set(terms(sentence)).intersection(wanted):
-            (told if asking.read(sentence).tells else asked).update(shared)
+    for sentence in reading.sentences:
+        if shared := set(terms(sentence.text)).intersection(wanted):
+            (told if sentence.tells else asked).update(shared)
     return len(asked - told) / max(1, len(wanted))

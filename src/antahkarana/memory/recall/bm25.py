@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antahkarana.memory.embedding.vectors import Floats
-from antahkarana.memory.text.words import term_id
 from antahkarana.models.memories import POSITIONS_PER_SESSION_BLOCK
 from antahkarana.models.search import POSTING
 from antahkarana.models.search_index import PartitionRow
+from antahkarana.reading.words import term_id
 
 Positions = NDArray[np.int64]
 
@@ -36,7 +36,9 @@ class Keywords:
         ) / passages
 
         self._rarity = np.log1p((passages - spread + 0.5) / (spread + 0.5))
-        self.positions, column = np.unique(postings["turn"].astype(np.int64), return_inverse=True)
+        self.positions, column = np.unique(
+            postings["position"].astype(np.int64), return_inverse=True
+        )
         # One more column stands for every memory that has none of the terms.
         self._counts = np.zeros((len(terms), len(self.positions) + 1))
         np.maximum.at(self._counts, (term, column), postings["count"].astype(float))
@@ -45,7 +47,7 @@ class Keywords:
         gains = self._rarity[term] * _saturated(postings["count"].astype(float), damping)
         places, place = np.unique(column * _PARTS + postings["part"], return_inverse=True)
         scores = np.bincount(place, gains, len(places))
-        rising = np.argsort(scores, kind="stable")  # so that a turn's best passage is written last
+        rising = np.argsort(scores, kind="stable")  # so that the best passage is written last
         self._best, self._best_part = np.zeros((2, len(self.positions) + 1))
         self._best[places[rising] // _PARTS] = scores[rising]
         self._best_part[places[rising] // _PARTS] = places[rising] % _PARTS

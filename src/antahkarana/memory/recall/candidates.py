@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Link
+from antahkarana.memory import traits
 from antahkarana.memory.embedding.vectors import Floats, word_matches
 from antahkarana.memory.recall.bm25 import WINDOW, Keywords, locate
-from antahkarana.memory.recall.query import ParsedQuery, is_assistant
-from antahkarana.memory.text import traits
-from antahkarana.memory.text.words import term_id
+from antahkarana.memory.recall.query import ParsedQuery
+from antahkarana.memory.speakers import is_assistant
 from antahkarana.models import links, search, uses
 from antahkarana.models.links import Neighbour
 from antahkarana.models.search import Candidate
 from antahkarana.models.search_index import PartitionRow
+from antahkarana.reading.reader import Reading, read
+from antahkarana.reading.words import term_id
 from antahkarana.utils.lazy import cached_property
 
 SEEDS = 32
@@ -48,6 +50,7 @@ class Candidates:
         self.traits = np.frombuffer(b"".join(self._columns["traits"]), traits.LAYOUT)
         self._asked = np.array(sorted(self.asked), np.int64)
         self._arrays: dict[str, NDArray[Any]] = {}
+        self._readings: dict[int, Reading] = {}
         self._beside: dict[int, tuple[Any, Any]] = {}
         self._edges: dict[tuple[int, str], dict[int, float]] = defaultdict(dict)
         for seed, other, kind, weight in self.edges:
@@ -57,6 +60,11 @@ class Candidates:
         if name not in self._arrays:
             self._arrays[name] = np.array(self._columns[name], dtype)
         return self._arrays[name]
+
+    def reading(self, place: int) -> Reading:
+        if place not in self._readings:
+            self._readings[place] = read(self.rows[place].passage)
+        return self._readings[place]
 
     @cached_property
     def coverage(self) -> Floats:

@@ -5,8 +5,8 @@ from typing import Self
 
 from antahkarana.contracts.memory import Origin
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory.text import excerpts
-from antahkarana.memory.text.excerpts import Span
+from antahkarana.memory import excerpts
+from antahkarana.reading.sentences import Span
 
 
 class Hit(Frozen, frozen=True):

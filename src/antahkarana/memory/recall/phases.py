@@ -52,15 +52,15 @@ def tags(pool: Candidates) -> Features:
     return {
         "speaker": pool.by_named_speaker,
         "assistant": pool.by_assistant,
-        "assistant_asked": pool.by_assistant * parsed.asks_assistant,
+        "assistant_asked": pool.by_assistant * parsed.question.assistants_words,
         "tag": pool.tagged,
         "doubt": pool.column("doubt", float),
         "tells_nothing": (pool.column("form") == Form.FILLER).astype(float),
         "standing": np.isin(pool.column("kind"), BOOSTED_KINDS) * np.maximum(pool.similarity, 0),
         "during": during.astype(float),
         "just_after": (around & ~during).astype(float),
-        "says_when": traits["dated"].astype(float) * parsed.asks_when,
-        "says_name": traits["names"].astype(float) * parsed.asks_name,
+        "says_when": traits["dated"].astype(float) * parsed.question.when,
+        "says_name": traits["names"].astype(float) * parsed.question.name,
         **{name: traits[name].astype(float) for name in ("about_self", "about_other", "long")},
     }
 

@@ -6,25 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from antahkarana.contracts.memory import Query
-from antahkarana.contracts.request import Request
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.text.dates import Period, periods
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.words import PASSAGE, labels, terms, wording
+from antahkarana.memory.speakers import ROLES
 from antahkarana.models.search_index import PartitionRow
+from antahkarana.reading.plain import Question, mention
+from antahkarana.reading.reader import Period, Reading, periods, read
+from antahkarana.reading.words import PASSAGE, labels, terms, wording
 
-ASSISTANTS = frozenset({"assistant", "agent", "ai", "bot", "model"})
-ROLES = ASSISTANTS | {"user", "human", "system", "tool"}
-"""Speakers that chat formats define. They are not people's names."""
 MAX_TERMS = 48
 
-_ASKS_WHEN = re.compile(r"^when\b|\b(how long|(what|which) (year|month|day|date|time))\b", re.I)
 _CODE = re.compile(r"`[^`]+`|\b\w+(?=\()|\b\w*(?:_|[a-z][A-Z])\w*")
-_ASKS_AMOUNT = re.compile(r"\bhow (many|much|old|long|often|tall|big|far)\b|\bnumber\b", re.I)
-_ASKS_ASSISTANT = re.compile(
-    r"\b(did you|you (\w+ed|said|told|gave|wrote|made)|our (\w+ )?(chat|conversation))\b", re.I
-)
-_ASKS_NAME = re.compile(r"^(where|who|which)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -37,13 +28,9 @@ class ParsedQuery:
     """The labels that the query writes as code."""
     speakers: tuple[str, ...]
     periods: tuple[Period, ...]
-    asks_when: bool
-    asks_name: bool
-    asks_amount: bool
-    asks_assistant: bool
-    """It asks what "you" said or did."""
-    text: str
-    """As the speakers that it names would put it."""
+    question: Question
+    spoken: Reading
+    """The query as the speakers that it names would put it."""
     wording: bytes
 
 
@@ -51,6 +38,7 @@ def parse_query(
     query: Query, embedding: Embedding | None, partitions: Sequence[PartitionRow], now: datetime
 ) -> ParsedQuery:
     text = _ends(query.query).strip()
+    reading = read(text)
     speakers = _named(text, partitions)
     every = terms(text)
     names = set(terms(" ".join(speakers)))
@@ -64,30 +52,15 @@ def parse_query(
         identifiers=frozenset(labels(" ".join(_CODE.findall(text)))),
         speakers=speakers,
         periods=tuple(periods(text, now)),
-        asks_when=bool(_ASKS_WHEN.search(text)),
-        asks_name=bool(_ASKS_NAME.search(text)),
-        asks_amount=bool(_ASKS_AMOUNT.search(text)),
-        asks_assistant=bool(_ASKS_ASSISTANT.search(text)),
-        text=as_spoken(text, partitions),
+        question=reading.question,
+        spoken=read(reading.as_said_by(speakers)) if speakers else reading,
         wording=wording(query.query),
     )
 
 
-def is_assistant(speaker: str | None) -> bool:
-    return (speaker or "").lower() in ASSISTANTS
-
-
-def is_by_assistant(request: Request) -> bool:
-    return is_assistant(request.speaker) or request.speaker == request.agent
-
-
 def as_spoken(text: str, partitions: Sequence[PartitionRow]) -> str:
     """A query as the speakers that it names would put it, since memories are in their words."""
-    if is_foreign(text):
-        return text
-    for name in _named(text, partitions):
-        text = _mention(name).sub(lambda match: "my" if match[1] else "I", text)
-    return text
+    return read(text).as_said_by(_named(text, partitions))
 
 
 def _named(text: str, partitions: Iterable[PartitionRow]) -> tuple[str, ...]:
@@ -96,12 +69,8 @@ def _named(text: str, partitions: Iterable[PartitionRow]) -> tuple[str, ...]:
         name for partition in partitions for name in partition.speakers if name.lower() not in ROLES
     )
     return tuple(
-        {name: None for name in people if name.lower() in lowered and _mention(name).search(text)}
+        {name: None for name in people if name.lower() in lowered and mention(name).search(text)}
     )
-
-
-def _mention(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){re.escape(name)}(['’]s)?(?!\w)", re.IGNORECASE)
 
 
 def _ends(text: str) -> str:

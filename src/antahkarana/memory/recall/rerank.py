@@ -7,7 +7,6 @@ import numpy as np
 from antahkarana.contracts.memory import Kind, Link
 from antahkarana.memory.embedding.vectors import Floats
 from antahkarana.memory.recall.candidates import Candidates
-from antahkarana.memory.text.owners import is_anothers
 from antahkarana.models import contradictions
 
 STEP = 0.05
@@ -53,7 +52,7 @@ def apply_corecall_and_dedup(pool: Candidates, scores: Floats) -> Floats:
         adjusted[place] -= INHIBITION * max(0, copies[wording[place]] - 1)
         copies[wording[place]] += 1
     for place in leaders[:5]:
-        adjusted[place] -= ANOTHERS_FACT * is_anothers(pool.parsed.text, pool.rows[place].passage)
+        adjusted[place] -= ANOTHERS_FACT * pool.reading(place).is_anothers(pool.parsed.spoken)
     for place in sorted(leaders[:3], key=pool.age):  # oldest first, so that a chain carries on
         for newer, weight in pool.newer_contradictions(place):
             if _answers_alike(pool, place, newer, weight, scores):

@@ -5,13 +5,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from antahkarana.memory.text.clauses import AUXILIARIES, DETERMINERS, word_set
-from antahkarana.memory.text.lexicon import lexicon
-
-WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
-MONTHS = word_set(
-    "january february march april may june july august september october november december"
+from antahkarana.reading.english.lexicon import lexicon
+from antahkarana.reading.english.vocabulary import (
+    AUXILIARIES,
+    DETERMINERS,
+    MONTHS,
+    WEEKDAYS,
+    word_set,
 )
+from antahkarana.reading.words import is_figure
+
 _NUMBERS = {
     word: str(number)
     for number, word in enumerate(
@@ -71,10 +74,6 @@ class Value:
         return {word for word in self.words if not is_figure(word) and lexicon().knows(word)}
 
 
-def is_figure(word: str) -> bool:
-    return "@" in word or (not word.isalpha() and any(map(str.isdigit, word)))
-
-
 def normalise(word: str) -> str:
     if word.removesuffix("s") in WEEKDAYS:
         return word.removesuffix("s")
@@ -84,7 +83,7 @@ def normalise(word: str) -> str:
 def read_value(words: Sequence[str], capitalised: Collection[str] = ()) -> Value:
     content = [word for word in words if word not in DETERMINERS and word != "'s"]
     lemmas = tuple(map(normalise, content))
-    if not MONTHS.isdisjoint(lemmas):
+    if any(lemma in MONTHS for lemma in lemmas):
         return Value(lemmas, Sort.DATE)
     if not WEEKDAYS.isdisjoint(lemmas):
         return Value(lemmas, Sort.WEEKDAY)

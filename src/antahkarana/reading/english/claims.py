@@ -1,37 +1,36 @@
-"""Reading the subject, the attribute and the values of each clause of a message.
+"""Claims the subject, the attribute and the values of each clause of a message.
 
 The parser knows English function words and a lexicon. A clause that it can't read gives no claim.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
-from antahkarana.memory.text.clauses import (
+from antahkarana.reading.english.clauses import Clause, clauses
+from antahkarana.reading.english.lexicon import lexicon
+from antahkarana.reading.english.values import Sort, Value, normalise, read_value
+from antahkarana.reading.english.vocabulary import (
     AUXILIARIES,
     BE,
     DETERMINERS,
     MODALS,
+    NEGATIONS,
     PREPOSITIONS,
     PRONOUNS,
-    Clause,
-    clauses,
+    SPEAKER_POSSESSIVES,
     word_set,
 )
-from antahkarana.memory.text.language import is_foreign
-from antahkarana.memory.text.lexicon import lexicon
-from antahkarana.memory.text.values import Sort, Value, is_figure, normalise, read_value
+from antahkarana.reading.words import is_figure, terms
 
 MAX_CHARACTERS = 4_000
 """A longer text is a document, and its sentences are not its speaker's claims."""
-CACHED_READINGS = 1_024
+MAX_LOOKUPS = 6
 SPEAKER = ("i",)
 UNNAMED = ("it",)
 LISTENER = ("you",)
 """The subject of an order, such as "Call me Bob"."""
 
-_NEGATIONS = word_set("not never")
-_HELPERS = AUXILIARIES | _NEGATIONS | {"'s", "got"}
+_HELPERS = AUXILIARIES | NEGATIONS | {"'s", "got"}
 _CURRENT = word_set("new current correct right actual real")
 _NOT_IN_SUBJECTS = PRONOUNS | word_set(
     "what which who where how why me us them here these those all everything nothing something "
@@ -70,7 +69,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Claims:
     claims: list[Claim] = field(default_factory=list)
     words: frozenset[str] = frozenset()
     """The lemmas of all its clauses, also of those that ask, less the values that it rejects."""
@@ -79,9 +78,9 @@ class Reading:
     """Whether it has a marker of change or correction anywhere."""
 
 
-def read(text: str) -> Reading:
-    if len(text) > MAX_CHARACTERS or is_foreign(text):
-        return Reading()
+def read_claims(text: str) -> Claims:
+    if len(text) > MAX_CHARACTERS:
+        return Claims()
     claims: list[Claim] = []
     words: set[str] = set()
     count = 0
@@ -97,27 +96,23 @@ def read(text: str) -> Reading:
         words |= said - set(claim.rejected.words if claim and claim.rejected else ())
         revises = revises or not clause.markers.isdisjoint(("corrects", "changes"))
         if claim:
-            claims.append(_with_antecedent(claim, claims))
-    return Reading(claims, frozenset(words), count, revises or any(c.is_revision for c in claims))
+            claims.append(claim)
+    return Claims(claims, frozenset(words), count, revises or any(c.is_revision for c in claims))
 
 
-def caching_reader() -> Callable[[str], Reading]:
-    """A `read` for one bulk write, which compares each memory with those written before it.
-
-    It holds their words, so drop it when the write ends.
-    """
-    cached = lru_cache(CACHED_READINGS)(read)
-    return lambda text: cached(text) if len(text) <= MAX_CHARACTERS else read(text)
-
-
-def _with_antecedent(claim: Claim, before: Sequence[Claim]) -> Claim:
-    """In "My number changed, it's 12 now", the pronoun is the subject of the clause before."""
-    if claim.subject == UNNAMED and before and before[-1].subject not in (SPEAKER, LISTENER):
-        last = before[-1]
-        if last.is_revision or last.negated:
-            markers = claim.markers | last.markers
-            return replace(claim, subject=last.subject, possessed=last.possessed, markers=markers)
-    return claim
+def lookups(claims: Sequence[Claim]) -> list[tuple[str, ...]]:
+    """Return, for each claim, the keywords that a message on the same attribute would hold."""
+    wanted = []
+    for claim in claims:
+        if not claim.holds_now or claim.subject in (UNNAMED, LISTENER):
+            continue
+        if claim.subject != SPEAKER:
+            wanted.append(terms(" ".join(claim.subject)))
+        elif claim.verb == "live":
+            wanted += [terms("live"), terms("move")]
+        elif claim.is_revision or claim.negated or claim.verb in lexicon().one_value:
+            wanted.append(terms(claim.verb))
+    return list(dict.fromkeys(map(tuple, filter(None, wanted))))[:MAX_LOOKUPS]
 
 
 def _claim(clause: Clause) -> Claim | None:
@@ -137,7 +132,7 @@ def _claim(clause: Clause) -> Claim | None:
     if not _CURRENT.isdisjoint(words[:start]):
         markers |= {"changes"} if "new" in words[:start] else set()
         markers |= {"corrects"} if {"correct", "right", "actual"} & set(words[:start]) else set()
-    claim = Claim(subject, "", {}, markers, possessed=words[0] in ("my", "our"))
+    claim = Claim(subject, "", {}, markers, possessed=words[0] in SPEAKER_POSSESSIVES)
     return _with_predicate(claim, words[start:], clause)
 
 
@@ -209,24 +204,12 @@ def _with_predicate(claim: Claim, words: Sequence[str], clause: Clause) -> Claim
         claim,
         verb="live" if lemma in _RESIDING else lemma,
         values=_values(rest[1:] if verb else rest, clause),
-        negated=bool(helpers & _NEGATIONS),
+        negated=bool(helpers & NEGATIONS),
         holds_now=not (past or event or helpers & MODALS),
     )
-    if lemma in _RESIDING | _MOVING:
-        claim = replace(claim, values=claim.values | _bare_places(rest, claim.values))
     if not event or claim.negated or helpers & MODALS:
         return claim
     return _as_change(claim, rest) if lemma in lexicon().change or "up" in rest[1:2] else claim
-
-
-def _bare_places(words: Sequence[str], values: dict[str, Value]) -> dict[str, Value]:
-    """A place with no article is a name, even if it is an ordinary word too: "in reading"."""
-    return {
-        preposition: replace(value, sort=Sort.NAME)
-        for preposition, value in values.items()
-        if preposition in ("in", "to", "from") and value.sort is Sort.WORDS
-        if len(value.words) == 1 and words[words.index(preposition) + 1] not in DETERMINERS
-    }
 
 
 def _as_change(claim: Claim, words: Sequence[str]) -> Claim:

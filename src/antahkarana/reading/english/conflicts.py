@@ -9,21 +9,21 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import product
-from typing import NamedTuple
 
-from antahkarana.memory.text.claims import (
+from antahkarana.reading.english.claims import (
     LISTENER,
     SPEAKER,
     UNNAMED,
     Claim,
-    Reading,
+    Claims,
     is_identified,
 )
-from antahkarana.memory.text.clauses import word_set
-from antahkarana.memory.text.lexicon import lexicon
-from antahkarana.memory.text.values import Sort, Value, is_figure
-from antahkarana.memory.text.words import COMMON
-from antahkarana.memory.text.words import words as all_words
+from antahkarana.reading.english.lexicon import lexicon
+from antahkarana.reading.english.values import Sort, Value
+from antahkarana.reading.english.vocabulary import COMMON, word_set
+from antahkarana.reading.plain import NO_CONFLICT, Conflict
+from antahkarana.reading.words import is_figure
+from antahkarana.reading.words import words as all_words
 
 STATED = 0.95
 """The speaker says that it is a change or a correction."""
@@ -38,7 +38,6 @@ ALIKE = 0.6
 SHORT = 3
 """The cosine of two messages says little about a clause of one that has more clauses than this."""
 
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _LABELS = word_set("favourite favorite prefer preferred default name surname address")
 """A subject with one of these has a single value, whatever sort of words give it."""
 _WISHES = word_set("want need like have know remember see understand think be do")
@@ -47,20 +46,7 @@ _QUOTE_OR_FRAME = re.compile(r'["“”?]|: ')
 _ANY_SUBJECT = (SPEAKER, LISTENER)
 
 
-class Conflict(NamedTuple):
-    weight: float
-    replaced: frozenset[str] = frozenset()
-    """The words of the earlier statement that no longer hold."""
-
-
-NO_CONFLICT = Conflict(0.0)
-
-
-def is_negated(text: str) -> bool:
-    return bool(_NEGATION.search(text))
-
-
-def compare(earlier: Reading, later: Reading, similarity: float, *, same_session: bool) -> Conflict:
+def compare(earlier: Claims, later: Claims, similarity: float, *, same_session: bool) -> Conflict:
     """The strongest evidence that two messages by one speaker conflict."""
     conflicts = [
         _compare_claims(old, new, same_session)
@@ -97,7 +83,7 @@ def is_plain_change(earlier: str, later: str) -> bool:
     return kind == "replace" and start >= 2 and is_short and COMMON.isdisjoint(value)
 
 
-def corrections(reading: Reading) -> list[Claim]:
+def corrections(reading: Claims) -> list[Claim]:
     """The claims that correct something without naming it, such as "Oops, it's 9502127"."""
     return [
         claim
@@ -108,7 +94,7 @@ def corrections(reading: Reading) -> list[Claim]:
     ]
 
 
-def resolve(correction: Claim, earlier: Reading, *, adjacent: bool) -> Conflict:
+def resolve(correction: Claim, earlier: Claims, *, adjacent: bool) -> Conflict:
     """What such a claim corrects in one of its speaker's last messages, if that is plain."""
     for value in correction.values.values():
         if value.sort is Sort.WORDS or earlier.words.issuperset(value.words):
@@ -121,7 +107,7 @@ def resolve(correction: Claim, earlier: Reading, *, adjacent: bool) -> Conflict:
     return NO_CONFLICT
 
 
-def _correctable(value: Value, earlier: Reading, adjacent: bool) -> Iterator[frozenset[str]]:
+def _correctable(value: Value, earlier: Claims, adjacent: bool) -> Iterator[frozenset[str]]:
     codes = [figure for figure in value.figures if len(figure) >= 4]
     if codes and value.sort is Sort.FIGURE:
         figures = [word for word in earlier.words if is_figure(word) and word not in codes]
@@ -274,7 +260,7 @@ def _has_one_value(old: Claim, new: Claim, before: Value, after: Value) -> bool:
     )
 
 
-def _may_end(earlier: Reading, later: Reading, similarity: float) -> bool:
+def _may_end(earlier: Claims, later: Claims, similarity: float) -> bool:
     """The later message tells of a change or an event that concerns the earlier one's subject.
 
     Only knowledge of the world says whether it ends the earlier fact: "I eat meat", and then "I

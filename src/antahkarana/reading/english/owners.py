@@ -4,26 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from antahkarana.memory.text.words import COMMON, fold, terms
+from antahkarana.reading.english.vocabulary import COMMON, FIRST_PERSON, SPEAKER_PRONOUNS, word_set
+from antahkarana.reading.words import fold, terms, words
 
 _CLAUSE_BREAK = re.compile(
     r"[.!?;\n]+|,\s| - |\b(?:but|because|btw|though|while|whereas)\b"
     r"|\band (?=(?:i|my|he|she|his|her|we)\b)",
     re.IGNORECASE,
 )
-_SELF = re.compile(r"\b(?:i|im|ive|me|we|us|mine)\b")
-_OWN = re.compile(r"\b(?:my|our)\b")
-_NOT_OWNERS = COMMON | {
-    "let",
-    "here",
-    "one",
-    "today",
-    "tomorrow",
-    "yesterday",
-    "week",
-    "month",
-    "year",
-}
+_NOT_OWNERS = COMMON | word_set("let here one today tomorrow yesterday week month year")
 _THE_ASKER = {"user", "customer", "client"}
 """What an app calls the person who asks."""
 # People often leave out the apostrophe, as in "my sisters dog".
@@ -66,22 +55,21 @@ def lacks_owner(question: str, statement: str) -> bool:
 
 def has_other_subject(question: str, statement: str) -> bool:
     """Whether the question asks about "I", and the matching clause is about somebody else."""
-    if not (_SELF.search(fold(question)) and is_about_self(question)):
+    if SPEAKER_PRONOUNS.isdisjoint(words(question)) or not is_about_self(question):
         return False
     asked = set(terms(question))
     if not (clauses := _best_clauses(statement, asked)):
         return False
     for clause in map(fold, clauses):
         subject = _SUBJECT.match(clause)
-        if not subject or _SELF.search(clause) or asked.intersection(terms(subject[2] or "")[:1]):
+        names_speaker = not SPEAKER_PRONOUNS.isdisjoint(words(clause))
+        if not subject or names_speaker or asked.intersection(terms(subject[2] or "")[:1]):
             return False
     return True
 
 
 def is_about_self(question: str) -> bool:
-    folded = fold(question)
-    first_person = _SELF.search(folded) or _OWN.search(folded)
-    return bool(first_person) and not any(_possessions(question))
+    return not (FIRST_PERSON.isdisjoint(words(question)) or any(_possessions(question)))
 
 
 def _possessions(text: str) -> Iterator[tuple[str, set[str]]]:

@@ -8,8 +8,9 @@ import unicodedata
 from collections import Counter
 from typing import Literal
 
-from antahkarana.memory.text.lexicon import lexicon
-from antahkarana.memory.text.words import COMMON, UNSPACED, words
+from antahkarana.reading.english.lexicon import lexicon
+from antahkarana.reading.english.vocabulary import COMMON, word_set
+from antahkarana.reading.words import UNSPACED, words
 
 SAMPLE = 1_000
 PLAINLY_ENGLISH = 5
@@ -17,15 +18,15 @@ PLAINLY_ENGLISH = 5
 MANY_UNKNOWN = 4
 """This many unknown words, with no English grammar among them, need no other sign."""
 
-_ENGLISH = COMMON | frozenset(
+_ENGLISH = COMMON | word_set(
     """not no yes ok okay please thanks hi hello hey im ive dont cant don isn u just now here too
-    very out off should must got said means again never oops sorry actually""".split()  # noqa: SIM905
+    very out off should must got said means again never oops sorry actually"""
 )
-_SHARED = frozenset("a am an as d do had i in is m me my no on s so t to u was we will".split())  # noqa: SIM905
+_SHARED = word_set("a am an as d do had i in is m me my no on s so t to u was we will")
 """English words that are as common in another language, and so show little."""
 _GRAMMAR = _ENGLISH - _SHARED
 # Common words of languages in Latin letters. Parts of names, such as "de" and "van", are left out.
-_FOREIGN = frozenset(
+_FOREIGN = word_set(
     """eu meu minha meus minhas sou estou tenho moro uma um em com nao voce que qual quem onde
     quando como para por mas muito foi esta isso ela ele na ao agora gosto mi mis estoy tengo
     vivo una es en el los las con pero muy donde cual cuando quien ahora gusta hay je suis ai est
@@ -33,7 +34,7 @@ _FOREIGN = frozenset(
     habe ist ein eine einen und nicht mein meine meinen das der die mit wir wie wo wann wer auf
     zu sind jetzt sono ho mio che non di della dove sei ik heb mijn het een niet waar zijn
     jag och att inte jeg og ikke har jest nie sie mam moj jestem bir ve bu benim saya aku yang
-    tidak ini itu apa olen ei ja""".split()  # noqa: SIM905
+    tidak ini itu apa olen ei ja"""
 )
 _LINK_OR_CODE = re.compile(r"`[^`]*`|(?<![!-~])[!-~]*(?:[@/_=#\\]|[a-z]\.[a-z])[!-~]*")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+")

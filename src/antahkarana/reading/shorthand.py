@@ -1,16 +1,12 @@
-"""Short forms in SSL, `[domain] subject→action→result`, and how much of a text they keep."""
+"""Short forms in SSL, `[domain] subject→action→result`."""
 
-import math
 import re
 from collections import Counter
-from typing import NamedTuple
 
-from antahkarana.memory.contradiction import is_negated
-from antahkarana.memory.embedding.scale import DEFAULT_SCALE, Scale
-from antahkarana.memory.embedding.vectors import Floats, unit
-from antahkarana.memory.text.words import terms
+from antahkarana.reading.english.vocabulary import is_negated
+from antahkarana.reading.sentences import split_sentences
+from antahkarana.reading.words import terms
 
-_SENTENCE = re.compile(r"(?<=[^\d][.!?])\s+|\n+")
 _FACT = re.compile(r"\d+(?:[.,:/-]\d+)*|(?<=[a-z,] )[A-Z]\w+|\b[A-Z]{2,}\w*|\b[A-Z]?[a-z]+[A-Z]\w*")
 # These carry no fact. Prepositions, tenses, persons and negations all do, and stay.
 _FILLER = re.compile(
@@ -21,28 +17,13 @@ PLAIN_SENTENCES = 1
 """How many sentences with no new number or name a passage keeps: its most typical."""
 
 
-class Epiplexity(NamedTuple):
-    meaning: float
-    """S: the cosine between the whole text and the whole short form."""
-    facts: float
-    """K: the share of the numbers and names that survive."""
-    density: float
-    """D: the share of the characters that are saved."""
-    coherence: float
-    """C: the mean cosine between each passage and its own short form."""
-
-    @property
-    def score(self) -> float:
-        return float(math.prod(max(0.0, part) for part in self) ** 0.25)
-
-
 def shorten(passages: list[str]) -> list[str]:
     """For each passage: the sentences that bring a new number or name, and its most typical one."""
     usual = Counter(terms(" ".join(passages)))
     seen = set[str]()
     short = []
     for passage in passages:
-        sentences = [sentence for sentence in _SENTENCE.split(passage) if sentence.strip()]
+        sentences = split_sentences(passage)
         typical = sorted(
             sentences, key=lambda sentence: -sum(usual[term] > 1 for term in set(terms(sentence)))
         )
@@ -77,19 +58,6 @@ def is_faithful(gist: str, text: str) -> bool:
         terms(" ".join(key_facts(gist)))
     )
     return grounded and is_negated(gist) == is_negated(text)
-
-
-def epiplexity(
-    text: str, ssl: str, passages: Floats, shortened: Floats, scale: Scale = DEFAULT_SCALE
-) -> Epiplexity:
-    facts = key_facts(text)
-    kept = {*re.findall(r"\w+", ssl), *key_facts(ssl)}
-    return Epiplexity(
-        meaning=scale.cosine(float(unit(passages.sum(axis=0)) @ unit(shortened.sum(axis=0)))),
-        facts=len(facts & kept) / len(facts) if facts else 1.0,
-        density=1 - len(ssl) / len(text),
-        coherence=float(scale.cosines((passages * shortened).sum(axis=1)).mean()),
-    )
 
 
 def _clause(sentence: str) -> str:

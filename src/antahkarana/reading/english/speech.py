@@ -1,18 +1,11 @@
-"""The grammar of a message: which of its clauses ask, and which tell.
-
-The word classes are English. In another language only the punctuation is read.
-"""
+"""The grammar of a message: which of its clauses ask, and which tell."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from antahkarana.memory.text.words import has_question_mark, words
-
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?؟…])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bSt\.)(?<!\bMrs\.)(?<!\b[A-Z]\.)(?<!\bvs\.)"
-    r"\s+|(?<=[。！？])|\n"
-)
-_CLAUSE_END = re.compile(r"[,;:](?:\s+|$)|[，；،—]|\s[-–]+\s|(?=¿)|\s\(|\.{3}")
+from antahkarana.reading.english.vocabulary import QUESTION_WORDS, any_of
+from antahkarana.reading.sentences import split_clauses
+from antahkarana.reading.words import has_question_mark, words
 
 _INTERJECTION = (
     r"(?:hi|hello|hey|hiya|yo)(?: there| again)?|good (?:morning|afternoon|evening|night)"
@@ -36,7 +29,7 @@ _AUXILIARY = (
     r"(?:(?:is|are|was|were|do|does|did|has|have|had|could|would|should)(?:n t)?"
     r"|am|can|will|shall|may|might|don t|won t)"
 )
-_WH = r"(?:what|where|when|who|whom|whose|why|how|which)"
+_WH = any_of(QUESTION_WORDS)
 _ASKS = re.compile(
     # "what time is it", but not "what a day" or "when I travel"
     rf"(?:(?:in|on|at|for|to|from|with|by) )?{_WH} (?!an? |{_PRONOUN} |{_DETERMINER} )"
@@ -92,21 +85,9 @@ _REMEMBER = re.compile(
 _JOINED = re.compile(r" (?:and|so|but) (?=please |remember |never |don t |keep )")
 
 
-@dataclass(frozen=True)
-class Reading:
-    asks: bool = False
-    tells: bool = False
-    """A clause is neither a question nor an interjection."""
-    refers_back: bool = False
-    """A sentence cites an earlier conversation. It doesn't count towards `tells`."""
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
-
-
-def clauses(sentence: str) -> list[str]:
-    return [clause.strip() for clause in _CLAUSE_END.split(sentence) if clause.strip()]
+class Speech(NamedTuple):
+    asks: bool
+    tells: bool
 
 
 def is_bare(text: str) -> bool:
@@ -115,26 +96,16 @@ def is_bare(text: str) -> bool:
     return bool(_BARE.fullmatch(spoken))
 
 
-def read(text: str) -> Reading:
-    readings = [(sentence, _read_sentence(sentence)) for sentence in sentences(text)]
-    telling = [sentence for sentence, reading in readings if reading.tells]
-    cites = [bool(_REFERS_BACK.search(_plain(sentence))) for sentence in telling]
-    return Reading(
-        asks=any(reading.asks for _, reading in readings),
-        tells=not all(cites),
-        refers_back=any(cites),
-    )
-
-
-def requests_to_remember(text: str) -> list[str]:
+def requests_to_remember(parts: list[str]) -> list[str]:
     """The sentences that tell the listener to remember something, in the imperative.
 
     One that only points, as "Never forget that." does, comes with the sentences around it.
     """
     requests = []
-    parts = sentences(text)
     for n, sentence in enumerate(parts):
-        for clause in (part for each in clauses(sentence) for part in _JOINED.split(_core(each))):
+        for clause in (
+            part for each in split_clauses(sentence) for part in _JOINED.split(_core(each))
+        ):
             match = _REMEMBER.match(clause)
             # "Remember my old car?" reminisces, while "Can you remember that I…?" requests.
             polite = re.match(r"(?:can|could|will|would) you .*\b(?:that|this|i) ", clause)
@@ -144,17 +115,22 @@ def requests_to_remember(text: str) -> list[str]:
     return requests
 
 
-def _read_sentence(sentence: str) -> Reading:
+def refers_back(sentence: str) -> bool:
+    """Whether a sentence cites an earlier conversation."""
+    return bool(_REFERS_BACK.search(_plain(sentence)))
+
+
+def read_speech(sentence: str) -> Speech:
     marked = has_question_mark(sentence)
-    cores = [core for clause in clauses(sentence) if (core := _core(clause))]
+    cores = [core for clause in split_clauses(sentence) if (core := _core(clause))]
     first = next((n for n, core in enumerate(cores) if _ASKS.match(core)), None)
     if first is None and not (marked and cores):
         runs_on = any(_RUNS_INTO_QUESTION.search(core) for core in cores)
-        return Reading(asks=marked or runs_on, tells=bool(cores))
+        return Speech(asks=marked or runs_on, tells=bool(cores))
     if first is None:
         first = len(cores) - 1
         if re.match(r"(?:i|im|we) |(?:my|our) (?:\w+ ){3}", cores[first]):
-            return Reading(asks=True, tells=True)
+            return Speech(asks=True, tells=True)
     before = any(core.count(" ") > 1 and not _PHRASE.match(core) for core in cores[:first])
     inside = any(_FACT_INSIDE.search(core) for core in cores)
     runs_on = not marked and bool(_RUNS_INTO_FACT.search(cores[first]))
@@ -162,7 +138,7 @@ def _read_sentence(sentence: str) -> Reading:
         _SUBJECT_AND_VERB.match(core) and (core.startswith("who ") or not _ASKS.match(core))
         for core in cores[first + 1 :]
     )
-    return Reading(asks=True, tells=before or inside or runs_on or after)
+    return Speech(asks=True, tells=before or inside or runs_on or after)
 
 
 def _plain(text: str) -> str:

@@ -7,17 +7,10 @@ import unicodedata
 
 import Stemmer
 
+from antahkarana.reading.english.vocabulary import COMMON
+
 PASSAGE = 700
 """About how many characters of a long text get one vector."""
-
-# Too common in English to tell one text from another.
-COMMON = frozenset(
-    """a about after all also am an and any are as at be been before being both but by can could d
-    did do does doing for from had has have having he her hers him his how i if in into is it its
-    ll m me more most my of on or our re s she so some such t than that the their them then there
-    these they this those to up us ve was we were what when where which while who whom why will
-    with would you your""".split()  # noqa: SIM905
-)
 
 # Scripts that don't set words apart: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
 UNSPACED = (
@@ -32,7 +25,17 @@ _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 QUESTION_MARKS = frozenset("?？؟")
 _QUESTION_MARK = re.compile(rf"[？؟]|\?(?![=&]|[^\W{UNSPACED}])")  # and not a URL's
+# Controls, zero-width spaces, direction overrides and tag characters: a reader sees none of them.
+_INVISIBLE = re.compile(
+    "[\x01-\x08\x0b\x0e-\x1f\x7f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\U000e0000-\U000e007f]"
+)
 _local = threading.local()
+
+
+def visible_text(text: str) -> str:
+    """Return a message as a person sees it."""
+    visible = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+    return visible.replace("\r\n", "\n").strip() or "\ufffd"
 
 
 def fold(text: str) -> str:
@@ -64,6 +67,15 @@ def terms(text: str) -> list[str]:
         _local.stemmer = Stemmer.Stemmer("english", 0)  # not thread-safe; 0 caches no word
     stems: list[str] = _local.stemmer.stemWords([w for w in words(text) if w not in COMMON])
     return stems
+
+
+def is_common(word: str) -> bool:
+    return word in COMMON
+
+
+def is_figure(word: str) -> bool:
+    """Whether a word is a number, or a code or an address with digits or an @ in it."""
+    return "@" in word or (not word.isalpha() and any(map(str.isdigit, word)))
 
 
 def labels(text: str) -> list[str]:

@@ -4,25 +4,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from antahkarana.memory.text.lexicon import lexicon
-from antahkarana.memory.text.words import fold
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-BE = word_set("am is are was were be been being")
-MODALS = word_set("will would could should might must shall")
-AUXILIARIES = BE | MODALS | word_set("has have had do does did can")
-PRONOUNS = word_set("i we you he she they it that this there")
-DETERMINERS = word_set("a an the my our your his her their its some any")
-PREPOSITIONS = word_set(
-    "in on at to from for with by of about as under over near into since until after before during"
+from antahkarana.reading.english.lexicon import lexicon
+from antahkarana.reading.english.vocabulary import (
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    PREPOSITIONS,
+    PRONOUNS,
+    QUESTION_WORDS,
+    word_set,
 )
+from antahkarana.reading.sentences import split_sentences
+from antahkarana.reading.words import fold
+
 _OPEN_A_SUBJECT = PRONOUNS | DETERMINERS
 _CONDITIONS = word_set("if unless whether suppose imagine assuming when whenever once")
-_QUESTION_WORDS = word_set("what where which who whose why how")
+_QUESTION_WORDS = QUESTION_WORDS - _CONDITIONS
 _CONJUNCTIONS = word_set("and but so because though although while")
 
 _MARKERS = {
@@ -38,7 +35,6 @@ _MARKERS = {
 _ANY_MARKER = "|".join(f"(?P<{name or 'empty'}>{words})" for name, words in _MARKERS.items())
 _MARKER = re.compile(rf"(?<!\S)(?:{_ANY_MARKER})(?!\S)")
 _OPENERS = word_set("oh ah ok okay well yes yeah yep sure hi hey hello thanks no um hmm anyway")
-_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w)|(?<=\b[DM]r)\.|(?<=\bSt)\.)+[.!?]*")
 _TOKEN = re.compile(r"\w+(?:(?:[-.@/+]|(?<=\d)[:,](?=\d))\w+)*|'s\b|[,;:()—–]|(?<= )-(?= )")
 _PAUSES = word_set(", ; : ( ) — – -")
 _MAY_DIVIDE = _PAUSES.union(
@@ -78,7 +74,7 @@ def clauses(text: str) -> Iterator[Clause]:
     for pattern, replacement in _CONTRACTIONS:
         text = pattern.sub(replacement, text)
     markers: set[str] = set()
-    for sentence in _SENTENCE.findall(text):
+    for sentence in split_sentences(text):
         tokens = _TOKEN.findall(sentence)
         capitalised = frozenset(fold(token) for token in tokens[1:] if token[0].isupper())
         marked = _MARKER.sub(lambda match: f"<{match.lastgroup}>", fold(" ".join(tokens)))
@@ -90,7 +86,7 @@ def clauses(text: str) -> Iterator[Clause]:
             if not words:
                 continue
             conditional = conditional or not _CONDITIONS.isdisjoint(words)
-            asks = _opens_question(words) or ("?" in sentence[-2:] and piece is pieces[-1])
+            asks = _opens_question(words) or ("?" in sentence[-3:] and piece is pieces[-1])
             yield Clause(tuple(words), capitalised, frozenset(markers), not (asks or conditional))
             markers = set()
 

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from antahkarana.memory.text.cards import find_cards
-from antahkarana.memory.text.lexicon import lexicon
-from antahkarana.memory.text.words import COMMON
+from antahkarana.reading.english.lexicon import lexicon
+from antahkarana.reading.english.vocabulary import COMMON
+from antahkarana.reading.masking.cards import find_cards
 
 MASKS = {"key": "[masked key]", "password": "[masked password]", "card_number": "[masked card]"}
 """What stands in the place of each kind of secret."""

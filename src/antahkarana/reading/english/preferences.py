@@ -2,10 +2,9 @@
 
 import re
 
-from antahkarana.memory.text.clauses import word_set
-from antahkarana.memory.text.lexicon import lexicon
+from antahkarana.reading.english.lexicon import lexicon
+from antahkarana.reading.english.vocabulary import word_set
 
-MAX_CHARACTERS = 160
 _LIKING = word_set("prefer preference like love rather favourite favorite")
 _WORDING = _LIKING | word_set("i 'd 's my a an the is are have best always really much choice")
 
@@ -15,8 +14,6 @@ def preferred_thing(text: str) -> tuple[str, ...] | None:
 
     A negation, a circumstance, another person and a word's case all stay.
     """
-    if len(text) > MAX_CHARACTERS:
-        return None
     said = re.findall(r"'?\w+|[^\w\s.!]", text[:1].lower() + text[1:].replace("’", "'"))
     if _LIKING.isdisjoint(said) or {"i", "my"}.isdisjoint(said):
         return None

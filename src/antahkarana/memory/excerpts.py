@@ -1,35 +1,13 @@
 """Which sentences of a long text to quote."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import pairwise
 
-from antahkarana.memory.text.words import terms
+from antahkarana.reading.sentences import Span, sentence_spans
+from antahkarana.reading.words import terms
 
-Span = tuple[int, int]
 MARGIN = 300
 """How far beyond a passage we look for the start and the end of its sentences."""
-_BREAK = re.compile(
-    r"""(?<!Mr\.)(?<!Ms\.)(?<!Dr\.)(?<!St\.)(?<=[^\d\s][.!?])["')\]*]*\s+(?=[^a-z])
-    | (?<=\d\d[.!?])\ +(?=[A-Z])  # but not after the number of a list's item
-    | (?<=[a-z]{4}[.!?])\ +  # but not after an abbreviation
-    | (?<=[。！？]) | \s*\n\s*""",
-    re.VERBOSE,
-)
-
-
-def sentences(text: str, start: int = 0, stop: int | None = None) -> list[Span]:
-    """The whole sentences that overlap a part of a text."""
-    stop = len(text) if stop is None else stop
-    low = max(0, start - MARGIN)
-    high = min(len(text), stop + MARGIN)
-    cuts = [low, *(match.end() for match in _BREAK.finditer(text, low, high)), high]
-    return [
-        (first, last)
-        for first, last in pairwise(cuts)
-        if first < stop and last > start and text[first:last].strip()
-    ]
 
 
 def choose(text: str, passage: Span, query_terms: Collection[str], limit: int) -> tuple[Span, ...]:
@@ -39,7 +17,8 @@ def choose(text: str, passage: Span, query_terms: Collection[str], limit: int) -
     """
     if len(text) <= limit:
         return ((0, len(text)),)
-    spans = sentences(text, *passage)
+    around = sentence_spans(text, max(0, passage[0] - MARGIN), min(len(text), passage[1] + MARGIN))
+    spans = [(start, stop) for start, stop in around if start < passage[1] and stop > passage[0]]
     matched = [set(terms(text[start:stop])).intersection(query_terms) for start, stop in spans]
     frequency = Counter(term for sentence in matched for term in sentence)
     own = [sum(1 / frequency[term] for term in sentence) for sentence in matched]

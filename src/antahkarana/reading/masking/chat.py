@@ -2,7 +2,7 @@
 
 import re
 
-from antahkarana.memory.text.secrets import mask_secrets
+from antahkarana.reading.masking.secrets import mask_secrets
 
 NOTHING = "…"
 """Stands for a message of which nothing is left."""

@@ -1,15 +1,14 @@
-"""Dates in a query, and talk of time in a memory. English only."""
+"""Dates in a query, and talk of time in a memory."""
 
 import re
 from calendar import monthrange
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_MONTH = (
-    "january|february|march|april|may|june|july|august|september|october|november|december"
-    "|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
-)
+from antahkarana.reading.english.vocabulary import MONTHS, any_of
+
+_MONTHS = [month[:3] for month in MONTHS]
+_MONTH = any_of(frozenset([*MONTHS, *_MONTHS, "sept"]))
 _DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 _SPELLED = re.compile(
     rf"\b(?:{_DAY},? (?:of )?)?({_MONTH})\b\.?(?:,? {_DAY}\b)?(?:,? ?(\d{{4}})\b)?", re.IGNORECASE
@@ -26,8 +25,7 @@ MENTION = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(NamedTuple):
     start: datetime
     stop: datetime
 

@@ -1,1 +1,0 @@
-"""What can be read from a text alone, with no model and no database."""

@@ -1,0 +1,1 @@
+"""What is taken out of a chat message before it is stored."""

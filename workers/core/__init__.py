@@ -1,0 +1,1 @@
+"""What all layers share: the base class, the run, their records, and the driver."""
