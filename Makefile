@@ -19,7 +19,7 @@ pytest: install
 
 # Through PgBouncer in transaction mode, as on managed Postgres.
 test-pooled: install
-	$(BIN)/pytest --pooled tests/loop
+	$(BIN)/pytest --pooled tests/runs tests/workers tests/guard
 	$(BIN)/python -m tests.hosted $(BIN)/antahkarana demo
 
 lint: install

@@ -7,9 +7,9 @@ from alembic import context
 from sqlalchemy import Connection
 
 from antahkarana import models
-from antahkarana.models.base import SCHEMA, Row
-from antahkarana.models.database import Database
-from antahkarana.models.embedder import GRAPH
+from antahkarana.models.db.base import SCHEMA, Row
+from antahkarana.models.db.database import Database
+from antahkarana.models.memory.embedder import GRAPH
 from antahkarana.utils.settings import Servers
 
 for module in pkgutil.iter_modules(models.__path__):

@@ -17,8 +17,8 @@ import psutil
 from antahkarana import Antahkarana
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.local.home import Home
-from antahkarana.models import audit
-from antahkarana.models.audit import NewAuditEntry
+from antahkarana.models.audit import audit
+from antahkarana.models.audit.audit import NewAuditEntry
 from benchmarks.common import fresh_stack, spread
 
 ROUNDS = 5

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import yaml
 
-from antahkarana.memory import linking
-from antahkarana.models.contradictions import MIN_WEIGHT
+from antahkarana.memory.write import linking
+from antahkarana.models.memory.contradictions import MIN_WEIGHT
 from antahkarana.reading.plain import Conflict
 from antahkarana.reading.reader import Reading, read
 

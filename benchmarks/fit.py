@@ -20,12 +20,12 @@ import yaml
 from antahkarana import Antahkarana
 from antahkarana.contracts.memory import Query
 from antahkarana.memory.recall import scoring
-from antahkarana.memory.recall.answering import answer_features, answerable
+from antahkarana.memory.recall.answer_chance import answer_features, answerable
 from antahkarana.memory.recall.candidates import Candidates, gather_candidates
 from antahkarana.memory.recall.phases import PHASES
 from antahkarana.memory.recall.query import parse_query
 from antahkarana.memory.recall.ranking import rank
-from antahkarana.models import search_index
+from antahkarana.models.memory import search_index
 from benchmarks.common import Row, as_note, fresh_stack, read_lines
 from benchmarks.typed_chat import read_chat
 

@@ -13,13 +13,13 @@ from statistics import median
 
 from antahkarana import Antahkarana
 from antahkarana.contracts.request import Request
-from antahkarana.models import progress
-from antahkarana.models.impressions import ImpressionRow
-from antahkarana.models.ledger import LedgerRow
-from antahkarana.models.runs import ContentRow, RunRow
-from antahkarana.tasks.intake import store_run
+from antahkarana.models.gate.ledger import LedgerRow
+from antahkarana.models.runs import progress
+from antahkarana.models.runs.impressions import ImpressionRow
+from antahkarana.models.runs.runs import ContentRow, RunRow
+from antahkarana.tasks.loop.intake import store_run
+from antahkarana.tasks.loop.step import take_step
 from antahkarana.tasks.order import GROUPS
-from antahkarana.tasks.step import take_step
 from benchmarks.common import fresh_stack, one_chat, timed
 
 Work = Callable[[], object]

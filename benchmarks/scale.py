@@ -9,8 +9,8 @@ from sqlalchemy import Connection, update
 from antahkarana import Antahkarana
 from antahkarana.contracts.memory import Query
 from antahkarana.memory.embedding.vectors import Embedding, unit
-from antahkarana.models import embedder, search, search_index
-from antahkarana.models.search_index import PartitionRow
+from antahkarana.models.memory import embedder, search, search_index
+from antahkarana.models.memory.search_index import PartitionRow
 from benchmarks.common import fresh_stack, timed
 
 

@@ -8,7 +8,7 @@ from antahkarana.contracts.errors import AntahkaranaError
 from antahkarana.scheduler.runner import run_when_due
 from antahkarana.scheduler.schedule import CYCLES, Cycle
 from antahkarana.tasks.app import build_app
-from antahkarana.tasks.presence import announce
+from antahkarana.tasks.broker.presence import announce
 from antahkarana.tasks.processes import consume, start
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.utils.settings import Servers

@@ -17,9 +17,11 @@ from antahkarana.contracts.health import Change
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.llm.prompts import prompts
 from antahkarana.memory.embedding.interface import TextRefused
-from antahkarana.models import cycles, maintenance, progress
-from antahkarana.models.base import clock
-from antahkarana.models.memories import MemoryRow
+from antahkarana.models.admin import cycles
+from antahkarana.models.db.base import clock
+from antahkarana.models.memory import maintenance
+from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.runs import progress
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.reading.masking.secrets import has_secret
 from antahkarana.tasks.runtime import Runtime

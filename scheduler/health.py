@@ -9,7 +9,9 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.health import MemoryHealth
 from antahkarana.contracts.tuning import Tuning
-from antahkarana.models import census, contradictions, cycles, memory_filters, reviews
+from antahkarana.models.admin import cycles
+from antahkarana.models.memory import census, contradictions, memory_filters
+from antahkarana.models.runs import reviews
 
 LOW = 0.9
 _ADVICE = {

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from antahkarana.contracts.errors import EmbedderDown
 from antahkarana.contracts.health import CycleReport
-from antahkarana.models import cycles
-from antahkarana.models.base import clock
+from antahkarana.models.admin import cycles
+from antahkarana.models.db.base import clock
 from antahkarana.scheduler.context import CycleContext
 from antahkarana.scheduler.schedule import Cycle
 from antahkarana.tasks.runtime import Runtime

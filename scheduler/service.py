@@ -7,9 +7,9 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection
 
 from antahkarana.contracts.health import Change, MemoryHealth
-from antahkarana.models import cycles
-from antahkarana.models.base import clock
-from antahkarana.models.cycles import CycleRow
+from antahkarana.models.admin import cycles
+from antahkarana.models.admin.cycles import CycleRow
+from antahkarana.models.db.base import clock
 from antahkarana.scheduler import health
 from antahkarana.scheduler.context import SAMPLE
 from antahkarana.scheduler.schedule import CYCLES

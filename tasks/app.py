@@ -12,10 +12,11 @@ from kombu.transport import TRANSPORT_ALIASES
 
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.names import Group
-from antahkarana.models.progress import RunningRun
-from antahkarana.tasks import order, presence
-from antahkarana.tasks.attempts import try_step
-from antahkarana.tasks.redis_url import RedisUrl
+from antahkarana.models.runs.progress import RunningRun
+from antahkarana.tasks import order
+from antahkarana.tasks.broker import presence
+from antahkarana.tasks.broker.redis_url import RedisUrl
+from antahkarana.tasks.loop.attempts import try_step
 from antahkarana.tasks.runtime import Runtime
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ def configured_app(redis_url: str, key_prefix: str) -> Celery:
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # a host's CELERY_BROKER_URL would override our settings
     TRANSPORT_ALIASES.update(
-        dict.fromkeys(("redis", "rediss"), "antahkarana.tasks.transport:Transport")
+        dict.fromkeys(("redis", "rediss"), "antahkarana.tasks.broker.transport:Transport")
     )
     url = RedisUrl.parse(redis_url)
     shared = {"global_keyprefix": key_prefix} | url.protocol_option
@@ -51,7 +52,7 @@ def configured_app(redis_url: str, key_prefix: str) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
-        result_backend=f"antahkarana.tasks.transport:Backend+{backend}",
+        result_backend=f"antahkarana.tasks.broker.transport:Backend+{backend}",
         result_backend_transport_options=shared | {"retry_policy": {"max_retries": 1}},
         redis_backend_use_ssl=url.tls or None,
         redis_socket_connect_timeout=2,
@@ -61,7 +62,7 @@ def configured_app(redis_url: str, key_prefix: str) -> Celery:
         task_ignore_result=True,
         task_publish_retry_policy={"max_retries": 1},
         worker_send_task_events=True,
-        worker_consumer="antahkarana.tasks.transport:Consumer",
+        worker_consumer="antahkarana.tasks.broker.transport:Consumer",
         worker_prefetch_multiplier=0,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,

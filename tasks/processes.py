@@ -19,14 +19,15 @@ from setproctitle import setproctitle
 
 from antahkarana.audit.service import AuditService
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.tasks import admission, webhook_delivery
+from antahkarana.tasks.admission import admission
 from antahkarana.tasks.app import build_app
-from antahkarana.tasks.postgres_watch import PostgresWatch
-from antahkarana.tasks.presence import announce
+from antahkarana.tasks.broker.postgres_watch import PostgresWatch
+from antahkarana.tasks.broker.presence import announce
+from antahkarana.tasks.broker.transport import Channel
 from antahkarana.tasks.runtime import Runtime, build_runtime
 from antahkarana.tasks.tracing import Tracing
-from antahkarana.tasks.transport import Channel
 from antahkarana.utils.settings import FLOWER_PASSWORD, Servers
+from antahkarana.webhooks import delivery
 
 YOUNG_OBJECTS = 2_000
 """New objects between two garbage collections. With the command line's larger number, a process
@@ -45,7 +46,7 @@ def run_courier(servers: Servers) -> None:
     stop = _stop_on_signal()
     announce(runtime.keyspace, "courier")
     Thread(target=AuditService(runtime.database).keep_sealing, args=(stop,), daemon=True).start()
-    webhook_delivery.serve(runtime.database, runtime.policy_cache, stop)
+    delivery.serve(runtime.database, runtime.policy_cache, stop)
 
 
 def run_worker(servers: Servers, queue: str, name: str | None, threads: int) -> None:

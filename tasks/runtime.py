@@ -7,14 +7,14 @@ from antahkarana.llm.client import LlmClient
 from antahkarana.llm.providers import Provider
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.service import MemoryService
-from antahkarana.models.database import Database
-from antahkarana.tasks.keyspace import Keyspace
-from antahkarana.tasks.notifier import ResultNotifier
-from antahkarana.tasks.queue import AdmissionQueue
+from antahkarana.models.db.database import Database
+from antahkarana.tasks.admission.queue import AdmissionQueue
+from antahkarana.tasks.broker.keyspace import Keyspace
+from antahkarana.tasks.broker.notifier import ResultNotifier
 from antahkarana.tasks.tracing import Tracing
 from antahkarana.utils.settings import EmbedderSettings, Servers
 from antahkarana.workers.core.driver import Driver
-from antahkarana.workers.stack import Stack
+from antahkarana.workers.core.stack import Stack
 
 REDIS_TIMEOUT = 0.4
 """Short, because `enqueue` sits inside a web request and works without Redis."""

@@ -16,11 +16,13 @@ from antahkarana import Antahkarana
 from antahkarana.cli import YOUNG_OBJECTS
 from antahkarana.local import control
 from antahkarana.local.home import Home
-from antahkarana.models import migrations
-from antahkarana.models.database import Database
+from antahkarana.models.db import migrations
+from antahkarana.models.db.database import Database
 from antahkarana.utils.settings import Servers
 from tests import hosted
 from tests.support import POLICY, connect
+
+pytest_plugins = ["tests.hosting"]
 
 gc.set_threshold(YOUNG_OBJECTS)
 settings.register_profile(
@@ -44,8 +46,14 @@ def pytest_addoption(parser):
     parser.addoption("--pooled", action="store_true", help="Use the servers of tests/hosted.py.")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Start the slow files first, so that no test process is left with one at the end."""
+    """Mark what each test needs, and start the slow files first, so that no test process is left
+    with one at the end."""
+    for item in items:
+        for fixture, marker in (("home", "stack"), ("chromium", "browser")):
+            if fixture in item.fixturenames:
+                item.add_marker(marker)
     items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
 
 

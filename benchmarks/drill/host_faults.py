@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from antahkarana.tasks import presence
+from antahkarana.tasks.broker import presence
 from benchmarks.drill.bad_link import bad_link
 from benchmarks.drill.faults import Faults
 from benchmarks.drill.hosts import WORKERS, Hosts

@@ -4,8 +4,9 @@ import numpy as np
 
 from antahkarana.contracts.tuning import Tuning, knobs
 from antahkarana.memory.recall.scoring import shifted
-from antahkarana.models import reviews, versions
-from antahkarana.models.versions import TuningRow
+from antahkarana.models.admin import versions
+from antahkarana.models.admin.versions import TuningRow
+from antahkarana.models.runs import reviews
 from antahkarana.scheduler.context import CycleContext
 
 MIN_FEEDBACK = 40

@@ -8,8 +8,8 @@ import numpy as np
 
 from antahkarana.memory.embedding.scale import Scale
 from antahkarana.memory.embedding.vectors import Floats, matrix, unit
-from antahkarana.models import maintenance, memories
-from antahkarana.models.memories import MemoryRow, PendingJob
+from antahkarana.models.memory import maintenance, memories
+from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.reading import shorthand
 from antahkarana.reading.words import spans
 from antahkarana.scheduler.context import CycleContext

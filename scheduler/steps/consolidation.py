@@ -7,12 +7,12 @@ import numpy as np
 from antahkarana.contracts.memory import Kind, Link, Note, Origin
 from antahkarana.contracts.request import Source
 from antahkarana.memory import lifecycle
-from antahkarana.memory.drafts import Draft
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import matrix
-from antahkarana.models import contradictions, links, maintenance, memories, search_index
-from antahkarana.models.maintenance import Episode
-from antahkarana.models.memories import MemoryRow, PendingJob
+from antahkarana.memory.write.drafts import Draft
+from antahkarana.models.memory import contradictions, links, maintenance, memories, search_index
+from antahkarana.models.memory.maintenance import Episode
+from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.reading.reader import read
 from antahkarana.reading.shorthand import is_faithful
 from antahkarana.reading.words import QUESTION_MARKS, terms

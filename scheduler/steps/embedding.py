@@ -1,7 +1,7 @@
 """Vectors for what was stored without one."""
 
 from antahkarana.memory.embedding.backlog import embed_waiting
-from antahkarana.models import embedder
+from antahkarana.models.memory import embedder
 from antahkarana.scheduler.context import CycleContext
 
 WHY = "They were stored without a vector."

@@ -3,12 +3,13 @@
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.memory import Form
 from antahkarana.memory import forgetting, lifecycle
-from antahkarana.memory.lasting import is_lasting
-from antahkarana.memory.sequels import find_sequels
+from antahkarana.memory.fading.lasting import is_lasting
+from antahkarana.memory.fading.sequels import find_sequels
 from antahkarana.memory.speakers import is_assistant
-from antahkarana.models import audit, maintenance, memories, search_index
-from antahkarana.models.base import among
-from antahkarana.models.memories import MemoryRow
+from antahkarana.models.audit import audit
+from antahkarana.models.db.base import among
+from antahkarana.models.memory import maintenance, memories, search_index
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.scheduler.context import CycleContext
 
 

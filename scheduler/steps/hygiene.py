@@ -4,12 +4,14 @@ from datetime import timedelta
 
 from antahkarana.contracts.memory import Kind
 from antahkarana.memory import lifecycle
-from antahkarana.memory.store import SWEEP_BATCH
-from antahkarana.models import cycles, maintenance, search_index, store_items
-from antahkarana.models.cycles import VitalsRow
-from antahkarana.models.memories import MemoryRow, PendingJob
+from antahkarana.models.admin import cycles
+from antahkarana.models.admin.cycles import VitalsRow
+from antahkarana.models.memory import maintenance, search_index
+from antahkarana.models.memory.memories import MemoryRow, PendingJob
+from antahkarana.models.store import store_items
 from antahkarana.scheduler.context import CycleContext
 from antahkarana.scheduler.health import measure_health
+from antahkarana.store.service import SWEEP_BATCH
 
 _SAME = (
     "kind",

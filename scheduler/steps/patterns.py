@@ -3,8 +3,8 @@
 from antahkarana.contracts.memory import Form, Kind
 from antahkarana.memory.embedding.classifier import classify
 from antahkarana.memory.embedding.encoder import Encoder
-from antahkarana.models import maintenance, memories
-from antahkarana.models.memories import MemoryRow, PendingJob
+from antahkarana.models.memory import maintenance, memories
+from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.reading.examples import Examples
 from antahkarana.reading.reader import read
 from antahkarana.reading.words import has_question_mark, opening

@@ -8,15 +8,11 @@ from sqlalchemy import Connection
 
 from antahkarana.config import past_actions
 from antahkarana.contracts.policy import MAX_WINDOW
-from antahkarana.models import (
-    answers,
-    audit_chain,
-    charges,
-    cycles,
-    observations,
-    reviews,
-)
-from antahkarana.models import past_actions as past_action_rows
+from antahkarana.models.admin import cycles
+from antahkarana.models.audit import audit_chain
+from antahkarana.models.gate import charges, early_answers, observations
+from antahkarana.models.gate import past_actions as past_action_rows
+from antahkarana.models.runs import reviews
 from antahkarana.scheduler.context import PAGE, CycleContext
 
 TRIM_BATCH = 5_000
@@ -59,7 +55,7 @@ def drop_old_runs(context: CycleContext) -> None:
     with context.batch() as db:
         charges.drop_before(db, now - MAX_WINDOW)  # a limit may come back, or get a longer window
         cycles.drop_before(db, cutoff)
-        answers.drop_before(db, cutoff)
+        early_answers.drop_before(db, cutoff)
 
 
 def trim_audit_log(context: CycleContext) -> None:

@@ -8,10 +8,12 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Query
 from antahkarana.contracts.names import Status
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.models import cycles, reviews, runs, search_index
-from antahkarana.models.reviews import PastQuestion
+from antahkarana.models.admin import cycles
+from antahkarana.models.memory import search_index
+from antahkarana.models.runs import reviews, runs
+from antahkarana.models.runs.reviews import PastQuestion
 from antahkarana.scheduler.context import CycleContext
-from antahkarana.tasks.replay import replay
+from antahkarana.tasks.loop.replay import replay
 
 SAME_QUESTION = 0.7
 MAX_GAPS = 10

@@ -1,8 +1,8 @@
 """Clustering a realm's memories into the themes that recall is drawn to."""
 
 from antahkarana.memory.themes import find_themes
-from antahkarana.models import maintenance
-from antahkarana.models.memories import PendingJob
+from antahkarana.models.memory import maintenance
+from antahkarana.models.memory.memories import PendingJob
 from antahkarana.scheduler.context import CycleContext
 
 

@@ -20,7 +20,8 @@ from antahkarana import (
 from antahkarana.audit import export, sealing
 from antahkarana.audit.format import entry_hash
 from antahkarana.contracts.audit import EntryKind
-from antahkarana.models import audit, audit_chain, ledger
+from antahkarana.models.audit import audit, audit_chain
+from antahkarana.models.gate import ledger
 from antahkarana.utils.hashing import canonical
 from antahkarana.web import create_app
 from tests.support import action, command, eventually, tables_holding

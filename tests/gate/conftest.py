@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.console.conftest import visitor  # noqa: F401
 from tests.support import action
-from tests.surfaces.test_http import http  # noqa: F401
 
 
 @pytest.fixture

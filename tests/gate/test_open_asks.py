@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from antahkarana import AntahkaranaError, Conflict
-from tests.console.conftest import words
 from tests.support import action, command, eventually, tables_holding
+from tests.web.console.conftest import words
 
 API = "/sdk/cognitive"
 POLICY = {

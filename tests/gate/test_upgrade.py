@@ -5,8 +5,8 @@ from contextlib import closing
 
 from antahkarana import Antahkarana
 from antahkarana.contracts.request import digest
-from antahkarana.models import migrations
-from antahkarana.models.database import Database
+from antahkarana.models.db import migrations
+from antahkarana.models.db.database import Database
 from antahkarana.policy.loading import load_policy
 from tests.promises.formats import DUMPS, REALM, restore
 from tests.support import action

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 
 from antahkarana import Conflict, InvalidInput, NotFound
-from antahkarana.memory import editing
+from antahkarana.memory.write import editing
 from tests.support import tables_holding
 
 COLOURS = ["My bike is red.", "My bike is blue.", "My bike is green."]

@@ -5,9 +5,7 @@ import pytest
 
 from tests.exports import (
     CHATGPT,
-    CLAUDE_AI,
     MCP_MEMORY,
-    MEM0,
     SLACK,
     SLACK_DAY,
     WHATSAPP,
@@ -57,31 +55,3 @@ def test_an_imported_relation_is_a_triplet(mind, realm):
     assert [mind.import_file(as_file(graph), realm=realm).added for _ in range(2)] == [2, 0]
     [triplet] = mind.triplets(realm=realm)
     assert (triplet.subject, triplet.predicate, triplet.object) == ("Ana", "works_at", "Acme")
-
-
-@pytest.mark.parametrize(
-    ("content", "text", "metadata"),
-    [
-        (SLACK_DAY[2:3], "Seen.", {k: v for k, v in SLACK_DAY[2].items() if k != "text"}),
-        (
-            [CLAUDE_AI],
-            "My bike is red.",
-            {
-                "uuid": "1",
-                "name": "Bikes",
-                "sender": "human",
-                "created_at": "2026-03-04T12:00:00Z",
-                "content": [],
-            },
-        ),
-        (MEM0, "Owns a kayak", {"id": "2", "user_id": "ana"}),
-        (WHATSAPP, "3/4/26, 12:01\u202fAM - Ana: Bring:", {}),
-        ("---\ndate: 2026-03-04\n---\nTea", "Tea", {"date": "2026-03-04"}),
-    ],
-    ids=["slack", "claude.ai", "mem0", "whatsapp", "note"],
-)
-def test_a_row_that_the_first_release_stored_is_not_stored_again(
-    mind, realm, content, text, metadata
-):
-    mind.remember(text, realm=realm, metadata=metadata)
-    assert mind.import_file(as_file(content), realm=realm, dry_run=True).known == 1

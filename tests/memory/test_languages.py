@@ -12,7 +12,7 @@ from antahkarana.memory.embedding.interface import Prefixes
 from antahkarana.memory.embedding.onnx import OnnxEmbedder
 from antahkarana.memory.embedding.scale import DEFAULT_SCALE
 from antahkarana.memory.embedding.vectors import Embedding, unit
-from antahkarana.memory.lasting import is_lasting
+from antahkarana.memory.fading.lasting import is_lasting
 from antahkarana.reading.english.language import is_foreign
 from antahkarana.reading.reader import read
 from antahkarana.reading.words import has_question_mark
@@ -117,7 +117,7 @@ def test_thresholds_carry_over_to_a_model_whose_cosines_are_all_high(
 ):
     monkeypatch.setenv("ANTAHKARANA_MODEL", "crowded")
     monkeypatch.setattr(encoder, "_open", lambda *_: Crowded(default_model))
-    monkeypatch.setattr("antahkarana.memory.sifting._chances", lambda *_: {})  # slow to fit
+    monkeypatch.setattr("antahkarana.memory.write.sifting._chances", lambda *_: {})  # slow to fit
     with Antahkarana(*spare.values()) as mind:
         mind.apply_policy(POLICY)
         mind.remember("My spouse is a surgeon.")

@@ -4,7 +4,7 @@ import pytest
 
 from antahkarana import Conflict
 from antahkarana.memory.themes import find_themes
-from antahkarana.models import search
+from antahkarana.models.memory import search
 from tests.support import action
 
 NOISE = [

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from antahkarana import InvalidInput
-from antahkarana.memory.sifting import sift
+from antahkarana.memory.write.sifting import sift
 from antahkarana.reading.reader import read
 from tests.support import action, command
 

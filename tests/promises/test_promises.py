@@ -12,8 +12,8 @@ import pytest
 
 from antahkarana import Antahkarana
 from antahkarana.integrations.langchain import AntahkaranaStore
-from antahkarana.models import migrations
-from antahkarana.models.database import Database
+from antahkarana.models.db import migrations
+from antahkarana.models.db.database import Database
 from antahkarana.utils.settings import REVISION
 from tests.promises.formats import DUMPS, REALM, dump, fill, restore
 from tests.promises.surface import pinned, surface

@@ -1,9 +1,9 @@
 """Ahamkara binds a run to a role."""
 
 from antahkarana.contracts.names import LayerID
-from antahkarana.workers.layer import Layer, Nothing
-from antahkarana.workers.records import Identity
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.layer import Layer, Nothing
+from antahkarana.workers.core.records import Identity
+from antahkarana.workers.core.run import Run
 
 
 class Ahamkara(Layer[Nothing, Identity]):

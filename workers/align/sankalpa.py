@@ -8,15 +8,16 @@ from antahkarana.contracts.names import Hold, LayerID
 from antahkarana.contracts.request import Action
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
-from antahkarana.models import goals, ledger
-from antahkarana.models.goals import GoalRow
+from antahkarana.models.aims import goals
+from antahkarana.models.aims.goals import GoalRow
+from antahkarana.models.gate import ledger
 from antahkarana.reading.reader import is_plainly_foreign
 from antahkarana.workers.align.action_text import action_text
 from antahkarana.workers.align.nearness import EmbeddedAction
-from antahkarana.workers.goals import NearGoal, nearest, nearest_goals
-from antahkarana.workers.layer import Layer, SlowWork
-from antahkarana.workers.records import Alignment, Precedents
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.goals import NearGoal, nearest, nearest_goals
+from antahkarana.workers.core.layer import Layer, SlowWork
+from antahkarana.workers.core.records import Alignment, Precedents
+from antahkarana.workers.core.run import Run
 
 
 class GoalInputs(Frozen, frozen=True):

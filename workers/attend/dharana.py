@@ -8,11 +8,11 @@ from sqlalchemy import Connection
 from antahkarana.contracts.names import Hold, LayerID, Mode
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
-from antahkarana.models import focuses
+from antahkarana.models.aims import focuses
 from antahkarana.reading.reader import read
-from antahkarana.workers.layer import Layer
-from antahkarana.workers.records import Attention
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.layer import Layer
+from antahkarana.workers.core.records import Attention
+from antahkarana.workers.core.run import Run
 
 
 class FocusInputs(Frozen, frozen=True):

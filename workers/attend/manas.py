@@ -3,14 +3,14 @@
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import LayerID
+from antahkarana.memory.context.selection import select_for_context
 from antahkarana.memory.recall.hits import SearchResult
-from antahkarana.memory.selection import select_for_context
-from antahkarana.models import memories
+from antahkarana.models.memory import memories
 from antahkarana.reading.words import terms
-from antahkarana.workers.goals import nearest_goals
-from antahkarana.workers.layer import Layer
-from antahkarana.workers.records import Envelope, RecallInputs, WorkingMemory
-from antahkarana.workers.run import MAX_RECALLED, Run
+from antahkarana.workers.core.goals import nearest_goals
+from antahkarana.workers.core.layer import Layer
+from antahkarana.workers.core.records import Envelope, RecallInputs, WorkingMemory
+from antahkarana.workers.core.run import MAX_RECALLED, Run
 
 MAX_NUDGE = 0.15
 _SALIENCE = {"priority": 0.4, "novelty": 0.2, "relevance": 0.2, "goal": 0.2}

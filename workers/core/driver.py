@@ -13,10 +13,10 @@ from antahkarana.contracts.names import Group, Mode
 from antahkarana.contracts.signals import Impression, Impulse
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.verdict import by_mode
-from antahkarana.workers.layer import AnyLayer, SlowWork
-from antahkarana.workers.records import LayerRecord
-from antahkarana.workers.run import Run
-from antahkarana.workers.stack import Stack
+from antahkarana.workers.core.layer import AnyLayer, SlowWork
+from antahkarana.workers.core.records import LayerRecord
+from antahkarana.workers.core.run import Run
+from antahkarana.workers.core.stack import Stack
 
 Turn = tuple[AnyLayer, Any]
 """A layer and its inputs, which are None if it skips the turn."""

@@ -21,13 +21,13 @@ from antahkarana.controller.naive import effort_for
 from antahkarana.gate.evidence import Screening, screen
 from antahkarana.memory.recall.hits import Hit, SearchResult
 from antahkarana.memory.recall.scoring import shifted
-from antahkarana.models import runs
+from antahkarana.models.runs import runs
 from antahkarana.reading.words import wording
-from antahkarana.workers.layer import Layer, SlowWork
-from antahkarana.workers.outcome import PLANS
-from antahkarana.workers.pressure import narrowed_by
-from antahkarana.workers.records import DecisionInputs, Envelope, Judgment, WorkingMemory
-from antahkarana.workers.run import MAX_RECALLED, Run
+from antahkarana.workers.core.layer import Layer, SlowWork
+from antahkarana.workers.core.outcome import PLANS
+from antahkarana.workers.core.pressure import narrowed_by
+from antahkarana.workers.core.records import DecisionInputs, Envelope, Judgment, WorkingMemory
+from antahkarana.workers.core.run import MAX_RECALLED, Run
 
 SUPPORT = 0.5
 """An action rests on the memories that are this relevant."""

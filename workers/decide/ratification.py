@@ -3,9 +3,9 @@
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import LayerID
-from antahkarana.workers.layer import Layer, Nothing
-from antahkarana.workers.records import Calibration, Judgment
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.layer import Layer, Nothing
+from antahkarana.workers.core.records import Calibration, Judgment
+from antahkarana.workers.core.run import Run
 
 
 class Ratification(Layer[Nothing, Calibration]):

@@ -19,15 +19,15 @@ from antahkarana.gate import verdict as gate_verdict
 from antahkarana.gate.asks import APPROVE, REJECT, recommendation, yeses_among
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.gate.verdict import refuse_unresumable
-from antahkarana.models import answers, asks, votes
-from antahkarana.models.answers import AnswerRow
-from antahkarana.models.asks import AskRow
-from antahkarana.models.base import Values, lock
-from antahkarana.models.votes import VoteRow
-from antahkarana.workers.layer import Layer
-from antahkarana.workers.outcome import verdict_of
-from antahkarana.workers.records import ApprovalRecord
-from antahkarana.workers.run import Run
+from antahkarana.models.db.base import Values, lock
+from antahkarana.models.gate import asks, early_answers, votes
+from antahkarana.models.gate.asks import AskRow
+from antahkarana.models.gate.early_answers import AnswerRow
+from antahkarana.models.gate.votes import VoteRow
+from antahkarana.workers.core.layer import Layer
+from antahkarana.workers.core.outcome import verdict_of
+from antahkarana.workers.core.records import ApprovalRecord
+from antahkarana.workers.core.run import Run
 
 
 class ApprovalInputs(Frozen, frozen=True):
@@ -55,7 +55,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
         if request.action is None:
             return None
         if keys := _keys(run):
-            answers.lock(db, request.realm, request.action)
+            early_answers.lock(db, request.realm, request.action)
             if run.policy.budget:
                 lock(db, "budget")
         earlier = asks.get(db, run.id) if run.pass_no > 1 else None
@@ -145,7 +145,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             )
         # An approval that was recorded in advance is used up by one ask.
         if keys and record.status != "rejected":
-            answers.end_active(db, request.realm, request.action)
+            early_answers.end_active(db, request.realm, request.action)
         ask: Values = {
             AskRow.realm: request.realm,
             AskRow.agent: request.agent,
@@ -194,7 +194,7 @@ def _quorums(run: Run) -> Quorums:
 def _recorded_answers(db: Connection, run: Run, keys: Sequence[str]) -> list[AnswerRow]:
     """The first no that stands from someone who may answer, or else all such yeses."""
     action = run.request.action
-    standing = answers.active(db, run.request.realm, action) if action else []
+    standing = early_answers.active(db, run.request.realm, action) if action else []
     counted = [each for each in standing if _quorums(run).may_answer(keys, each.answered_by)]
     return [each for each in counted if not each.approved][:1] or counted
 

@@ -4,11 +4,11 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID
 from antahkarana.contracts.signals import Objection
-from antahkarana.models import ledger
-from antahkarana.workers.layer import Layer
-from antahkarana.workers.pressure import FailureCounts, count_failures, degraded, narrowed_by
-from antahkarana.workers.records import Pressure
-from antahkarana.workers.run import Run
+from antahkarana.models.gate import ledger
+from antahkarana.workers.core.layer import Layer
+from antahkarana.workers.core.pressure import FailureCounts, count_failures, degraded, narrowed_by
+from antahkarana.workers.core.records import Pressure
+from antahkarana.workers.core.run import Run
 
 
 class Bhava(Layer[FailureCounts, Pressure]):

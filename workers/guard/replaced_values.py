@@ -13,8 +13,8 @@ from antahkarana.contracts.request import Action
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.lifecycle import is_superseded, statement_order
 from antahkarana.memory.speakers import is_assistant
-from antahkarana.models import contradictions, memories, memory_keys, search_index
-from antahkarana.models.memories import MemoryRow
+from antahkarana.models.memory import contradictions, memories, memory_keys, search_index
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading.reader import is_ordinary_word, read
 from antahkarana.reading.words import is_figure, term_id, terms, words
 

@@ -8,12 +8,13 @@ from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.evidence import as_uuids
 from antahkarana.gate.verdict import is_stopped
-from antahkarana.memory.quoting import reference
-from antahkarana.models import memories, reservations
+from antahkarana.memory.context.quoting import reference
+from antahkarana.models.gate import reservations
+from antahkarana.models.memory import memories
+from antahkarana.workers.core.layer import Layer
+from antahkarana.workers.core.records import Calibration, Deliberation, Judgment, Vote
+from antahkarana.workers.core.run import Run
 from antahkarana.workers.guard.replaced_values import Replacement, find_corrected, find_outdated
-from antahkarana.workers.layer import Layer
-from antahkarana.workers.records import Calibration, Deliberation, Judgment, Vote
-from antahkarana.workers.run import Run
 
 MAJORITY = 3
 

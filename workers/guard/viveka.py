@@ -12,11 +12,11 @@ from antahkarana.gate import checks, halting, limits, past_charges
 from antahkarana.gate.checks import Examination, Past
 from antahkarana.gate.evidence import screen
 from antahkarana.gate.verdict import by_mode, is_stopped, strongest
-from antahkarana.models import halts
-from antahkarana.workers.layer import Layer, SlowWork
-from antahkarana.workers.outcome import verdict_of
-from antahkarana.workers.records import PolicyCheck, PolicyInputs
-from antahkarana.workers.run import Run
+from antahkarana.models.gate import halts
+from antahkarana.workers.core.layer import Layer, SlowWork
+from antahkarana.workers.core.outcome import verdict_of
+from antahkarana.workers.core.records import PolicyCheck, PolicyInputs
+from antahkarana.workers.core.run import Run
 
 
 class Evaluated(NamedTuple):

@@ -12,16 +12,17 @@ from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.verdict import by_mode
 from antahkarana.memory import lifecycle
-from antahkarana.memory.drafts import Draft, embedded_ends
-from antahkarana.memory.sifting import echoed_memory
-from antahkarana.models import memories, runs, search_index, tombstones
-from antahkarana.models.base import Values
-from antahkarana.models.memories import MemoryRow, PendingJob
-from antahkarana.models.runs import ContentRow
+from antahkarana.memory.write.drafts import Draft, embedded_ends
+from antahkarana.memory.write.sifting import echoed_memory
+from antahkarana.models.db.base import Values
+from antahkarana.models.memory import memories, search_index, tombstones
+from antahkarana.models.memory.memories import MemoryRow, PendingJob
+from antahkarana.models.runs import runs
+from antahkarana.models.runs.runs import ContentRow
 from antahkarana.reading.shorthand import is_faithful
-from antahkarana.workers.layer import Layer, SlowWork
-from antahkarana.workers.records import Envelope, Judgment, Promotion
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.layer import Layer, SlowWork
+from antahkarana.workers.core.records import Envelope, Judgment, Promotion
+from antahkarana.workers.core.run import Run
 
 COMPARED_CHARACTERS = 10_000
 MOMENT = timedelta(minutes=1)

@@ -5,12 +5,12 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID, Status
-from antahkarana.models import ledger, objections, reservations
-from antahkarana.models.ledger import NewEntry
-from antahkarana.workers.layer import Layer, Nothing
-from antahkarana.workers.outcome import verdict_of
-from antahkarana.workers.records import LedgerRecord
-from antahkarana.workers.run import Run
+from antahkarana.models.gate import ledger, objections, reservations
+from antahkarana.models.gate.ledger import NewEntry
+from antahkarana.workers.core.layer import Layer, Nothing
+from antahkarana.workers.core.outcome import verdict_of
+from antahkarana.workers.core.records import LedgerRecord
+from antahkarana.workers.core.run import Run
 
 
 class Karma(Layer[Nothing, LedgerRecord]):

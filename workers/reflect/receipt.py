@@ -6,9 +6,9 @@ from typing import Any
 from antahkarana.contracts.names import Status
 from antahkarana.contracts.result import LedgerEntry
 from antahkarana.contracts.signals import Objection
-from antahkarana.models.progress import RunState
-from antahkarana.workers.outcome import final_confidence, final_strategy
-from antahkarana.workers.records import (
+from antahkarana.models.runs.progress import RunState
+from antahkarana.workers.core.outcome import final_confidence, final_strategy
+from antahkarana.workers.core.records import (
     AdviceRecord,
     Alignment,
     Attention,
@@ -22,7 +22,7 @@ from antahkarana.workers.records import (
     WorkingMemory,
     record_types,
 )
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.run import Run
 
 
 def write_receipt(

@@ -3,9 +3,9 @@
 import math
 
 from antahkarana.contracts.names import LayerID
-from antahkarana.workers.layer import Layer, Nothing
-from antahkarana.workers.outcome import final_confidence
-from antahkarana.workers.records import (
+from antahkarana.workers.core.layer import Layer, Nothing
+from antahkarana.workers.core.outcome import final_confidence
+from antahkarana.workers.core.records import (
     Alignment,
     Calibration,
     Deliberation,
@@ -15,7 +15,7 @@ from antahkarana.workers.records import (
     Reflection,
     WorkingMemory,
 )
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.run import Run
 
 
 class Witness(Layer[Nothing, Reflection]):

@@ -13,15 +13,17 @@ from antahkarana.contracts.request import AGENT_NOTE, CALL, DEFAULT
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.checks import may_weigh_evidence
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.sifting import Sifted, sift
-from antahkarana.models import focuses, goals, runs, search_index
-from antahkarana.models.runs import ContentRow
+from antahkarana.memory.write.sifting import Sifted, sift
+from antahkarana.models.aims import focuses, goals
+from antahkarana.models.memory import search_index
+from antahkarana.models.runs import runs
+from antahkarana.models.runs.runs import ContentRow
 from antahkarana.reading import reader
 from antahkarana.reading.masking.secrets import masked_kinds
 from antahkarana.reading.words import opening
-from antahkarana.workers.layer import Layer, SlowWork
-from antahkarana.workers.records import Envelope, Speech
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.layer import Layer, SlowWork
+from antahkarana.workers.core.records import Envelope, Speech
+from antahkarana.workers.core.run import Run
 
 log = logging.getLogger(__name__)
 

@@ -1,13 +1,13 @@
-"""Prana's record of a run's admission. The queue itself is `antahkarana.tasks.queue`."""
+"""Prana's record of a run's admission. The queue itself is `antahkarana.tasks.admission.queue`."""
 
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID, Mode
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
-from antahkarana.workers.layer import Layer
-from antahkarana.workers.records import Admission
-from antahkarana.workers.run import Run
+from antahkarana.workers.core.layer import Layer
+from antahkarana.workers.core.records import Admission
+from antahkarana.workers.core.run import Run
 
 
 class AdmissionInputs(Frozen, frozen=True):

@@ -7,9 +7,9 @@ from antahkarana.audit.format import FORMAT, Line, entry_fault
 from antahkarana.audit.sealing import Sealed, as_hex, as_line, broken, timestamp
 from antahkarana.contracts.audit import AuditFilter, EntryKind
 from antahkarana.contracts.errors import Conflict
-from antahkarana.models import audit_chain
-from antahkarana.models.audit_chain import StoredEntry
-from antahkarana.models.database import Database
+from antahkarana.models.audit import audit_chain
+from antahkarana.models.audit.audit_chain import StoredEntry
+from antahkarana.models.db.database import Database
 from antahkarana.utils.hashing import canonical
 
 PAGE = 500

@@ -15,10 +15,10 @@ from antahkarana.audit import keyring
 from antahkarana.audit.format import NO_PREVIOUS, Line, SigningKey, entry_hash, is_signed
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.errors import AuditBroken, Unavailable
-from antahkarana.models import audit, audit_chain
-from antahkarana.models.audit_chain import AuditKeyRow, Seal, StoredEntry
-from antahkarana.models.base import clock
-from antahkarana.models.database import Database
+from antahkarana.models.audit import audit, audit_chain
+from antahkarana.models.audit.audit_chain import AuditKeyRow, Seal, StoredEntry
+from antahkarana.models.db.base import clock
+from antahkarana.models.db.database import Database
 from antahkarana.utils.settings import AUDIT_KEY
 
 BATCH = 1_000

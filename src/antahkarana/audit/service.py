@@ -12,8 +12,8 @@ from antahkarana.audit.format import SigningKey
 from antahkarana.audit.sealing import seal
 from antahkarana.contracts.audit import AuditFilter
 from antahkarana.contracts.errors import AntahkaranaError, Conflict, Unavailable
-from antahkarana.models import audit_chain
-from antahkarana.models.database import Database
+from antahkarana.models.audit import audit_chain
+from antahkarana.models.db.database import Database
 from antahkarana.utils.settings import AUDIT_KEY
 
 log = logging.getLogger(__name__)

@@ -29,7 +29,7 @@ def draw_result(result: "CognitiveResult") -> None:
 def draw_trace(trace: dict[str, Any]) -> None:
     from rich.table import Table
 
-    from antahkarana.workers.records import summarise
+    from antahkarana.workers.core.records import summarise
 
     request = trace["request"] or {"text": "(erased)"}
     say(f"Run {trace['trace_id']}, realm {trace['realm']}, agent {trace['agent']}", "dim")

@@ -83,7 +83,7 @@ def serve(
     """Run the HTTP API and the console."""
     import uvicorn
 
-    from antahkarana.tasks.presence import announce
+    from antahkarana.tasks.broker.presence import announce
     from antahkarana.tasks.processes import start
     from antahkarana.web import create_app
 

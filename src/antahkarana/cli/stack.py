@@ -73,7 +73,7 @@ def status(as_json: AsJson = False) -> None:
 @commands.command(rich_help_panel=PANEL)
 def alive(as_json: AsJson = False) -> None:
     """A container's health check: it fails unless a process on this host has just reached Redis."""
-    from antahkarana.tasks.presence import on_this_host
+    from antahkarana.tasks.broker.presence import on_this_host
 
     if not (names := sorted({process.name for process in on_this_host(servers())})):
         raise Unavailable("No process on this host has reached Redis in the last few seconds.")
@@ -83,8 +83,8 @@ def alive(as_json: AsJson = False) -> None:
 @database.command()
 def upgrade(as_json: AsJson = False) -> None:
     """Create our tables, or migrate them to this version."""
-    from antahkarana.models import migrations
-    from antahkarana.models.database import Database
+    from antahkarana.models.db import migrations
+    from antahkarana.models.db.database import Database
     from antahkarana.utils.settings import REVISION
 
     migrations.upgrade(Database(servers().database_url))
@@ -94,12 +94,12 @@ def upgrade(as_json: AsJson = False) -> None:
 @database.command()
 def separate(as_json: AsJson = False) -> None:
     """Give a copy of a database its own keys in Redis. Run it before the copy's processes start."""
-    from antahkarana.models import identity
-    from antahkarana.models.database import Database
+    from antahkarana.models.db import database_id
+    from antahkarana.models.db.database import Database
 
     with Database(servers().database_url).begin() as db:
-        identity.relabel(db)
-        keyspace = identity.read(db).digest
+        database_id.relabel(db)
+        keyspace = database_id.read(db).digest
     line = "The database has new keys in Redis. Restart every process that uses it."
     show({"keyspace": keyspace}, as_json, line)
 

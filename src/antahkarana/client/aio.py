@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from antahkarana.client.arguments import TIMEOUT, RunOptions, When, parse_run_id, parse_timeout
 from antahkarana.client.awaitable import MARK, AsyncClient
-from antahkarana.client.guard.decorator import F
-from antahkarana.client.guard.gate import Facts
-from antahkarana.client.guard.outcomes import Errors
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.result import CognitiveResult
+from antahkarana.guard.decorator import F
+from antahkarana.guard.gate import Facts
+from antahkarana.guard.outcomes import Errors
 
 # To a type checker, the async client inherits every call. At run time, `_add_calls` makes them.
 if TYPE_CHECKING:

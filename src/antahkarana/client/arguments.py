@@ -14,8 +14,8 @@ from antahkarana.contracts.memory import Note, Query
 from antahkarana.contracts.policy import Sentence
 from antahkarana.contracts.request import Action, Request, Source
 from antahkarana.contracts.values import Json, Limit, Name, Offset, Since
-from antahkarana.gate.answering import Reply
-from antahkarana.tasks.service import Wait
+from antahkarana.gate.voting import Reply
+from antahkarana.runs.service import Wait
 from antahkarana.utils.parsing import drop_none, parse, parse_id
 
 TIMEOUT = 30.0

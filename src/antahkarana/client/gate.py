@@ -17,9 +17,6 @@ from antahkarana.client.arguments import (
 )
 from antahkarana.client.awaitable import awaitable
 from antahkarana.client.base import ClientBase
-from antahkarana.client.guard.decorator import F, guard
-from antahkarana.client.guard.gate import Facts
-from antahkarana.client.guard.outcomes import Errors
 from antahkarana.contracts.history import Halt, NewHalt, NewObservation, RuleSummary
 from antahkarana.contracts.names import Outcome
 from antahkarana.contracts.request import DEFAULT, Action, Source
@@ -29,6 +26,9 @@ from antahkarana.contracts.result import (
     LedgerEntry,
 )
 from antahkarana.contracts.values import Json, Text
+from antahkarana.guard.decorator import F, guard
+from antahkarana.guard.gate import Facts
+from antahkarana.guard.outcomes import Errors
 from antahkarana.policy.loading import load_policy
 from antahkarana.utils.documents import PathOrMapping
 from antahkarana.utils.parsing import drop_none, parse, parse_id

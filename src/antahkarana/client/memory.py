@@ -31,8 +31,9 @@ from antahkarana.contracts.memory import Changes, Context, Memory, Note, Recalle
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.transfer import ImportOptions, ImportReport
 from antahkarana.contracts.values import BlockSize, Offset
-from antahkarana.memory import conversation, exporter, importer
-from antahkarana.tasks.preview import preview_context
+from antahkarana.memory.transfer import exporter, importer
+from antahkarana.memory.write import conversation
+from antahkarana.runs.results import preview_context
 from antahkarana.utils.parsing import drop_none, parse, parse_id
 
 

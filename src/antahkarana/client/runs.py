@@ -18,7 +18,7 @@ from antahkarana.contracts.result import (
     Replay,
 )
 from antahkarana.policy.loading import load_policy
-from antahkarana.tasks.replay import replay
+from antahkarana.tasks.loop.replay import replay
 from antahkarana.utils.documents import PathOrMapping
 from antahkarana.utils.parsing import parse
 

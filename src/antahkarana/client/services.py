@@ -1,23 +1,21 @@
 """The services behind a client. The HTTP and MCP surfaces also use those that it doesn't expose."""
 
 from antahkarana.audit.service import AuditService
-from antahkarana.client.arguments import TIMEOUT
 from antahkarana.config.access import AccessService
 from antahkarana.config.service import ConfigService
-from antahkarana.gate.approvals import Approvals
 from antahkarana.gate.calls import Calls
 from antahkarana.gate.claims import Claims
 from antahkarana.gate.service import GateService
-from antahkarana.memory.editing import EditingService
 from antahkarana.memory.graph import GraphService
-from antahkarana.memory.store import StoreService
+from antahkarana.memory.write.editing import EditingService
+from antahkarana.runs.approvals import Approvals
+from antahkarana.runs.browsing import BrowsingService
+from antahkarana.runs.goals import GoalService
+from antahkarana.runs.inspection import InspectionService
+from antahkarana.runs.service import RunService
 from antahkarana.scheduler.service import CycleService
-from antahkarana.tasks.browsing import BrowsingService
-from antahkarana.tasks.goals import GoalService
-from antahkarana.tasks.inspection import InspectionService
-from antahkarana.tasks.preview import preview
+from antahkarana.store.service import StoreService
 from antahkarana.tasks.runtime import build_runtime
-from antahkarana.tasks.service import RunService, Wait
 from antahkarana.utils.settings import Servers
 
 
@@ -39,10 +37,4 @@ class Services:
         self.calls = Calls(runtime.database, runtime.policy_cache)
         self.audit = AuditService(runtime.database)
         self.claims = Claims(runtime.database, runtime.policy_cache)
-        self.approvals = Approvals(
-            runtime.database,
-            runtime.policy_cache,
-            resume=self.runs.resume_runs,
-            wait=lambda run_id: self.runs.result(run_id, Wait(TIMEOUT)),
-            earlier_layers=lambda request: preview(runtime, request).objections,
-        )
+        self.approvals = Approvals(runtime)

@@ -11,9 +11,11 @@ from uuid import UUID
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Webhook
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.request import digest
-from antahkarana.models import console_url, keys, memories, outbox, runs
-from antahkarana.models.database import Database
-from antahkarana.models.keys import KeyRow
+from antahkarana.models.admin import console_url, keys, outbox
+from antahkarana.models.admin.keys import KeyRow
+from antahkarana.models.db.database import Database
+from antahkarana.models.memory import memories
+from antahkarana.models.runs import runs
 from antahkarana.utils.parsing import not_found, parse_id
 from antahkarana.utils.settings import Environment
 

@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.tuning import Tuning
-from antahkarana.models import versions
-from antahkarana.models.versions import PolicyRow, TuningRow
+from antahkarana.models.admin import versions
+from antahkarana.models.admin.versions import PolicyRow, TuningRow
 from antahkarana.policy.rulebook import NO_POLICY, Rulebook
 from antahkarana.utils.parsing import parse
 

@@ -14,9 +14,10 @@ from sqlalchemy import Connection
 
 from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.models import past_actions, versions
-from antahkarana.models.past_actions import Kept, StoredAction
-from antahkarana.models.selecting import Reach
+from antahkarana.models.admin import versions
+from antahkarana.models.gate import past_actions
+from antahkarana.models.gate.past_actions import Kept, StoredAction
+from antahkarana.models.gate.selecting import Reach
 from antahkarana.policy.placeholders import without_words
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.policy.selections import Path

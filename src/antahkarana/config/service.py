@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.tuning import Tuning
-from antahkarana.models import versions
-from antahkarana.models.database import Database
-from antahkarana.models.versions import TuningRow
+from antahkarana.models.admin import versions
+from antahkarana.models.admin.versions import TuningRow
+from antahkarana.models.db.database import Database
 from antahkarana.utils.documents import Document
 
 

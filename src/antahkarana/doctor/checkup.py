@@ -11,8 +11,8 @@ from antahkarana.contracts.errors import AntahkaranaError
 from antahkarana.doctor import postgres, redis, services
 from antahkarana.doctor.findings import Finding, Status, Verdict
 from antahkarana.local.home import find_servers
-from antahkarana.models.database import Database
-from antahkarana.tasks.redis_url import RedisUrl
+from antahkarana.models.db.database import Database
+from antahkarana.tasks.broker.redis_url import RedisUrl
 from antahkarana.utils.settings import Environment, Servers
 
 _LONG_SECRET = 12

@@ -2,9 +2,9 @@
 
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.doctor.findings import Status, Verdict, judge_clock, judge_tls
-from antahkarana.models import server
-from antahkarana.models.base import SCHEMA, clock
-from antahkarana.models.database import Database, is_pooled
+from antahkarana.models.db import server
+from antahkarana.models.db.base import SCHEMA, clock
+from antahkarana.models.db.database import Database, is_pooled
 from antahkarana.utils.settings import REVISION
 
 _TLS_REMEDY = "put `sslmode=verify-full` in the URL, with `sslrootcert=system` or your CA's file"

@@ -7,8 +7,8 @@ from redis import RedisError, ResponseError
 from redis.exceptions import OutOfMemoryError
 
 from antahkarana.doctor.findings import Status, Verdict, judge_clock, judge_tls
-from antahkarana.tasks.diagnosis import REDIS_FULL, try_writing
-from antahkarana.tasks.redis_url import RedisUrl
+from antahkarana.runs.diagnosis import REDIS_FULL, try_writing
+from antahkarana.tasks.broker.redis_url import RedisUrl
 from antahkarana.utils.settings import REDIS_URL
 
 MIN_VERSION = 7

@@ -6,9 +6,9 @@ from antahkarana.audit import keyring
 from antahkarana.doctor.findings import Status, Verdict
 from antahkarana.llm.providers import Provider
 from antahkarana.memory.embedding.encoder import Encoder
-from antahkarana.models import audit_chain
-from antahkarana.models.database import Database
-from antahkarana.tasks.diagnosis import diagnose
+from antahkarana.models.audit import audit_chain
+from antahkarana.models.db.database import Database
+from antahkarana.runs.diagnosis import diagnose
 from antahkarana.tasks.runtime import build_runtime
 from antahkarana.utils.settings import AUDIT_KEY, EmbedderSettings, Servers
 

@@ -10,10 +10,11 @@ from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import Ask, Requirement
 from antahkarana.gate.quorum import Quorums, Yes
-from antahkarana.memory.quoting import quote_reason
-from antahkarana.models import asks, console_url, votes
-from antahkarana.models.asks import WaitingAsk
-from antahkarana.models.votes import VoteRow
+from antahkarana.memory.context.quoting import quote_reason
+from antahkarana.models.admin import console_url
+from antahkarana.models.gate import asks, votes
+from antahkarana.models.gate.asks import WaitingAsk
+from antahkarana.models.gate.votes import VoteRow
 from antahkarana.utils.settings import Environment
 
 APPROVE = "approve"

@@ -6,12 +6,13 @@ from uuid import UUID
 
 from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.names import IN_PROGRESS, Status
-from antahkarana.models import asks, calls, endings, ledger, observations, reservations, runs
-from antahkarana.models.base import clock
-from antahkarana.models.calls import PAUSED, CallRow
-from antahkarana.models.database import Database
-from antahkarana.models.observations import ObservationRow
-from antahkarana.models.runs import RunRow
+from antahkarana.models.db.base import clock
+from antahkarana.models.db.database import Database
+from antahkarana.models.gate import asks, calls, ledger, observations, reservations
+from antahkarana.models.gate.calls import PAUSED, CallRow
+from antahkarana.models.gate.observations import ObservationRow
+from antahkarana.models.runs import endings, runs
+from antahkarana.models.runs.runs import RunRow
 from antahkarana.utils.parsing import not_found
 
 ABANDONED = "The agent no longer waits for it."

@@ -27,7 +27,7 @@ from antahkarana.gate.evidence import trusted_records
 from antahkarana.gate.grounding import same_mentions
 from antahkarana.gate.limits import usage_of
 from antahkarana.gate.verdict import by_mode, strongest
-from antahkarana.models.mentions import Mention
+from antahkarana.models.gate.mentions import Mention
 from antahkarana.policy.history import Done, History, Seen
 from antahkarana.policy.rulebook import Charge, Rulebook, charge
 from antahkarana.utils.documents import PathOrMapping, read_document

@@ -20,7 +20,7 @@ from antahkarana.gate import grounding, history, limits
 from antahkarana.gate.grounding import Mentions, Ungrounded
 from antahkarana.gate.history import HistoryRecord
 from antahkarana.gate.limits import Usage
-from antahkarana.models.database import Database
+from antahkarana.models.db.database import Database
 from antahkarana.policy.history import History
 from antahkarana.policy.rulebook import Charge, Rulebook
 

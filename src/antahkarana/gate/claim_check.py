@@ -13,10 +13,12 @@ from antahkarana.contracts.signals import Objection
 from antahkarana.gate import checks, evidence, halting, limits, verdict
 from antahkarana.gate.checks import Examination
 from antahkarana.gate.quorum import Quorums, Yes
-from antahkarana.models import done, impressions, memories, reservations
-from antahkarana.models.base import clock, lock
-from antahkarana.models.database import Database
-from antahkarana.models.ledger import ClaimState
+from antahkarana.models.db.base import clock, lock
+from antahkarana.models.db.database import Database
+from antahkarana.models.gate import done, reservations
+from antahkarana.models.gate.ledger import ClaimState
+from antahkarana.models.memory import memories
+from antahkarana.models.runs import impressions
 from antahkarana.utils.parsing import parse
 
 

@@ -14,11 +14,14 @@ from antahkarana.contracts.names import LayerID, Outcome, Status
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.result import LedgerEntry
 from antahkarana.gate.claim_check import ClaimCheck
-from antahkarana.models import audit, endings, ledger, outbox, progress, reservations, runs
-from antahkarana.models.base import Values
-from antahkarana.models.database import Database
-from antahkarana.models.ledger import ClaimState, LedgerRow
-from antahkarana.models.runs import ContentRow, RunRow
+from antahkarana.models.admin import outbox
+from antahkarana.models.audit import audit
+from antahkarana.models.db.base import Values
+from antahkarana.models.db.database import Database
+from antahkarana.models.gate import ledger, reservations
+from antahkarana.models.gate.ledger import ClaimState, LedgerRow
+from antahkarana.models.runs import endings, progress, runs
+from antahkarana.models.runs.runs import ContentRow, RunRow
 from antahkarana.utils.parsing import not_found
 
 

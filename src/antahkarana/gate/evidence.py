@@ -21,8 +21,8 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.memory.lifecycle import is_superseded
 from antahkarana.memory.rows import is_visible
 from antahkarana.memory.speakers import ROLES, is_assistant
-from antahkarana.models import memories
-from antahkarana.models.memories import MemoryRow
+from antahkarana.models.memory import memories
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading.words import fold, words
 
 MEMORY_PREFIX = "memory:"

@@ -16,8 +16,8 @@ from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.occurrence import may_occur, occurs, search_pattern, search_terms
 from antahkarana.memory.speakers import is_assistant
-from antahkarana.models import mentions
-from antahkarana.models.mentions import MAX_MENTIONS, Mention
+from antahkarana.models.gate import mentions
+from antahkarana.models.gate.mentions import MAX_MENTIONS, Mention
 from antahkarana.reading.words import term_id
 
 MAX_VALUES = 100

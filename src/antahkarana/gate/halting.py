@@ -13,8 +13,8 @@ from antahkarana.contracts.names import Hold, LayerID, Mode
 from antahkarana.contracts.normal_form import normal_name
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.signals import Objection
-from antahkarana.models import halts, ledger
-from antahkarana.models.halts import HaltRow
+from antahkarana.models.gate import halts, ledger
+from antahkarana.models.gate.halts import HaltRow
 
 RULE = "halt"
 _NO_CAUSE = "An operator has halted this."

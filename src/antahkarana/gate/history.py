@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 from antahkarana.contracts.normal_form import as_number, normal_text, scalars
 from antahkarana.contracts.request import Request, digest
 from antahkarana.contracts.values import Frozen
-from antahkarana.models import done, observations
-from antahkarana.models.done import DoneRow
-from antahkarana.models.observations import SeenRow
-from antahkarana.models.selecting import Equal, Filter, Wanted
+from antahkarana.models.gate import done, observations
+from antahkarana.models.gate.done import DoneRow
+from antahkarana.models.gate.observations import SeenRow
+from antahkarana.models.gate.selecting import Equal, Filter, Wanted
 from antahkarana.policy.history import Done, History, Seen, request_values
 from antahkarana.policy.needs import Needs
 from antahkarana.policy.placeholders import Vocabulary, placeholder, stored_paths

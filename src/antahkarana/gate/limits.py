@@ -12,8 +12,8 @@ from antahkarana.contracts.policy import ActionLimit, Policy
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
-from antahkarana.models import charges
-from antahkarana.models.charges import NewCharge
+from antahkarana.models.gate import charges
+from antahkarana.models.gate.charges import NewCharge
 from antahkarana.policy.rulebook import Charge
 
 

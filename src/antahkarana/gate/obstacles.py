@@ -1,6 +1,6 @@
 """What would stop an action after a person's yes. Such a yes is refused, and the ask waits on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -11,12 +11,9 @@ from antahkarana.contracts.names import Hold, Mode
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.signals import Objection
 from antahkarana.gate import checks, halting, limits, verdict
-from antahkarana.models.base import clock
-from antahkarana.models.database import Database
+from antahkarana.models.db.base import clock
+from antahkarana.models.db.database import Database
 from antahkarana.policy.rulebook import Charge, Rulebook
-
-EarlierLayers = Callable[[Request], Sequence[Objection]]
-"""Gives what the layers before the gate would hold against a request."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +70,13 @@ class Obstacles:
         limits.reserve(db, self.candidate.run_id, self.charges, at_once=False)
 
 
-def examine(database: Database, candidate: Candidate, earlier_layers: EarlierLayers) -> Obstacles:
-    """Evaluate the policy on a candidate. Call it in no transaction."""
+def examine(
+    database: Database, candidate: Candidate, earlier: Sequence[Objection] | None
+) -> Obstacles:
+    """Evaluate the policy on a candidate. Call it in no transaction.
+
+    `earlier` is what the layers before the gate hold against an edit, if they were asked.
+    """
     rulebook = candidate.rulebook
     request = candidate.request
     action = request.action.name if request.action else ""
@@ -90,8 +92,5 @@ def examine(database: Database, candidate: Candidate, earlier_layers: EarlierLay
         return Obstacles(
             candidate, charges, [each for each in objections if each.rule in changeable]
         )
-    if rulebook.policy.agent(request.agent).on_drift == "deny":
-        objections += earlier_layers(request)
-    else:
-        objections += rulebook.on_discard(request)
+    objections += rulebook.on_discard(request) if earlier is None else earlier
     return Obstacles(candidate, charges, objections)

@@ -9,10 +9,10 @@ from uuid import UUID
 from antahkarana.contracts.request import Action, Request, Source
 from antahkarana.gate import history
 from antahkarana.gate.limits import Usage, usage_of
-from antahkarana.models import charges, done
-from antahkarana.models.charges import NewCharge
-from antahkarana.models.database import Database
-from antahkarana.models.done import AllowedAction
+from antahkarana.models.db.database import Database
+from antahkarana.models.gate import charges, done
+from antahkarana.models.gate.charges import NewCharge
+from antahkarana.models.gate.done import AllowedAction
 from antahkarana.policy.compiling import CompiledLimit
 from antahkarana.policy.history import History
 from antahkarana.policy.placeholders import Vocabulary

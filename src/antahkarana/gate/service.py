@@ -10,11 +10,12 @@ from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.history import Halt, NewHalt, NewObservation, RuleSummary
 from antahkarana.gate import halting, past_charges
-from antahkarana.models import halts, ledger, objections, observations, versions
-from antahkarana.models.base import Values, clock
-from antahkarana.models.database import Database
-from antahkarana.models.halts import HaltRow
-from antahkarana.models.versions import PolicyRow
+from antahkarana.models.admin import versions
+from antahkarana.models.admin.versions import PolicyRow
+from antahkarana.models.db.base import Values, clock
+from antahkarana.models.db.database import Database
+from antahkarana.models.gate import halts, ledger, objections, observations
+from antahkarana.models.gate.halts import HaltRow
 from antahkarana.policy.compiling import CompiledLimit
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.utils.parsing import not_found

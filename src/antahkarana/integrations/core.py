@@ -13,7 +13,6 @@ from uuid import UUID
 
 from pydantic_core import to_json, to_jsonable_python
 
-from antahkarana.client.guard.outcomes import ErrorRules
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.errors import (
     AntahkaranaError,
@@ -28,9 +27,10 @@ from antahkarana.contracts.result import Ask, CognitiveResult
 from antahkarana.contracts.values import MAX_NAME, Json
 from antahkarana.gate.calls import Calls
 from antahkarana.gate.verdict import rejection
+from antahkarana.guard.outcomes import ErrorRules
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repeated, ToolCall
 from antahkarana.integrations.running import Claimed, edit_notice, enclosing_call
-from antahkarana.models.calls import KEY_PREFIX, CallRow
+from antahkarana.models.gate.calls import KEY_PREFIX, CallRow
 from antahkarana.utils.json_text import read_json
 from antahkarana.utils.parsing import parse
 

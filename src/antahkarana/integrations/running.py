@@ -8,8 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from antahkarana.client.guard.covering import Cover, current_cover
 from antahkarana.contracts.errors import AntahkaranaError
+from antahkarana.guard.covering import Cover, current_cover
 from antahkarana.integrations.calls import ToolCall
 
 if TYPE_CHECKING:

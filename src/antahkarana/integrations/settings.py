@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from antahkarana.client.guard.outcomes import ErrorRules
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.values import Name
+from antahkarana.guard.outcomes import ErrorRules
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.running import enclosing_call
 from antahkarana.utils.parsing import parse

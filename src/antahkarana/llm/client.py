@@ -12,8 +12,8 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.llm.failures import ProviderFailed, failed, timed_out
 from antahkarana.llm.prompts import Prompt, Reply
 from antahkarana.llm.providers import CHARACTERS_PER_TOKEN, Meter, Provider
-from antahkarana.models import tokens
-from antahkarana.models.database import Database
+from antahkarana.models.admin import tokens
+from antahkarana.models.db.database import Database
 from antahkarana.utils.circuit import Circuit
 
 log = logging.getLogger(__name__)

@@ -11,8 +11,10 @@ from antahkarana.contracts.access import NewKey, Role
 from antahkarana.contracts.errors import AuditBroken, ModelChanged, Unavailable
 from antahkarana.contracts.request import digest
 from antahkarana.memory.embedding.encoder import default_model
-from antahkarana.models import embedder, keys, migrations
-from antahkarana.models.database import Database
+from antahkarana.models.admin import keys
+from antahkarana.models.db import migrations
+from antahkarana.models.db.database import Database
+from antahkarana.models.memory import embedder
 from antahkarana.tasks.runtime import Runtime, build_runtime
 from antahkarana.utils.settings import DEFAULT_MODEL, REDIS_URL, Servers
 

@@ -22,7 +22,7 @@ from antahkarana.local.control import stop_processes
 from antahkarana.local.home import SUPERVISOR, Home
 from antahkarana.local.preparation import load_default_model
 from antahkarana.local.servers import free_ports, start_postgres, start_redis
-from antahkarana.tasks.presence import on_this_host
+from antahkarana.tasks.broker.presence import on_this_host
 from antahkarana.utils import settings
 from antahkarana.utils.procfile import read_procfile
 from antahkarana.utils.settings import REVISION, Servers
@@ -38,7 +38,7 @@ _LISTENERS = ("postgres", "redis", "flower", "web")
 # Imported before forking, so that all the processes share one copy in memory.
 _SHARED = (
     "antahkarana.scheduler.beat",
-    "antahkarana.tasks.transport",
+    "antahkarana.tasks.broker.transport",
     "celery.apps.worker",
     "celery.bin.celery",
     "celery.worker.consumer",

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from antahkarana.models.base import Values
-from antahkarana.models.memories import MemoryRow
+from antahkarana.models.db.base import Values
+from antahkarana.models.memory.memories import MemoryRow
 
 PRIOR_COUNT = 2
 """The uniform prior counts as two observations."""

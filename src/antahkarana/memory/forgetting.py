@@ -10,28 +10,13 @@ from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.memory import Query
 from antahkarana.contracts.names import Status
 from antahkarana.memory import lifecycle
-from antahkarana.models import (
-    asks,
-    audit,
-    charges,
-    copies,
-    editing,
-    endings,
-    erasure,
-    halts,
-    impressions,
-    keys,
-    ledger,
-    links,
-    memories,
-    outbox,
-    reservations,
-    runs,
-    search_index,
-    store_items,
-    tombstones,
-    votes,
-)
+from antahkarana.models.admin import keys, outbox
+from antahkarana.models.audit import audit
+from antahkarana.models.db import erasure
+from antahkarana.models.gate import asks, charges, halts, ledger, reservations, votes
+from antahkarana.models.memory import copies, editing, links, memories, search_index, tombstones
+from antahkarana.models.runs import endings, impressions, runs
+from antahkarana.models.store import store_items
 
 BATCH = 2_000
 RUNS_BATCH = 200

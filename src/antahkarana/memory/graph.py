@@ -13,10 +13,17 @@ from antahkarana.contracts.values import MAX_NAME
 from antahkarana.memory import code, forgetting, lifecycle
 from antahkarana.memory.rows import as_memory, load_memory
 from antahkarana.memory.service import MemoryService
-from antahkarana.models import contradictions, editing, links, memories, memory_keys, triplets
-from antahkarana.models.base import Values
-from antahkarana.models.memories import MemoryRow
-from antahkarana.models.triplets import TripletRow
+from antahkarana.models.db.base import Values
+from antahkarana.models.memory import (
+    contradictions,
+    editing,
+    links,
+    memories,
+    memory_keys,
+    triplets,
+)
+from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.memory.triplets import TripletRow
 
 
 def add_triplet(db: Connection, row: TripletRow) -> None:

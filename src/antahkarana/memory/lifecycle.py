@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.memory import Kind, Link
 from antahkarana.memory.belief import Belief
-from antahkarana.models import links, maintenance, memories, memory_keys, search_index
-from antahkarana.models.base import Values, clock
-from antahkarana.models.contradictions import Contradiction
-from antahkarana.models.memories import MemoryRow, PendingJob
+from antahkarana.models.db.base import Values, clock
+from antahkarana.models.memory import links, maintenance, memories, memory_keys, search_index
+from antahkarana.models.memory.contradictions import Contradiction
+from antahkarana.models.memory.memories import MemoryRow, PendingJob
 
 
 def confirm(

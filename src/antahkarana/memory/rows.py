@@ -12,8 +12,8 @@ from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.lifecycle import belief_of
 from antahkarana.memory.recall.hits import Hit
-from antahkarana.models import decay, memories
-from antahkarana.models.memories import MemoryRow
+from antahkarana.models.memory import decay, memories
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.utils.parsing import not_found
 
 

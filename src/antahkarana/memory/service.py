@@ -14,8 +14,8 @@ from sqlalchemy import Connection
 from antahkarana.config.cache import PolicyCache, Rules
 from antahkarana.contracts.memory import Context, Memory, Note, Query, Recalled
 from antahkarana.contracts.policy import Policy
-from antahkarana.memory import block, forgetting, lifecycle
-from antahkarana.memory.drafts import Draft, batches, embedded_ahead
+from antahkarana.memory import forgetting, lifecycle
+from antahkarana.memory.context import block
 from antahkarana.memory.embedding.backlog import embed_waiting
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import in_background
@@ -24,11 +24,12 @@ from antahkarana.memory.recall.hits import SearchResult
 from antahkarana.memory.recall.query import as_spoken, parse_query
 from antahkarana.memory.recall.ranking import search_memories
 from antahkarana.memory.rows import as_memory, as_recalled, with_rows
-from antahkarana.memory.writing import Writer
-from antahkarana.models import embedder, memories, memory_filters, search_index, uses
-from antahkarana.models.database import Database
-from antahkarana.models.memories import MemoryRow
-from antahkarana.models.search_index import PartitionRow
+from antahkarana.memory.write.drafts import Draft, batches, embedded_ahead
+from antahkarana.memory.write.writing import Writer
+from antahkarana.models.db.database import Database
+from antahkarana.models.memory import embedder, memories, memory_filters, search_index, uses
+from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.memory.search_index import PartitionRow
 from antahkarana.reading.reader import caching_reader
 from antahkarana.reading.words import opening
 

@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from antahkarana.memory.embedding.vectors import Floats, matrix, unit
-from antahkarana.models import memory_vectors
+from antahkarana.models.memory import memory_vectors
 
 MIN_MEMORIES = 12
 MAX_THEMES = 64

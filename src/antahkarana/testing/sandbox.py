@@ -17,8 +17,8 @@ from antahkarana.local import control, programs
 from antahkarana.local.home import Home, State
 from antahkarana.local.preparation import prepare
 from antahkarana.local.servers import free_ports, start_postgres, start_redis
-from antahkarana.models.wiping import wipe
-from antahkarana.tasks.inline_worker import working
+from antahkarana.models.db.wiping import wipe
+from antahkarana.tasks.loop.inline_worker import working
 from antahkarana.utils import settings
 from antahkarana.utils.settings import Servers
 

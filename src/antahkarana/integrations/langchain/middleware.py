@@ -14,9 +14,9 @@ from langchain_core.messages import SystemMessage
 from langgraph.config import get_config
 from langgraph.runtime import Runtime, get_runtime
 
-from antahkarana.client.guard.outcomes import ErrorRules, Errors
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.request import DEFAULT
+from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.langchain import history, internals, tools
 from antahkarana.integrations.langchain.tools import AsyncHandler, Handler, ToolResult

@@ -37,7 +37,7 @@ from antahkarana.contracts.store import (
 )
 from antahkarana.contracts.values import Names
 from antahkarana.integrations.settings import Setting, resolve
-from antahkarana.models.store_search import FoundItem
+from antahkarana.models.store.store_search import FoundItem
 from antahkarana.utils.parsing import parse
 
 WHOLE_VALUE = "$"

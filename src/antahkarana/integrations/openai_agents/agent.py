@@ -6,10 +6,10 @@ from typing import Any, ClassVar, TypeVar, cast
 from agents import Agent, FunctionTool, Handoff, Tool
 from agents.sandbox import SandboxAgent
 
-from antahkarana.client.guard.outcomes import ErrorRules, Errors
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.request import DEFAULT
+from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.openai_agents import internals
 from antahkarana.integrations.openai_agents.conversation import (

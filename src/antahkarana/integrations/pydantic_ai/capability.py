@@ -27,9 +27,9 @@ from pydantic_ai.exceptions import (
 from pydantic_ai.messages import InstructionPart, ModelMessage, ToolCallPart, ToolReturn
 from pydantic_ai.models import ModelRequestContext
 
-from antahkarana.client.guard.outcomes import ErrorRules, Errors
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.request import DEFAULT
+from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repeated, ToolCall
 from antahkarana.integrations.core import AgentSession, Verdict
 from antahkarana.integrations.pydantic_ai import guardrails, history

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import TextRefused, in_background
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.models import embedder, store_items
-from antahkarana.models.database import Database
+from antahkarana.models.db.database import Database
+from antahkarana.models.memory import embedder
+from antahkarana.models.store import store_items
 from antahkarana.reading.words import opening
 
 BATCH = 64

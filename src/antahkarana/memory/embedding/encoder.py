@@ -17,10 +17,10 @@ from antahkarana.memory.embedding.calibration import calibrate
 from antahkarana.memory.embedding.interface import Embedder, Prefixes, TextRefused
 from antahkarana.memory.embedding.scale import DEFAULT_SCALE, Scale
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.models import embedder
-from antahkarana.models.base import lock
-from antahkarana.models.database import Database
-from antahkarana.models.embedder import EmbedderRow
+from antahkarana.models.db.base import lock
+from antahkarana.models.db.database import Database
+from antahkarana.models.memory import embedder
+from antahkarana.models.memory.embedder import EmbedderRow
 from antahkarana.utils.circuit import Circuit
 from antahkarana.utils.forks import delaying_forks
 from antahkarana.utils.lazy import PerProcess

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antahkarana.memory.embedding.vectors import Floats
-from antahkarana.models.memories import POSITIONS_PER_SESSION_BLOCK
-from antahkarana.models.search import POSTING
-from antahkarana.models.search_index import PartitionRow
+from antahkarana.models.memory.memories import POSITIONS_PER_SESSION_BLOCK
+from antahkarana.models.memory.search import POSTING
+from antahkarana.models.memory.search_index import PartitionRow
 from antahkarana.reading.words import term_id
 
 Positions = NDArray[np.int64]

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Link
-from antahkarana.memory import traits
 from antahkarana.memory.embedding.vectors import Floats, word_matches
 from antahkarana.memory.recall.bm25 import WINDOW, Keywords, locate
 from antahkarana.memory.recall.query import ParsedQuery
 from antahkarana.memory.speakers import is_assistant
-from antahkarana.models import links, search, uses
-from antahkarana.models.links import Neighbour
-from antahkarana.models.search import Candidate
-from antahkarana.models.search_index import PartitionRow
+from antahkarana.memory.write import traits
+from antahkarana.models.memory import links, search, uses
+from antahkarana.models.memory.links import Neighbour
+from antahkarana.models.memory.search import Candidate
+from antahkarana.models.memory.search_index import PartitionRow
 from antahkarana.reading.reader import Reading, read
 from antahkarana.reading.words import term_id
 from antahkarana.utils.lazy import cached_property

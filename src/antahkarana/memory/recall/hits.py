@@ -5,7 +5,7 @@ from typing import Self
 
 from antahkarana.contracts.memory import Origin
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory import excerpts
+from antahkarana.memory.context import excerpts
 from antahkarana.reading.sentences import Span
 
 

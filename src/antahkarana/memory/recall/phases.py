@@ -11,7 +11,7 @@ from antahkarana.contracts.memory import Form, Kind, Link
 from antahkarana.memory.embedding.vectors import Floats
 from antahkarana.memory.recall.bm25 import WINDOW
 from antahkarana.memory.recall.candidates import AFTERMATH, Candidates
-from antahkarana.models.memories import POSITIONS_PER_SESSION_BLOCK
+from antahkarana.models.memory.memories import POSITIONS_PER_SESSION_BLOCK
 
 Features = dict[str, Floats]
 BOOSTED_KINDS = [Kind.CORRECTION, Kind.PREFERENCE]

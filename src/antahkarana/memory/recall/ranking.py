@@ -9,15 +9,15 @@ from sqlalchemy import Connection
 from antahkarana.contracts.policy import hash_provenance
 from antahkarana.memory.embedding.vectors import Floats
 from antahkarana.memory.recall import rerank, scoring
-from antahkarana.memory.recall.answering import answer_chances, answerable
+from antahkarana.memory.recall.answer_chance import answer_chances, answerable
 from antahkarana.memory.recall.bm25 import Positions
 from antahkarana.memory.recall.candidates import Candidates, gather_candidates
 from antahkarana.memory.recall.hits import Hit, SearchResult
 from antahkarana.memory.recall.phases import PHASES
 from antahkarana.memory.recall.query import ParsedQuery
 from antahkarana.memory.recall.scoring import Weights, chance, weigh
-from antahkarana.models import contradictions, search
-from antahkarana.models.search_index import PartitionRow
+from antahkarana.models.memory import contradictions, search
+from antahkarana.models.memory.search_index import PartitionRow
 
 RERANKERS = {
     "spreading": rerank.linked_facts,

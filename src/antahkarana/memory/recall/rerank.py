@@ -7,7 +7,7 @@ import numpy as np
 from antahkarana.contracts.memory import Kind, Link
 from antahkarana.memory.embedding.vectors import Floats
 from antahkarana.memory.recall.candidates import Candidates
-from antahkarana.models import contradictions
+from antahkarana.models.memory import contradictions
 
 STEP = 0.05
 """How far a memory lands from the one that it follows."""

@@ -11,7 +11,7 @@ from antahkarana.client.arguments import parse_query, parse_realm
 from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.listing import Words
 from antahkarana.contracts.memory import Changes, Memory
-from antahkarana.models.listing import MemoryView
+from antahkarana.models.runs.listing import MemoryView
 from antahkarana.utils.parsing import not_found, parse, parse_id
 from antahkarana.web.caller import Caller, Who
 from antahkarana.web.console.rendering import PAGE, link, render

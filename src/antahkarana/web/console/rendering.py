@@ -16,7 +16,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from antahkarana.contracts.names import GLOSS
-from antahkarana.workers.records import summarise
+from antahkarana.workers.core.records import summarise
 
 PAGE = 25
 _DIRECTION_CONTROLS = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")

@@ -1,0 +1,1 @@
+"""What an operator manages: policies, keys, webhooks, budgets and cycles."""

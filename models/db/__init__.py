@@ -1,0 +1,1 @@
+"""Connections, migrations, and what all tables share."""

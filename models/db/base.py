@@ -1,0 +1,177 @@
+"""What the tables share, and how a query's result becomes typed rows."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Annotated, Any, Self, TypeVar
+from uuid import UUID
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    ColumnElement,
+    Connection,
+    DateTime,
+    Executable,
+    Float,
+    MetaData,
+    SmallInteger,
+    SQLColumnExpression,
+    Text,
+    TextClause,
+    Uuid,
+    any_,
+    bindparam,
+    cast,
+    func,
+    literal,
+    select,
+    text,
+)
+from sqlalchemy.dialects import postgresql
+from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, MappedAsDataclass, mapped_column
+from sqlalchemy.types import TypeEngine, UserDefinedType
+
+from antahkarana.models.db.prepared import Prepared
+
+SCHEMA = "antahkarana"
+T = TypeVar("T")
+Values = Mapping[InstrumentedAttribute[Any], object]
+"""Values by column, as in `{RunRow.flagged: True}`, so that mypy checks each column's name."""
+
+BigInt = Annotated[int, mapped_column(BigInteger)]
+SmallInt = Annotated[int, mapped_column(SmallInteger)]
+CreatedAt = Annotated[datetime, mapped_column(server_default=func.now())]
+Id = Annotated[UUID, mapped_column(server_default=text(f"{SCHEMA}.new_id()"))]
+"""A UUID of version 7. The database makes it from its own clock, so ids sort by the time of the
+write, whichever host made it."""
+
+_CLOCK = Prepared(select(func.clock_timestamp()))
+_LOCK = Prepared("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+
+
+class Row(MappedAsDataclass, DeclarativeBase):
+    """A subclass defines a table, and its instances are that table's rows.
+
+    We use no ORM session, so a row is only a copy, to be read.
+    """
+
+    metadata = MetaData(
+        schema=SCHEMA,
+        naming_convention={
+            "pk": "%(table_name)s_pkey",
+            "fk": "%(table_name)s_%(column_0_name)s_fkey",
+            "uq": "%(table_name)s_%(column_0_N_name)s_key",
+            "ix": "%(table_name)s_%(column_0_N_name)s_idx",
+        },
+    )
+    type_annotation_map = {
+        str: Text,
+        float: Float,
+        datetime: DateTime(timezone=True),
+        list[str]: postgresql.ARRAY(Text),
+        list[int]: ARRAY(BigInteger),
+    }
+
+    @classmethod
+    def from_values(cls, rows: Iterable[Sequence[object]]) -> Iterator[Self]:
+        """Several times as fast as `__init__`, which tracks each field for a session."""
+        cls.registry.configure()
+        for values in rows:
+            row = object.__new__(cls)
+            vars(row).update(zip(cls.__dataclass_fields__, values, strict=True))
+            yield row
+
+
+def fetch_all(
+    db: Connection,
+    row_type: type[T],
+    statement: Executable | Prepared,
+    parameters: Mapping[str, object] | None = None,
+) -> list[T]:
+    """`row_type` is a `Row` or a `NamedTuple`, whose fields are the selected columns in order."""
+    rows: Sequence[Sequence[Any]]
+    source: Executable
+    if isinstance(statement, Prepared):
+        rows = statement.run(db, parameters).fetchall()
+        source, columns = statement.source, statement.columns
+    else:
+        result = db.execute(statement, parameters)
+        source, columns, rows = statement, tuple(result.keys()), result.all()
+    if isinstance(source, TextClause) and columns != vars(row_type).get("_fields", columns):
+        raise TypeError(f"{row_type.__name__} doesn't match the columns {list(columns)}.")
+    if issubclass(row_type, Row):
+        return list(row_type.from_values(rows))
+    return [row_type(*row) for row in rows]
+
+
+def fetch_first(
+    db: Connection,
+    row_type: type[T],
+    statement: Executable | Prepared,
+    parameters: Mapping[str, object] | None = None,
+) -> T | None:
+    return next(iter(fetch_all(db, row_type, statement, parameters)), None)
+
+
+def fetch_one(
+    db: Connection,
+    row_type: type[T],
+    statement: Executable | Prepared,
+    parameters: Mapping[str, object] | None = None,
+) -> T:
+    [row] = fetch_all(db, row_type, statement, parameters)
+    return row
+
+
+def as_parameters(values: Values) -> dict[str, object]:
+    return {column.key: value for column, value in values.items()}
+
+
+def equal_to(values: Values) -> list[ColumnElement[bool]]:
+    """A condition for each value that is not None."""
+    return [column == value for column, value in values.items() if value is not None]
+
+
+def among(column: SQLColumnExpression[Any], values: Iterable[Any]) -> ColumnElement[bool]:
+    """`IN` with one parameter, where `in_` takes one for each value and so has a limit."""
+    return column == any_(literal(list(values), ARRAY(func.coalesce(column).type)))
+
+
+def integer_array(name: str) -> ColumnElement[Any]:
+    return _array(name, BigInteger)
+
+
+def id_array(name: str) -> ColumnElement[Any]:
+    """Of UUIDs, or of the strings that they print as."""
+    return _array(name, Uuid)
+
+
+def _array(name: str, item: type[TypeEngine[Any]]) -> ColumnElement[Any]:
+    """An array parameter whose length the planner doesn't see, so that one plan serves them all."""
+    parameter = cast(bindparam(name, type_=_ArrayLiteral()), ARRAY(item))
+    return cast(select(parameter).scalar_subquery(), ARRAY(item))
+
+
+class _ArrayLiteral(UserDefinedType[Iterable[object]]):
+    """Formats the array in one pass, where the driver would adapt each item by itself."""
+
+    cache_ok = True
+
+    def bind_processor(self, dialect: object) -> Callable[[Any], str]:
+        return lambda values: f"{{{','.join(map(str, values))}}}"
+
+
+def clock(db: Connection) -> datetime:
+    """The time by the database's clock, which is the one that all hosts share."""
+    now: datetime = _CLOCK.scalar(db)
+    return now
+
+
+def lock(db: Connection, name: str) -> None:
+    """Hold a named lock until the transaction ends."""
+    _LOCK.run(db, {"name": f"{SCHEMA}:{name}"})
+
+
+def lock_id(name: str) -> ColumnElement[int]:
+    """The number of the advisory lock that `lock` takes."""
+    return func.hashtextextended(f"{SCHEMA}:{name}", 0)

@@ -1,0 +1,1 @@
+"""The gate's tables: the ledger, asks, limits, halts and history."""

@@ -1,0 +1,111 @@
+"""What people said of an action in the app itself, which `record_answer` passes on.
+
+An answer stands until its `until`. Its row stays after that: a yes so that a second delivery of it
+is known for one, and a no so that what was proposed before it can't be claimed.
+"""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Identity,
+    Index,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from antahkarana.contracts.request import Action
+from antahkarana.models.db import base
+from antahkarana.models.db.base import BigInt, CreatedAt, Row, fetch_all
+from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.runs.runs import RunRow
+
+
+class AnswerRow(Row):
+    __tablename__ = "early_answers"
+    __table_args__ = (
+        Index(None, "realm", "fingerprint"),
+        {"comment": "What people said of an action in the app itself."},
+    )
+
+    id: Mapped[BigInt] = mapped_column(Identity(), primary_key=True)
+    realm: Mapped[str]
+    fingerprint: Mapped[bytes]
+    approved: Mapped[bool]
+    answered_by: Mapped[str]
+    answered_at: Mapped[CreatedAt]
+    until: Mapped[datetime]
+    reason: Mapped[str | None]
+    likeness: Mapped[bytes | None]
+
+
+_IS_ACTIVE = AnswerRow.until > func.clock_timestamp()
+# A yes is for exactly one action. A no is also for every other spelling of it.
+_APPLIES = (AnswerRow.realm == bindparam("in_realm")) & (
+    (AnswerRow.fingerprint == bindparam("exact"))
+    | (~AnswerRow.approved & (AnswerRow.likeness == bindparam("alike")))
+)
+_STANDING = Prepared(select(AnswerRow).where(_APPLIES, _IS_ACTIVE).order_by(AnswerRow.id))
+
+
+def lock(db: Connection, realm: str, action: Action) -> None:
+    """Whoever records an answer to an action, uses one or asks for one takes this lock first."""
+    base.lock(db, f"answer:{action.likeness.hex()}:{realm}")
+
+
+def add(
+    db: Connection,
+    realm: str,
+    action: Action,
+    *,
+    approved: bool,
+    by: str,
+    reason: str | None,
+    seconds: float,
+    overrules: bool,
+) -> None:
+    """It stands for `seconds`, in place of the same person's earlier answer. If it `overrules`,
+    other people's opposite answers end too."""
+    replaced = AnswerRow.answered_by == by
+    end_active(
+        db, realm, action, replaced | (AnswerRow.approved != approved) if overrules else replaced
+    )
+    until = func.clock_timestamp() + timedelta(seconds=seconds)
+    answer = {"approved": approved, "answered_by": by, "reason": reason, "until": until}
+    about = {"realm": realm, "fingerprint": action.fingerprint, "likeness": action.likeness}
+    db.execute(insert(AnswerRow).values(**about, **answer))
+
+
+def active(db: Connection, realm: str, action: Action) -> list[AnswerRow]:
+    """Oldest first."""
+    about = {"in_realm": realm, "exact": action.fingerprint, "alike": action.likeness}
+    return fetch_all(db, AnswerRow, _STANDING, about)
+
+
+def end_active(db: Connection, realm: str, action: Action, *which: ColumnElement[bool]) -> None:
+    """End the answers to exactly this action. A no to another spelling of it stands."""
+    rows = update(AnswerRow).filter_by(realm=realm, fingerprint=action.fingerprint)
+    db.execute(rows.where(_IS_ACTIVE, *which).values(until=func.clock_timestamp()))
+
+
+def said_yes_since(
+    db: Connection, realm: str, fingerprint: bytes, by: str, since: datetime
+) -> bool:
+    yes = select(AnswerRow.id).filter_by(
+        realm=realm, fingerprint=fingerprint, answered_by=by, approved=True
+    )
+    return bool(db.scalar(select(yes.where(AnswerRow.answered_at >= since).exists())))
+
+
+def drop_before(db: Connection, cutoff: datetime) -> None:
+    """An answer stays for as long as a run that it could apply to."""
+    earlier_runs = select(RunRow.id).where(
+        RunRow.realm == AnswerRow.realm, RunRow.created_at < AnswerRow.until
+    )
+    db.execute(delete(AnswerRow).where(AnswerRow.until < cutoff, ~earlier_runs.exists()))

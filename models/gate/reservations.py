@@ -1,0 +1,73 @@
+"""One holder at a time for a high-stakes action with the same arguments, however spelt."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from sqlalchemy import (
+    Connection,
+    ForeignKey,
+    delete,
+    update,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from antahkarana.models.db import base
+from antahkarana.models.db.base import Row
+from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.runs.runs import RunRow
+
+
+class ReservationRow(Row):
+    __tablename__ = "reservations"
+
+    realm: Mapped[str] = mapped_column(primary_key=True)
+    likeness: Mapped[bytes] = mapped_column(primary_key=True)
+    run_id: Mapped[UUID] = mapped_column(ForeignKey(RunRow.id, ondelete="CASCADE"), index=True)
+    until: Mapped[datetime]
+
+
+DUPLICATE_WINDOW = timedelta(days=1)
+
+_RESERVE = Prepared("""
+    INSERT INTO antahkarana.reservations AS held VALUES (:realm, :likeness, :run, :until)
+    ON CONFLICT (realm, likeness) DO UPDATE SET run_id = excluded.run_id, until = excluded.until
+    WHERE held.until <= now()
+""")
+
+
+_DUPLICATE = Prepared("""
+    (SELECT run_id FROM antahkarana.ledger
+     WHERE realm = :realm AND likeness = :likeness AND action IS NOT NULL AND run_id != :run
+     AND CASE WHEN claimed_at IS NULL THEN claimable_until > clock_timestamp()
+         ELSE claimed_at > now() - :window AND outcome IS DISTINCT FROM 'failure' END
+     ORDER BY claimable_until DESC LIMIT 1)
+    UNION ALL SELECT run_id FROM antahkarana.reservations
+    WHERE realm = :realm AND likeness = :likeness AND run_id != :run AND until > now()
+""")
+
+
+def find_duplicate(db: Connection, run_id: UUID, realm: str, likeness: bytes) -> UUID | None:
+    """The latest run that did this action within a day or may claim it, or else has reserved it."""
+    other: UUID | None = _DUPLICATE.scalar(
+        db,
+        {"realm": realm, "likeness": likeness, "run": run_id, "window": DUPLICATE_WINDOW},
+    )
+    return other
+
+
+def reserve(db: Connection, run_id: UUID, realm: str, likeness: bytes, until: datetime) -> None:
+    """Reserve an action, unless it is reserved already."""
+    _RESERVE.run(db, {"realm": realm, "likeness": likeness, "run": run_id, "until": until})
+
+
+def lock(db: Connection, realm: str, likeness: bytes) -> None:
+    """Serialises duplicate checks and claims, so that two identical actions can't both pass."""
+    base.lock(db, f"reservation:{likeness.hex()}:{realm}")
+
+
+def hold_until(db: Connection, run_id: UUID, until: datetime) -> None:
+    db.execute(update(ReservationRow).filter_by(run_id=run_id).values(until=until))
+
+
+def release(db: Connection, *run_ids: UUID) -> None:
+    db.execute(delete(ReservationRow).where(ReservationRow.run_id.in_(run_ids)))

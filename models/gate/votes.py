@@ -1,0 +1,67 @@
+"""What each person said to a run's ask."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from sqlalchemy import Connection, ForeignKey, Identity, delete, false, insert, select, update
+from sqlalchemy.orm import Mapped, mapped_column
+
+from antahkarana.contracts.result import GivenAnswer
+from antahkarana.models.db.base import BigInt, CreatedAt, Row, among, fetch_all, fetch_one
+from antahkarana.models.runs.runs import RunRow
+
+
+class VoteRow(Row):
+    __tablename__ = "votes"
+
+    id: Mapped[BigInt] = mapped_column(Identity(), primary_key=True)
+    run_id: Mapped[UUID] = mapped_column(ForeignKey(RunRow.id, ondelete="CASCADE"), index=True)
+    answered_by: Mapped[str]
+    approved: Mapped[bool]
+    reason: Mapped[str | None]
+    covers: Mapped[list[str]] = mapped_column(comment="Keys of the objections that it answers.")
+    edited: Mapped[bool]
+    void: Mapped[bool] = mapped_column(server_default=false())
+    answered_at: Mapped[CreatedAt]
+
+
+def add(
+    db: Connection,
+    run_id: UUID,
+    by: str,
+    *,
+    approved: bool,
+    reason: str | None,
+    covers: Sequence[str],
+    edited: bool = False,
+) -> VoteRow:
+    """An edit voids the votes before it."""
+    if edited:
+        db.execute(update(VoteRow).filter_by(run_id=run_id).values(void=True))
+    vote = {"answered_by": by, "approved": approved, "reason": reason, "edited": edited}
+    added = insert(VoteRow).values(run_id=run_id, covers=list(covers), **vote)
+    return fetch_one(db, VoteRow, added.returning(VoteRow))
+
+
+def of_runs(db: Connection, run_ids: Sequence[UUID]) -> list[VoteRow]:
+    """Oldest first."""
+    return fetch_all(
+        db, VoteRow, select(VoteRow).where(among(VoteRow.run_id, run_ids)).order_by(VoteRow.id)
+    )
+
+
+def set_covers(db: Connection, vote_id: int, covers: Sequence[str]) -> None:
+    db.execute(update(VoteRow).filter_by(id=vote_id).values(covers=list(covers)))
+
+
+def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
+    db.execute(update(VoteRow).where(among(VoteRow.run_id, run_ids)).values(reason=None))
+
+
+def erase(db: Connection, run_ids: Sequence[UUID]) -> None:
+    db.execute(delete(VoteRow).where(among(VoteRow.run_id, run_ids)))
+
+
+def as_given(row: VoteRow) -> GivenAnswer:
+    fields = vars(row) | {"by": row.answered_by, "at": row.answered_at}
+    return GivenAnswer.model_validate(fields, extra="ignore")

@@ -1,0 +1,1 @@
+"""Memories, their links and their search index."""

@@ -1,0 +1,197 @@
+"""The search index. Each realm has a partition, which holds every memory that the realm may see.
+
+So no search ever filters by visibility: it reads its realm's partition and the global one.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pgvector import HalfVector
+from pgvector.sqlalchemy import HALFVEC
+from sqlalchemy import (
+    ARRAY,
+    Connection,
+    Identity,
+    Index,
+    Text,
+    any_,
+    bindparam,
+    delete,
+    select,
+    text,
+    update,
+)
+from sqlalchemy.orm import Mapped, mapped_column
+
+from antahkarana.models.db.base import BigInt, Row, SmallInt, among, fetch_all
+from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.memory.memories import MemoryRow
+
+GLOBAL = ""
+"""The realm of the partition that every realm reads."""
+MAX_SPEAKERS = 200
+
+
+class PartitionRow(Row):
+    __tablename__ = "partitions"
+
+    id: Mapped[BigInt] = mapped_column(Identity(), primary_key=True)
+    realm: Mapped[str] = mapped_column(unique=True)
+    passages: Mapped[BigInt] = mapped_column(server_default="0")
+    length: Mapped[BigInt] = mapped_column(server_default="0", comment="In terms.")
+    speakers: Mapped[list[str]] = mapped_column(server_default="{}")
+
+
+class PassageRow(Row):
+    __tablename__ = "passages"
+    __table_args__ = (
+        Index(None, "position"),
+        Index(
+            "passages_unembedded", "position", "part", postgresql_where=text("embedding IS NULL")
+        ),
+        Index("passages_exact", "partition_id", postgresql_where=text("NOT in_graph")),
+    )
+
+    partition_id: Mapped[BigInt] = mapped_column(primary_key=True)
+    position: Mapped[BigInt] = mapped_column(primary_key=True)
+    part: Mapped[SmallInt] = mapped_column(primary_key=True)
+    start: Mapped[int]
+    stop: Mapped[int]
+    length: Mapped[int]
+    current: Mapped[bool]
+    in_graph: Mapped[bool] = mapped_column(comment="Whether it is in the HNSW index.")
+    embedding: Mapped[list[float] | None] = mapped_column(HALFVEC())
+    embedding_refused: Mapped[bool] = mapped_column(server_default="false")
+    tokens: Mapped[bytes | None] = mapped_column(comment="The signs of each word's own vector.")
+
+
+class PostingRow(Row):
+    __tablename__ = "postings"
+
+    partition_id: Mapped[BigInt] = mapped_column(primary_key=True)
+    term: Mapped[BigInt] = mapped_column(
+        comment="A hash, so that no index holds a word.", primary_key=True
+    )
+    position: Mapped[BigInt] = mapped_column(primary_key=True)
+    part: Mapped[SmallInt] = mapped_column(primary_key=True)
+    count: Mapped[SmallInt]
+    length: Mapped[SmallInt]
+
+
+class NewPassage(NamedTuple):
+    part: int
+    start: int
+    stop: int
+    length: int
+    vector: HalfVector | None
+    tokens: bytes | None
+
+
+_LOCK = Prepared("""
+    INSERT INTO antahkarana.partitions AS s (realm)
+    SELECT realm FROM unnest(CAST(:realms AS text[])) realm ORDER BY realm
+    ON CONFLICT (realm) DO UPDATE SET realm = s.realm
+    RETURNING id, realm, passages, length, speakers
+""")
+_READABLE = Prepared(
+    select(PartitionRow).where(
+        PartitionRow.realm == any_(bindparam("realms", type_=ARRAY(Text))),
+        PartitionRow.passages > 0,
+    )
+)
+_ADD_PASSAGE = """
+    INSERT INTO antahkarana.passages
+        (partition_id, position, part, start, stop, length, current, in_graph, embedding, tokens)
+    VALUES (:partition_id, :position, :part, :start, :stop, :length, :current, :in_graph,
+            CAST(:vector AS halfvec), :tokens)
+"""
+_ADD_LATER_PASSAGE = Prepared(_ADD_PASSAGE)
+_ADD_FIRST_PASSAGE_AND_POSTINGS = Prepared(f"""
+    WITH first AS ({_ADD_PASSAGE}), grown AS (
+        UPDATE antahkarana.partitions SET passages = passages + :passages, length = length + :terms,
+        speakers = CASE WHEN CAST(:speaker AS text) IS NULL OR :speaker = ANY(speakers)
+                   THEN speakers ELSE (CAST(:speaker AS text) || speakers)[1 : {MAX_SPEAKERS}] END
+        WHERE id = :partition_id
+    )
+    INSERT INTO antahkarana.postings (partition_id, position, term, part, count, length)
+    SELECT :partition_id, :position,
+        (p ->> 0)::bigint, (p ->> 1)::int, (p ->> 2)::int, (p ->> 3)::int
+    FROM jsonb_array_elements(CAST(:postings AS jsonb)) p
+""")
+
+
+def lock_existing(db: Connection, realms: Sequence[str]) -> None:
+    """It makes no partition, so it does not bring back the name of an erased realm."""
+    existing = (
+        select(PartitionRow.id)
+        .where(among(PartitionRow.realm, realms))
+        .order_by(PartitionRow.realm)
+    )
+    db.execute(existing.with_for_update())
+
+
+def lock_partitions(db: Connection, realms: Sequence[str]) -> dict[str, PartitionRow]:
+    """Lock the realms' partitions, making those that are missing. Writers of a realm queue here."""
+    rows = fetch_all(db, PartitionRow, _LOCK, {"realms": list(set(realms))})
+    return {row.realm: row for row in rows}
+
+
+def readable(db: Connection, *realms: str) -> list[PartitionRow]:
+    return fetch_all(db, PartitionRow, _READABLE, {"realms": [*realms, GLOBAL]})
+
+
+def add(
+    db: Connection,
+    partition_id: int,
+    memory: MemoryRow,
+    passages: Sequence[NewPassage],
+    postings: str,
+    *,
+    current: bool,
+    in_graph: bool,
+) -> None:
+    """Index one memory in one partition. `postings` is JSON: rows of term, part, count, length."""
+    shared = {
+        "partition_id": partition_id,
+        "position": memory.position,
+        "current": current,
+        "in_graph": in_graph,
+    }
+    first, *later = (passage._asdict() | shared for passage in passages)
+    whole = {
+        "passages": len(passages),
+        "terms": sum(passage.length for passage in passages),
+        "postings": postings,
+        "speaker": memory.speaker,
+    }
+    _ADD_FIRST_PASSAGE_AND_POSTINGS.run(db, first | whole)
+    _ADD_LATER_PASSAGE.run_each(db, later)
+
+
+def set_current(db: Connection, positions: Sequence[int], current: bool) -> None:
+    db.execute(update(PassageRow).where(PassageRow.position.in_(positions)).values(current=current))
+
+
+def clear(db: Connection, positions: Sequence[int]) -> None:
+    """Take memories out of every partition, along with the speakers that only they had."""
+    taken = text("""
+        WITH gone AS (
+            DELETE FROM antahkarana.passages WHERE position = ANY(:positions)
+            RETURNING partition_id, length
+        ), lost AS (SELECT partition_id, count(*) AS passages, sum(length) AS length FROM gone
+        GROUP BY 1)
+        UPDATE antahkarana.partitions s
+        SET passages = s.passages - lost.passages, length = s.length - lost.length,
+            speakers = ARRAY(
+                SELECT name FROM unnest(s.speakers) name WHERE EXISTS (
+                    SELECT FROM antahkarana.passages p JOIN antahkarana.memories m USING (position)
+                    WHERE p.partition_id = s.id AND m.speaker = name
+                    AND p.position != ALL(:positions)))
+        FROM lost WHERE s.id = lost.partition_id RETURNING s.id
+    """)
+    touched = list(db.scalars(taken, {"positions": list(positions)}))
+    db.execute(
+        delete(PostingRow).where(
+            PostingRow.partition_id.in_(touched), among(PostingRow.position, positions)
+        )
+    )

@@ -1,0 +1,1 @@
+"""Runs, their progress and their impressions."""

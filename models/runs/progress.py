@@ -1,0 +1,340 @@
+"""How a run moves: queued, running step by step, finished, and perhaps queued again."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from sqlalchemy import Connection, text
+
+from antahkarana.models.db.base import fetch_all, fetch_first, fetch_one
+from antahkarana.models.db.prepared import Prepared
+
+ADVICE_LEASES = 5
+"""A run that waits on a language model may stand still for this many leases."""
+
+
+class QueuedRun(NamedTuple):
+    id: UUID
+    seq: int
+    realm: str
+    priority: float
+    queued_at: datetime
+    inline: bool
+
+
+class RunningRun(NamedTuple):
+    id: UUID
+    alone: bool
+    advised: bool
+    done: int
+    suspect: bool
+    """It has stalled or failed before, so it may be what kills its worker."""
+    traceparent: str | None
+
+
+class RunState(NamedTuple):
+    """A run with its request and this pass's impressions. An erased run has no request."""
+
+    id: UUID
+    seq: int
+    realm: str
+    agent: str
+    pass_no: int
+    compact: bool
+    policy_id: int | None
+    tuning_id: int | None
+    status: str
+    held_by: str | None
+    reason: str | None
+    correct: bool | None
+    created_at: datetime
+    queued_at: datetime
+    expires_at: datetime
+    erased_at: datetime | None
+    traceparent: str | None
+    progressed_at: datetime | None
+    now: datetime
+    text: str | None
+    request: dict[str, Any] | None
+    advice: dict[str, str] | None
+    embedding: bytes | None
+    memory_id: UUID | None
+    karma_id: UUID | None
+    impressions: list[dict[str, Any]] | None
+
+
+class InFlight(NamedTuple):
+    realm: str
+    runs: int
+    batched: int
+
+
+class Attempts(NamedTuple):
+    attempts: int
+    reason: str | None
+
+
+class RunsAtStep(NamedTuple):
+    done: int
+    inline: bool
+    advised: bool
+    runs: int
+    error: str | None
+    waited: float
+
+
+class Load(NamedTuple):
+    queued: int
+    running: int
+    held: int
+    queue_age_seconds: float
+
+
+# In a session, a run waits for the one that is running and for those queued before it.
+_ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
+        SELECT FROM antahkarana.runs o
+        WHERE (o.realm, o.session) = (r.realm, r.session) AND o.status = 'running'
+    ) AND NOT EXISTS (
+        SELECT FROM antahkarana.runs o
+        WHERE (o.realm, o.session) = (r.realm, r.session) AND o.status = 'queued' AND o.seq < r.seq
+    ))"""
+_QUEUED_RUN = "r.id, r.seq, r.realm, r.priority, r.queued_at, r.inline"
+_RUNNING_RUN = "id, alone, advised, done, resends > 1 OR attempts > 0 AS suspect, traceparent"
+_STEP_IS_DUE = "status = 'running' AND done & :bit = 0 AND done & :after = :after"
+
+_ADMIT = Prepared(f"""
+    UPDATE antahkarana.runs r
+    SET status = 'running', touched_at = now(), progressed_at = now(), inline = :inline,
+        policy_id = (SELECT max(id) FROM antahkarana.policies),
+        tuning_id = (SELECT max(id) FROM antahkarana.tunings)
+    WHERE r.id = ANY(:ids) AND r.status = 'queued' AND {_ITS_TURN}
+    RETURNING {_RUNNING_RUN}
+""")
+_TAKE_STEP = Prepared(f"""
+    WITH due AS (
+        SELECT id FROM antahkarana.runs
+        JOIN unnest(CAST(:ids AS uuid[]), CAST(:passes AS int[])) wanted (id, pass_no)
+        USING (id, pass_no) WHERE {_STEP_IS_DUE} ORDER BY id FOR NO KEY UPDATE OF runs
+    )
+    UPDATE antahkarana.runs r SET done = done | :bit, touched_at = now(), progressed_at = now(),
+        resends = 0, attempts = 0, reason = NULL
+    FROM due WHERE r.id = due.id RETURNING r.id, now()
+""")
+_RUN_STATE = """
+    SELECT r.id, r.seq, r.realm, r.agent, r.pass_no, r.compact, r.policy_id, r.tuning_id, r.status,
+    r.held_by, r.reason, r.correct, r.created_at, r.queued_at, r.expires_at, r.erased_at,
+    r.traceparent, r.progressed_at, now() AS now,
+    c.text, c.request, c.advice, c.embedding, c.memory_id,
+    (SELECT id FROM antahkarana.ledger WHERE run_id = r.id) AS karma_id,
+    (SELECT json_agg(i.impression ORDER BY i.place) FROM antahkarana.impressions i
+     WHERE (i.run_id, i.pass_no) = (r.id, r.pass_no)
+     AND (r.pass_no != :known_pass OR r.erased_at IS NOT NULL)) AS impressions
+    FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id"""
+_PEEK = Prepared(f"{_RUN_STATE} WHERE r.id = ANY(:ids) AND {_STEP_IS_DUE}")
+_LOAD = Prepared(f"{_RUN_STATE} WHERE r.id = :id")
+# The span of sequence numbers bounds the count and costs two index probes, so counting is rare.
+OVERFLOW = """
+    SELECT extract(epoch FROM now() - oldest.queued_at)
+    FROM (SELECT seq, queued_at FROM antahkarana.runs
+          WHERE status = 'queued' ORDER BY seq LIMIT 1) oldest
+    WHERE CASE WHEN (SELECT max(seq) FROM antahkarana.runs) - oldest.seq >= :room
+          THEN EXISTS (SELECT FROM antahkarana.runs WHERE status = 'queued' OFFSET :room) END
+"""
+_OVERFLOW = Prepared(OVERFLOW)
+_IN_FLIGHT = Prepared("""
+    SELECT realm, count(*) AS runs, count(*) FILTER (WHERE NOT alone) AS batched
+    FROM antahkarana.runs WHERE status = 'running' AND NOT inline GROUP BY realm
+""")
+_NEXT_IN_SESSION = Prepared(f"""
+    SELECT {_QUEUED_RUN} FROM antahkarana.runs r
+    WHERE realm = :realm AND session = :session AND status = 'queued' ORDER BY seq LIMIT 1
+""")
+_WAKE_SOON = Prepared("""
+    UPDATE antahkarana.runs SET wake_at = now() WHERE wake_at > now()
+    AND (realm, agent, held_by) = (:realm, :agent, :layer)
+""")
+
+
+def overflow(db: Connection, room: int) -> float | None:
+    """The seconds that the oldest run has waited, if more than `room` are queued."""
+    waited = _OVERFLOW.scalar(db, {"room": room})
+    return None if waited is None else float(waited)
+
+
+def in_flight(db: Connection) -> list[InFlight]:
+    """For each realm, how many runs the workers have, and how many were sent in batches."""
+    return fetch_all(db, InFlight, _IN_FLIGHT)
+
+
+def is_busy(db: Connection) -> bool:
+    """Whether a run has come in during the last two seconds, or is under way."""
+    busy = text("""
+        SELECT EXISTS (SELECT FROM antahkarana.runs WHERE status = 'running') OR (
+            SELECT created_at > clock_timestamp() - interval '2 seconds' FROM antahkarana.runs
+            ORDER BY seq DESC LIMIT 1)
+    """)
+    return bool(db.scalar(busy))
+
+
+def admit(db: Connection, ids: Sequence[UUID], *, inline: bool) -> list[RunningRun]:
+    """Start those whose turn it is, under the policy and tuning that are current."""
+    return fetch_all(db, RunningRun, _ADMIT, {"ids": list(ids), "inline": inline})
+
+
+def peek(db: Connection, ids: Sequence[UUID], bit: int, after: int) -> list[RunState]:
+    """The runs that are due for a step, without taking it."""
+    return fetch_all(
+        db, RunState, _PEEK, {"ids": list(ids), "bit": bit, "after": after, "known_pass": 0}
+    )
+
+
+def lock_and_mark_step(
+    db: Connection, passes: Mapping[UUID, int], bit: int, after: int
+) -> dict[UUID, datetime]:
+    """Lock the runs that are due for a step in the given pass, and mark it done.
+
+    Returns the time of the step for each. A second delivery finds none.
+    """
+    parameters = {"ids": list(passes), "passes": list(passes.values()), "bit": bit, "after": after}
+    return {row[0]: row[1] for row in _TAKE_STEP.run(db, parameters)}
+
+
+def load(db: Connection, run_id: UUID, known_pass: int | None = None) -> RunState | None:
+    """Without its impressions, if the caller has those of this pass and they are not erased."""
+    return fetch_first(db, RunState, _LOAD, {"id": run_id, "known_pass": known_pass or 0})
+
+
+def count_attempt(
+    db: Connection, run_id: UUID, bit: int, after: int, *, inline: bool = False
+) -> Attempts | None:
+    """Several resends while no worker was running count as one attempt."""
+    count = text(f"""
+        UPDATE antahkarana.runs
+        SET attempts = attempts + (:inline OR resends > 0)::int, touched_at = now(), resends = 0
+        WHERE id = :id AND {_STEP_IS_DUE} RETURNING attempts, reason
+    """)
+    return fetch_first(
+        db, Attempts, count, {"id": run_id, "bit": bit, "after": after, "inline": inline}
+    )
+
+
+def note_error(db: Connection, run_id: UUID, error: str, *, resend: bool) -> None:
+    """Store the reason to give if the run fails. With `resend`, its lease ends now."""
+    note = text("""
+        UPDATE antahkarana.runs
+        SET reason = :error, touched_at = CASE WHEN :resend THEN 'epoch' ELSE touched_at END
+        WHERE id = :id AND status = 'running'
+    """)
+    db.execute(note, {"id": run_id, "error": error, "resend": resend})
+
+
+def take_over_inline(db: Connection, run_id: UUID, lease: float) -> RunningRun | None:
+    """Renew the lease of an abandoned inline run: this one, or one ahead in its session.
+
+    The sweep renews a lease too when it resends a run. If no worker has answered since, the run is
+    still abandoned.
+    """
+    take = text(f"""
+        UPDATE antahkarana.runs SET touched_at = now(), resends = 0 WHERE id = (
+            SELECT r.id FROM antahkarana.runs r, antahkarana.runs waiting
+            WHERE waiting.id = :id AND waiting.status IN ('queued', 'running')
+            AND r.id IN (SELECT waiting.id UNION ALL SELECT id FROM antahkarana.runs
+                         WHERE (realm, session) = (waiting.realm, waiting.session)
+                         AND status IN ('queued', 'running'))
+            AND r.inline AND (r.status = 'running' OR r.status = 'queued' AND {_ITS_TURN})
+            AND (r.resends > 0 OR greatest(r.touched_at, r.queued_at) <= now() - make_interval(
+                secs => :lease * CASE WHEN r.advised THEN {ADVICE_LEASES} ELSE 1 END))
+            LIMIT 1 FOR NO KEY UPDATE OF r SKIP LOCKED
+        ) RETURNING {_RUNNING_RUN}
+    """)
+    return fetch_first(db, RunningRun, take, {"id": run_id, "lease": lease})
+
+
+def running_by_step(db: Connection) -> list[RunsAtStep]:
+    """The running runs, counted by how far they are, with the longest wait and any error."""
+    steps = text("""
+        SELECT done, inline, advised, count(*) AS runs, max(reason) AS error,
+               extract(epoch FROM now() - min(coalesce(progressed_at, queued_at)))::float AS waited
+        FROM antahkarana.runs WHERE status = 'running' GROUP BY 1, 2, 3
+    """)
+    return fetch_all(db, RunsAtStep, steps)
+
+
+def stalled(db: Connection, lease: float) -> list[RunningRun]:
+    """Renew the lease of runs that stood still past it. It grows while no worker answers."""
+    renew = text(f"""
+        UPDATE antahkarana.runs SET touched_at = now(), resends = least(resends + 1, 8)
+        WHERE id IN (
+            SELECT id FROM antahkarana.runs WHERE status = 'running'
+            AND touched_at <= now() - make_interval(
+                secs => :lease * greatest(1, resends)
+                    * CASE WHEN advised THEN {ADVICE_LEASES} ELSE 1 END)
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) RETURNING {_RUNNING_RUN}
+    """)
+    return fetch_all(db, RunningRun, renew, {"lease": lease})
+
+
+def waiting(db: Connection, after_seq: int, older_than: float, limit: int) -> list[QueuedRun]:
+    """A page of the queued runs whose turn it is."""
+    page = text(f"""
+        SELECT {_QUEUED_RUN} FROM antahkarana.runs r
+        WHERE status = 'queued' AND seq > :seq AND queued_at <= now() - make_interval(secs => :age)
+        AND {_ITS_TURN} ORDER BY seq LIMIT :limit
+    """)
+    return fetch_all(db, QueuedRun, page, {"seq": after_seq, "age": older_than, "limit": limit})
+
+
+def next_in_session(db: Connection, realm: str, session: str) -> list[QueuedRun]:
+    return fetch_all(db, QueuedRun, _NEXT_IN_SESSION, {"realm": realm, "session": session})
+
+
+def due_to_wake(db: Connection, limit: int) -> list[UUID]:
+    due = text("""
+        SELECT id FROM antahkarana.runs WHERE wake_at <= now()
+        ORDER BY wake_at LIMIT :limit FOR NO KEY UPDATE SKIP LOCKED
+    """)
+    return list(db.scalars(due, {"limit": limit}))
+
+
+def waiting_on(db: Connection, realm: str, layer: str) -> list[UUID]:
+    """The realm's runs that a layer holds."""
+    held = text("""
+        SELECT id FROM antahkarana.runs
+        WHERE wake_at IS NOT NULL AND realm = :realm AND held_by = :layer
+        ORDER BY id FOR NO KEY UPDATE
+    """)
+    return list(db.scalars(held, {"realm": realm, "layer": layer}))
+
+
+def wake_soon(db: Connection, realm: str, agent: str, layer: str) -> None:
+    """Have the next sweep wake an agent's runs that a layer holds."""
+    _WAKE_SOON.run(db, {"realm": realm, "agent": agent, "layer": layer})
+
+
+def resume(db: Connection, ids: Sequence[UUID], *, grace: float = 0) -> list[QueuedRun]:
+    """Queue held runs for a new pass. None expires within `grace` seconds."""
+    again = text(f"""
+        UPDATE antahkarana.runs r
+        SET status = 'queued', pass_no = pass_no + 1, done = 0, queued_at = now(), wake_at = NULL,
+            held_by = NULL, reason = NULL, resends = 0,
+            expires_at = greatest(expires_at, now() + make_interval(secs => :grace))
+        WHERE id = ANY(:ids) AND wake_at IS NOT NULL RETURNING {_QUEUED_RUN}
+    """)
+    return fetch_all(db, QueuedRun, again, {"ids": list(ids), "grace": grace})
+
+
+def load_now(db: Connection, realm: str | None = None) -> Load:
+    """How many runs are queued, running and held, and how long the oldest has been queued."""
+    counts = text("""
+        SELECT count(*) FILTER (WHERE status = 'queued') AS queued,
+               count(*) FILTER (WHERE status = 'running') AS running,
+               count(wake_at) AS held,
+               coalesce(extract(epoch FROM now() - min(queued_at) FILTER (WHERE status = 'queued')),
+                        0)::float AS queue_age_seconds
+        FROM antahkarana.runs
+        WHERE (status = 'queued' OR status = 'running' OR wake_at IS NOT NULL)
+        AND (CAST(:realm AS text) IS NULL OR realm = :realm)
+    """)
+    return fetch_one(db, Load, counts, {"realm": realm})

@@ -1,0 +1,192 @@
+"""One person's answer to one ask, under the run's lock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.audit import EntryKind
+from antahkarana.contracts.errors import Conflict
+from antahkarana.contracts.names import IN_PROGRESS, Status
+from antahkarana.contracts.request import Action, Request
+from antahkarana.contracts.result import Answer
+from antahkarana.gate.asks import yeses_among
+from antahkarana.gate.obstacles import Candidate, Obstacles
+from antahkarana.gate.quorum import Quorums, Yes
+from antahkarana.models.audit import audit
+from antahkarana.models.db.base import clock
+from antahkarana.models.gate import asks, reservations, votes
+from antahkarana.models.gate.asks import AskRow
+from antahkarana.models.gate.votes import VoteRow
+from antahkarana.models.runs import progress, runs
+from antahkarana.models.runs.progress import QueuedRun
+from antahkarana.models.runs.runs import ContentRow, RunRow
+from antahkarana.policy.rulebook import Rulebook
+from antahkarana.utils.parsing import not_found
+
+GRACE_SECONDS = 900
+"""An answered run has at least this long to make its next pass before it expires."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    approved: bool
+    by: str
+    reason: str | None = None
+    arguments: dict[str, Any] | None = None
+    version: int | None = None
+    """How many edits the person had seen."""
+
+
+class Taken(NamedTuple):
+    answer: Answer | None
+    """None while the run is in progress. Wait for it, and try again."""
+    version: int
+    resumed: Sequence[QueuedRun] = ()
+
+
+class NotExamined(Exception):
+    """A yes needs the policy evaluated on `candidate`. Do that in no transaction, and try again."""
+
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate = candidate
+
+
+def take(
+    db: Connection, rulebook: Rulebook, run_id: UUID, reply: Reply, obstacles: Obstacles | None
+) -> Taken:
+    """Record an answer. A yes that can only end in a denial raises `AnswerRefused`."""
+    if (run := runs.get(db, run_id, lock=True)) is None:
+        raise not_found("run", run_id)
+    ask = asks.get(db, run_id)
+    content = runs.get_content(db, run_id)
+    cast = votes.of_runs(db, [run_id])
+    version = sum(vote.edited for vote in cast)
+    quorums = Quorums(rulebook.policy, content.request.get("on_behalf_of") if content else None)
+    if run.status in IN_PROGRESS and (not ask or ask.approved is None or version):
+        return Taken(None, version)  # after an edit, the run may well ask again
+    if ask:
+        quorums.check_may_answer(ask.objections, reply.by)
+    if ask and ask.approved is not None:
+        return Taken(settled_answer(ask, cast), version)
+    if not (ask and content and _is_waiting(db, run, ask)):
+        raise _not_waiting(db, run)
+    if reply.approved and reply.version not in (None, version):
+        editor = next((vote.answered_by for vote in reversed(cast) if vote.edited), "Someone")
+        raise Conflict(f"{editor} has edited the action since you saw it. Look at it again.")
+    if not reply.approved:
+        return _count(db, quorums, ask, content, cast, reply)
+    proposed, action = _actions(content, reply)
+    request = Request.model_validate(content.request | {"text": content.text, "action": action})
+    candidate = Candidate(run_id, rulebook, request, action.fingerprint != proposed.fingerprint)
+    if obstacles is None or obstacles.candidate != candidate:
+        raise NotExamined(candidate)
+    obstacles.refuse_if_any(db)
+    taken = _count(db, quorums, ask, content, cast, reply)
+    if taken.resumed:
+        obstacles.reserve(db)
+    return taken
+
+
+def settled_answer(ask: AskRow, cast: Sequence[VoteRow]) -> Answer:
+    return Answer(
+        trace_id=str(ask.run_id),
+        approved=ask.approved,
+        by=ask.answered_by,
+        at=ask.answered_at,
+        first=False,
+        reason=cast[-1].reason if cast else None,
+    )
+
+
+def _count(
+    db: Connection,
+    quorums: Quorums,
+    ask: AskRow,
+    content: ContentRow,
+    cast: Sequence[VoteRow],
+    reply: Reply,
+) -> Taken:
+    """A no, an edit and the last yes of a quorum each send the run through the loop again."""
+    proposed, action = _actions(content, reply)
+    edited = action.fingerprint != proposed.fingerprint
+    version = sum(vote.edited for vote in cast) + edited
+    covers = quorums.covered_by_edit(ask.objections) if edited else ask.objections
+    earlier = [] if edited else yeses_among(cast)
+    yeses = [*earlier, Yes(by=reply.by, covers=covers)]
+    needed = max(quorums.needed(key, yeses) for key in ask.objections) if reply.approved else 0
+    for vote in cast if needed and not edited else ():
+        if vote.answered_by == reply.by and not vote.void and set(covers) <= set(vote.covers):
+            return Taken(_as_answer(vote, needed, first=False), version)
+    vote = votes.add(
+        db,
+        ask.run_id,
+        reply.by,
+        approved=reply.approved,
+        reason=reply.reason,
+        covers=covers,
+        edited=edited,
+    )
+    audit.add(
+        db,
+        EntryKind.ANSWER,
+        realm=ask.realm,
+        run_id=ask.run_id,
+        facts={"action": action.name, "approved": reply.approved, "edited": edited},
+        details={"by": reply.by, "reason": reply.reason, "arguments": action.arguments},
+    )
+    if edited:
+        _edit(db, content, proposed, action)
+    elif needed:
+        return Taken(_as_answer(vote, needed, first=True), version)
+    asks.answer(db, ask.run_id, reply.approved, reply.by, action.fingerprint)
+    resumed = progress.resume(db, [ask.run_id], grace=GRACE_SECONDS)
+    return Taken(_as_answer(vote, needed, first=True), version, resumed)
+
+
+def _actions(content: ContentRow, reply: Reply) -> tuple[Action, Action]:
+    """The action before the reply, and after it."""
+    proposed = Action.model_validate(content.request["action"])
+    if reply.arguments is None:
+        return proposed, proposed
+    return proposed, proposed.model_copy(update={"arguments": reply.arguments})
+
+
+def _edit(db: Connection, content: ContentRow, before: Action, after: Action) -> None:
+    request = content.request | {
+        "action": content.request["action"] | {"arguments": after.arguments}
+    }
+    original = (
+        before.arguments if content.original_arguments is None else content.original_arguments
+    )
+    runs.change_content(
+        db, content.run_id, {ContentRow.request: request, ContentRow.original_arguments: original}
+    )
+    reservations.release(db, content.run_id)
+
+
+def _has_expired(db: Connection, run: RunRow) -> bool:
+    return bool(run.wake_at and run.expires_at <= clock(db))
+
+
+def _is_waiting(db: Connection, run: RunRow, ask: AskRow) -> bool:
+    return bool(ask.reasons and run.wake_at) and not _has_expired(db, run)
+
+
+def _not_waiting(db: Connection, run: RunRow) -> Conflict:
+    status = Status.EXPIRED if _has_expired(db, run) else run.status
+    return Conflict(f"The run waits for no person: it is {status}. {run.reason or ''}".strip())
+
+
+def _as_answer(vote: VoteRow, needed: int, *, first: bool) -> Answer:
+    return Answer(
+        trace_id=str(vote.run_id),
+        approved=vote.approved,
+        by=vote.answered_by,
+        at=vote.answered_at,
+        first=first,
+        reason=vote.reason,
+        needed=needed,
+    )

@@ -1,0 +1,1 @@
+"""Choosing and quoting the memories of a context block."""

@@ -1,0 +1,1 @@
+"""Judging what must not fade."""

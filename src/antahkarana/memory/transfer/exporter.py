@@ -1,0 +1,53 @@
+"""Memories as records for JSON, which `importer` takes back whole."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from antahkarana.contracts.memory import Note
+from antahkarana.contracts.transfer import STATE, Edge, ExportState
+from antahkarana.memory.lifecycle import belief_of
+from antahkarana.memory.rows import stored_fields
+from antahkarana.models.db.database import Database
+from antahkarana.models.memory import links, memories, triplets
+from antahkarana.models.memory.memories import MemoryRow
+
+BATCH = 128
+
+
+def export(database: Database, realm: str | None) -> Iterator[dict[str, Any]]:
+    """Each memory as `remember`'s arguments, with its id and all that it has gathered since."""
+    after = None
+    while True:
+        with database.begin() as db:
+            if not (rows := memories.in_order(db, realm, after, BATCH)):
+                return
+            positions = [row.position for row in rows]
+            parts = {
+                row.position: (row.subject, row.predicate, row.object)
+                for row in triplets.by_position(db, positions)
+            }
+            edges = defaultdict(list)
+            for position, other, kind, outgoing, weight in links.to_earlier(db, positions):
+                edges[position].append(
+                    Edge(other=other, kind=kind, outgoing=outgoing, weight=weight)
+                )
+        yield from (_record(row, parts.get(row.position), edges[row.position]) for row in rows)
+        after = rows[-1]
+
+
+def _record(row: MemoryRow, triplet: Sequence[str] | None, edges: Sequence[Edge]) -> dict[str, Any]:
+    # Postgres gives 1e20 back as an integer, and one that large would be refused.
+    metadata = json.loads(json.dumps(row.user_metadata), parse_int=_int_or_float)
+    note = Note(**stored_fields(row, Note) | {"metadata": metadata})
+    columns = stored_fields(row, ExportState) | {
+        "digest": row.digest.hex(),
+        "belief_variance": belief_of(row).variance,
+    }
+    state = ExportState(format=1, triplet=triplet, edges=edges, **columns)
+    return {"id": str(row.id), **note.model_dump(mode="json"), STATE: state.model_dump(mode="json")}
+
+
+def _int_or_float(digits: str) -> float:
+    return int(digits) if -(2**63) <= int(digits) < 2**63 else float(digits)

@@ -1,0 +1,143 @@
+"""A memory before it is stored."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple, Self
+
+from pydantic_core import to_json
+
+from antahkarana.contracts.memory import Form, Note, Origin
+from antahkarana.contracts.request import digest
+from antahkarana.contracts.transfer import ExportState
+from antahkarana.memory.embedding.encoder import Encoder
+from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.rows import stored_fields
+from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.reading import reader
+from antahkarana.reading.reader import Reader, Reading
+from antahkarana.reading.words import labels, spans, term_id, terms, wording
+from antahkarana.utils.lazy import cached_property
+
+BATCH_CHARACTERS = 200_000
+EMBEDDED_AT_EACH_END = 16
+
+
+class TextIndex(NamedTuple):
+    passages: list[tuple[int, int, int]]
+    """Each one's start, stop, and length in terms."""
+    postings: str
+    """JSON rows of term, part, count and length."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    note: Note
+    embeddings: Sequence[Embedding | None] = ()
+    """For the note's passages. Those with none wait to be embedded."""
+    origin: Origin = Origin.APP
+    form: Form = Form.STATEMENT
+    lasting: bool = False
+    """It never fades, though it is an episode."""
+    kept: ExportState | None = None
+    """What an exported memory had gathered."""
+    repeat: int = 0
+    """Tells it from the equal drafts before it, where each is a memory of its own."""
+    source_id: str | None = None
+    """Its id in the product it was imported from. That, and not its fields, then identifies it."""
+    twin: Note | None = None
+    """The same note as it would be imported another way. If that is stored, so is this."""
+    triplet: tuple[str, str, str] | None = None
+    read: Reader = reader.read
+    """Reads its text, and those that it is compared with."""
+
+    @cached_property
+    def index(self) -> TextIndex:
+        """It takes seconds for a long text, so `indexed` reads it before the transaction opens."""
+        passages = []
+        postings = []
+        for part, (start, stop) in enumerate(spans(self.note.text)):
+            stems = terms(self.note.text[start:stop])
+            passages.append((start, stop, len(stems)))
+            postings += [(term_id(term), part, n, len(stems)) for term, n in Counter(stems).items()]
+        postings += [(term_id(tag), 0, 1, 1) for tag in labels(" ".join(self.note.tags))]
+        return TextIndex(passages, to_json(postings).decode())
+
+    @cached_property
+    def reading(self) -> Reading:
+        return self.read(self.note.text)
+
+    def indexed(self) -> Self:
+        _ = self.index, self.identity, self.reading.lookups
+        return self
+
+    @cached_property
+    def wording(self) -> bytes:
+        return wording(self.note.text)
+
+    @cached_property
+    def digest(self) -> bytes:
+        """With the realm and the wording, it is equal for the same write. Defaults are left out,
+        so that a note can gain a field."""
+        if self.source_id:
+            return digest([self.source_id, self.repeat])
+        fields = self.note.model_dump(
+            mode="json", exclude={"text", "realm", "pinned"}, exclude_defaults=True
+        )
+        return bytes.fromhex(self.kept.digest) if self.kept else digest([fields, self.repeat])
+
+    @property
+    def identity(self) -> tuple[str, bytes, bytes]:
+        return self.note.realm, self.wording, self.digest
+
+
+def draft_of(memory: MemoryRow, text: str | None = None) -> Draft:
+    """A stored memory, perhaps with another text, for indexing, which reads no metadata."""
+    fields = stored_fields(memory, Note) | {"text": text or memory.text, "metadata": {}}
+    return Draft(Note(**fields), origin=Origin(memory.origin))
+
+
+def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:
+    """Indexed, and with a vector for each passage unless the embedder is down. Call it in no
+    transaction."""
+    passages = [[d.note.text[start:stop] for start, stop in spans(d.note.text)] for d in drafts]
+    embeddings = iter(encoder.embed_or_none([passage for parts in passages for passage in parts]))
+    return [
+        replace(draft, embeddings=list(islice(embeddings, len(parts)))).indexed()
+        for draft, parts in zip(drafts, passages, strict=True)
+    ]
+
+
+def embedded_ends(encoder: Encoder, text: str, first: Embedding | None) -> list[Embedding | None]:
+    """A vector for each passage of a message, given the first. Of a very long one, only the two
+    ends get theirs now, and the middle is left to the embedding cycle."""
+    passages = [text[start:stop] for start, stop in spans(text)]
+    ends = [n for n in range(1, len(passages)) if min(n, len(passages) - n) <= EMBEDDED_AT_EACH_END]
+    made = dict(zip(ends, encoder.embed_or_none([passages[n] for n in ends]), strict=True))
+    return [first, *map(made.get, range(1, len(passages)))]
+
+
+def embedded_ahead(encoder: Encoder, batches: Iterator[list[Draft]]) -> Iterator[list[Draft]]:
+    """As `embedded` for each batch. The next is embedded while the caller stores this one."""
+    ready = embedded(encoder, next(batches, []))
+    with ThreadPoolExecutor(1) as thread:
+        for batch in batches:
+            following = thread.submit(embedded, encoder, batch)
+            yield ready
+            ready = following.result()
+    if ready:
+        yield ready
+
+
+def batches(drafts: Iterable[Draft], size: int) -> Iterator[list[Draft]]:
+    """At most `size` at a time, and fewer if they are long."""
+    batch: list[Draft] = []
+    for draft in drafts:
+        batch.append(draft)
+        if len(batch) == size or sum(len(each.note.text) for each in batch) >= BATCH_CHARACTERS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""What a caller does with runs: send, wait, answer, read and inspect."""

@@ -1,0 +1,122 @@
+"""What the console reads beyond the client's calls: pages with totals, and previews."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.listing import AskFilters, RunFilters
+from antahkarana.contracts.memory import Memory
+from antahkarana.contracts.policy import ActionLimit
+from antahkarana.contracts.request import realm_key
+from antahkarana.memory import forgetting
+from antahkarana.memory.rows import as_memory, is_visible
+from antahkarana.models.gate import charges, ledger
+from antahkarana.models.gate.ledger import LedgerRow
+from antahkarana.models.memory import memories
+from antahkarana.models.runs import listing
+from antahkarana.models.runs.listing import AskPage, MemoryView, RunSummary
+from antahkarana.policy.compiling import CompiledLimit
+from antahkarana.policy.rulebook import Rulebook
+from antahkarana.tasks.runtime import Runtime
+
+FULLEST = 5
+
+
+class ActionRecord(NamedTuple):
+    state: str | None
+    """An `ActionState`, or None if the action was never open to a claim."""
+    entry: LedgerRow
+
+
+class Total(NamedTuple):
+    used: Decimal
+    latest_run: RunSummary | None
+    """The latest run that was counted, unless it has been dropped."""
+
+
+class LimitUse(NamedTuple):
+    limit: ActionLimit
+    per_realm: bool
+    fullest: list[Total] | None
+    """None if the totals mix realms, and the reader may see only one."""
+
+
+class Loss(NamedTuple):
+    """What forgetting a memory would take with it."""
+
+    memories: list[Memory]
+    runs: list[RunSummary]
+
+
+@dataclass(frozen=True)
+class BrowsingService:
+    runtime: Runtime
+
+    def rulebook(self) -> Rulebook:
+        with self.runtime.database.begin() as db:
+            return self.runtime.policy_cache.current(db).rulebook
+
+    def asks(self, filters: AskFilters, size: int, after: UUID | None) -> AskPage:
+        with self.runtime.database.begin() as db:
+            return listing.waiting_asks(db, filters, size, after)
+
+    def count_runs(self, filters: RunFilters, at_most: int) -> int:
+        with self.runtime.database.begin() as db:
+            return listing.count_runs(db, filters, at_most)
+
+    def action_record(self, run_id: UUID) -> ActionRecord | None:
+        with self.runtime.database.begin() as db:
+            summaries = listing.runs_by_id(db, [run_id])
+            entry = ledger.get(db, run_id)
+        return ActionRecord(summaries[0].action_state, entry) if summaries and entry else None
+
+    def memories(
+        self, realm: str, view: MemoryView, words: str | None, size: int, offset: int
+    ) -> tuple[list[Memory], int]:
+        with self.runtime.memory.begin() as (db, policy):
+            rows, total = listing.memories_of_realm(db, realm, view, words, size, offset)
+        return [as_memory(row, policy) for row in rows], total
+
+    def visible_memories(self, ids: Iterable[str], realm: str | None) -> dict[str, Memory]:
+        """Those that exist and that the realm can recall, by id. None stands for every realm."""
+        uuids = []
+        for memory_id in ids:
+            with suppress(ValueError):  # evidence may cite the app's own records
+                uuids.append(UUID(memory_id))
+        if not uuids:
+            return {}
+        with self.runtime.memory.begin() as (db, policy):
+            rows = memories.by_id(db, uuids)
+        return {
+            memory_id: as_memory(row, policy)
+            for memory_id, row in rows.items()
+            if realm is None or is_visible(row, realm)
+        }
+
+    def loss(self, memory_id: UUID) -> Loss:
+        with self.runtime.memory.begin() as (db, policy):
+            ids, run_ids = forgetting.reach(db, [memory_id])
+            going = [as_memory(row, policy) for row in memories.by_id(db, ids).values()]
+            return Loss(going, listing.runs_by_id(db, run_ids))
+
+    def limits(self, realm: str | None) -> list[LimitUse]:
+        with self.runtime.database.begin() as db:
+            rulebook = self.runtime.policy_cache.current(db).rulebook
+            return [_limit_use(db, limit, realm) for limit in rulebook.compiled.limits]
+
+
+def _limit_use(db: Connection, limit: CompiledLimit, realm: str | None) -> LimitUse:
+    per_realm = limit.settings.is_per_realm
+    if realm and not per_realm:
+        return LimitUse(limit.settings, per_realm, None)
+    key = realm_key(realm) if realm else None
+    totals = charges.fullest(db, limit.meter, key, limit.settings.duration, FULLEST)
+    latest = listing.runs_by_id(db, [total.latest_run_id for total in totals])
+    runs = {run.trace_id: run for run in latest}
+    fullest = [Total(total.used, runs.get(total.latest_run_id)) for total in totals]
+    return LimitUse(limit.settings, per_realm, fullest)

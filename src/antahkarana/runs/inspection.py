@@ -1,0 +1,132 @@
+"""Read-only views of the loop. Each gives plain data, ready for JSON, and can keep to one realm."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import mean
+from typing import Any
+from uuid import UUID
+
+from pydantic_core import to_jsonable_python
+
+from antahkarana.contracts.listing import RunFilters
+from antahkarana.contracts.names import LayerID
+from antahkarana.contracts.request import Request
+from antahkarana.memory.context.quoting import quote_reasons
+from antahkarana.models.admin import cycles
+from antahkarana.models.gate import ledger
+from antahkarana.models.memory import memory_filters
+from antahkarana.models.runs import impressions, listing, progress, runs
+from antahkarana.models.runs.impressions import ImpressionRow
+from antahkarana.runs.diagnosis import diagnose
+from antahkarana.tasks.loop.preview import preview
+from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.core import pressure
+from antahkarana.workers.core.records import WorkingMemory
+
+HEALTH_RUNS = 100
+
+
+@dataclass(frozen=True)
+class InspectionService:
+    runtime: Runtime
+
+    def status(self) -> dict[str, Any]:
+        diagnosis = diagnose(self.runtime)
+        return vars(diagnosis) | {
+            "healthy": not diagnosis.problems,
+            "problems": [problem for _, problem in diagnosis.problems],
+            "faults": list(dict.fromkeys(fault.value for fault, _ in diagnosis.problems)),
+        }
+
+    def impressions(
+        self, runs: int, realm: str | None = None, layer: LayerID | None = None
+    ) -> list[ImpressionRow]:
+        """Those of the latest runs, newest first."""
+        with self.runtime.database.begin() as db:
+            return impressions.of_recent_runs(db, runs, realm, layer)
+
+    def layer(self, layer_id: LayerID, realm: str | None) -> dict[str, Any]:
+        turns = [row.impression for row in self.impressions(HEALTH_RUNS, realm, layer_id)]
+        with self.runtime.database.begin() as db:
+            tuning = self.runtime.policy_cache.current(db).tuning
+        layer = self.runtime.stack.main[layer_id]
+        return {
+            "id": layer_id.value,
+            "group": self.runtime.stack.group_of[layer_id].value,
+            "description": layer.__doc__,
+            "artifact": layer.record_type.artifact,
+            "enabled": layer_id not in tuning.disabled,
+            "health": {
+                "turns": len(turns),
+                "held": sum(bool(turn.get("objections")) for turn in turns),
+                "outcomes": dict(Counter(turn["outcome"] for turn in turns)),
+                "mean_ms": round(mean(turn["elapsed_ms"] for turn in turns), 2) if turns else None,
+            },
+        }
+
+    def layer_state(self, layer_id: LayerID, realm: str | None, limit: int) -> dict[str, Any]:
+        rows = self.impressions(limit, realm, layer_id)[:limit]
+        recent = [{"trace_id": row.run_id, "at": row.created_at} | row.impression for row in rows]
+        return self.layer(layer_id, realm) | {"recent": to_jsonable_python(recent)}
+
+    def stack_state(self, realm: str | None, limit: int) -> dict[str, Any]:
+        layers = [self.layer(layer_id, realm) for layer_id in LayerID]
+        narrowed_by = self._load_signals(realm)
+        latest = self.runs(RunFilters(realm=realm), limit, None)
+        with self.runtime.database.begin() as db:
+            rulebook, tuning = self.runtime.policy_cache.current(db)
+            return {
+                "policy_version": rulebook.policy.version,
+                "tuning": tuning.model_dump(mode="json"),
+                "load": progress.load_now(db, realm)._asdict(),
+                "memories": memory_filters.count_by_kind(db, realm),
+                "narrowed_by": narrowed_by,
+                "layers": layers,
+                "runs": latest,
+            }
+
+    def runs(self, filters: RunFilters, limit: int, before: UUID | None) -> list[dict[str, Any]]:
+        with self.runtime.database.begin() as db:
+            return [
+                quote_reasons(db, row.realm, to_jsonable_python(row._asdict()))
+                for row in listing.recent_runs(db, filters, limit, before)
+            ]
+
+    def identity(self, agent: str, realm: str) -> dict[str, Any]:
+        with self.runtime.database.begin() as db:
+            policy = self.runtime.policy_cache.current(db).rulebook.policy
+            narratives = cycles.read_insights(db, realm, "narrative")
+            contacts = runs.contacts(db, agent, realm)
+        return {
+            "agent": agent,
+            **policy.agent(agent).model_dump(mode="json"),
+            "actions": list(policy.actions_of(agent)),
+            "knows": to_jsonable_python([contact._asdict() for contact in contacts]),
+            "narrative": " ".join(story["text"] for story in narratives if story["agent"] == agent),
+        }
+
+    def pressure(self, agent: str, realm: str) -> dict[str, Any]:
+        with self.runtime.database.begin() as db:
+            tuning = self.runtime.policy_cache.current(db).tuning
+            reports = ledger.recent_reports(db, agent, realm, tuning.failure_window_seconds)
+            load = progress.load_now(db, realm)
+        failures = pressure.count_failures(reports, tuning)
+        return load._asdict() | {
+            "narrowed": bool(self._load_signals(realm)),
+            "degraded": pressure.degraded(failures, tuning),
+            "bad_actions": failures.bad_here,
+        }
+
+    def salience(self, request: Request) -> dict[str, Any]:
+        run = preview(self.runtime, request)
+        attention = run.record(WorkingMemory)
+        return {"salience": attention.salience, **attention.salience_map} if attention else {}
+
+    def _load_signals(self, realm: str | None) -> list[str]:
+        """The embedder counts as down if it was down for the latest run."""
+        latest = self.impressions(1, realm, LayerID.INDRIYA)
+        embedded = all(row.impression["residue"]["embedded"] for row in latest)
+        with self.runtime.database.begin() as db:
+            tuning = self.runtime.policy_cache.current(db).tuning
+            waited = progress.load_now(db, realm).queue_age_seconds
+        return list(pressure.load_signals(tuning, waited, embedded=embedded))

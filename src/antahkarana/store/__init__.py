@@ -1,0 +1,1 @@
+"""The item store behind the LangGraph store. Its items are not memories."""

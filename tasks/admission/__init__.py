@@ -1,0 +1,1 @@
+"""Prana: the admission queue, and the sweep that resends what has stalled."""

@@ -1,0 +1,82 @@
+"""Which processes are alive, and when each kind last got work done. They say so in Redis."""
+
+import os
+import socket
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple, cast
+
+from redis import Redis, RedisError
+
+from antahkarana.contracts.errors import AntahkaranaError
+from antahkarana.tasks.broker.keyspace import Keyspace
+from antahkarana.tasks.broker.redis_url import RedisUrl
+from antahkarana.utils.settings import Servers
+
+PRANA = "prana"
+KEY = "antahkarana:processes"
+"""One key for all databases, so that a host's own processes can be found without Postgres."""
+BEAT_SECONDS = 2
+GONE_SECONDS = 7
+PROGRESS_SECONDS = 3_600
+"""How long a mark of progress lives. What is left of that gives its age, with no clock."""
+
+
+class Process(NamedTuple):
+    name: str
+    host: str
+    pid: str
+    keyspace: str
+
+
+def announce(keyspace: Keyspace, name: str) -> None:
+    def beat() -> None:
+        while True:
+            with suppress(RedisError, AntahkaranaError):
+                me = Process(name, socket.gethostname(), str(os.getpid()), keyspace.key(""))
+                now = _now(keyspace.redis)
+                keyspace.redis.zadd(KEY, {" ".join(me): now})
+                keyspace.redis.zremrangebyscore(KEY, 0, now - GONE_SECONDS)
+            time.sleep(BEAT_SECONDS)
+
+    threading.Thread(target=beat, name="presence", daemon=True).start()
+
+
+def serving(keyspace: Keyspace) -> Counter[str]:
+    """How many processes of each name serve this database."""
+    ours = keyspace.key("")
+    return Counter(process.name for process in _alive(keyspace.redis) if process.keyspace == ours)
+
+
+def on_this_host(servers: Servers) -> list[Process]:
+    """Read over a connection that is closed again. There are none while Redis is down."""
+    with suppress(RedisError), RedisUrl.parse(servers.redis_url).client(timeout=2) as redis:
+        return [process for process in _alive(redis) if process.host == socket.gethostname()]
+    return []
+
+
+def mark_progress(keyspace: Keyspace, name: str) -> None:
+    with suppress(RedisError):
+        keyspace.redis.set(keyspace.key(f"progress:{name}"), 1, ex=PROGRESS_SECONDS)
+
+
+def seconds_since_progress(keyspace: Keyspace, names: Sequence[str]) -> dict[str, float]:
+    pipeline = keyspace.redis.pipeline(transaction=False)
+    for name in names:
+        pipeline.pttl(keyspace.key(f"progress:{name}"))
+    return {
+        name: PROGRESS_SECONDS - milliseconds / 1000
+        for name, milliseconds in zip(names, pipeline.execute(), strict=True)
+    }
+
+
+def _alive(redis: Redis) -> Iterator[Process]:
+    members = cast(list[bytes], redis.zrangebyscore(KEY, _now(redis) - GONE_SECONDS, "+inf"))
+    return (Process(*member.decode().split()) for member in members)
+
+
+def _now(redis: Redis) -> int:
+    return redis.time()[0]

@@ -1,0 +1,1 @@
+"""Taking a run through the groups: on a worker, inline, as a preview or as a replay."""

@@ -1,0 +1,100 @@
+"""Stores a new run. From that commit on, it can't be lost."""
+
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.errors import Conflict, QueueFull
+from antahkarana.contracts.request import Request, digest
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.memory.speakers import is_by_assistant
+from antahkarana.models.db.app_connection import AppConnection
+from antahkarana.models.db.base import Values
+from antahkarana.models.db.database import Database
+from antahkarana.models.runs import joined, progress, runs
+from antahkarana.models.runs.joined import KeyedRun
+from antahkarana.models.runs.progress import QueuedRun
+from antahkarana.models.runs.runs import RunRow
+from antahkarana.reading.masking.chat import storable_chat
+from antahkarana.utils.parsing import parse
+
+LONG_TEXT = 20_000
+"""A run with a longer text gets a Celery message of its own, so that it holds up no batch."""
+
+
+def as_stored(request: Request) -> Request:
+    """The request without what must not be stored. Call it outside a transaction."""
+    text = storable_chat(request.text, by_assistant=is_by_assistant(request))
+    return request if text == request.text else request.model_copy(update={"text": text})
+
+
+def store_run(
+    db: Connection,
+    request: Request,
+    *,
+    inline: bool,
+    compact: bool = False,
+    traceparent: str | None = None,
+) -> tuple[UUID, QueuedRun | None]:
+    """The run's id, and the run if it is new. A retry with the same key gets the earlier id."""
+    if run := runs.add(db, request, _values(request, traceparent, inline=inline, compact=compact)):
+        return run.id, run
+    return _retried(request, runs.by_key(db, request.realm, request.idempotency_key or "")), None
+
+
+def join_run(
+    database: Database, connection: object, request: Request, traceparent: str | None
+) -> UUID:
+    """Store a run in the transaction of an app's connection. An error leaves that as it was."""
+    request = as_stored(request)
+    app = AppConnection(connection)
+    with database.translating_errors(), app.atomic():
+        setting = joined.check_database(app, database)
+        values = _values(request, traceparent, inline=False, compact=False)
+        if (run_id := joined.add(app, request, values)) is None:
+            earlier = joined.by_key(app, request.realm, request.idempotency_key or "")
+            return _retried(request, earlier)
+        tuning = parse(Tuning, setting.tuning, "tuning")
+        if setting.is_serializable:  # two that read the queue and add to it can't both commit
+            with database.begin() as db:
+                check_room(db, tuning)
+        else:
+            _refuse_overflow(joined.overflow(app, tuning.max_waiting), tuning)
+        return run_id
+
+
+def check_room(db: Connection, tuning: Tuning) -> None:
+    _refuse_overflow(progress.overflow(db, tuning.max_waiting), tuning)
+
+
+def _values(request: Request, traceparent: str | None, *, inline: bool, compact: bool) -> Values:
+    return {
+        RunRow.digest: _digest(request) if request.idempotency_key else None,
+        RunRow.inline: inline,
+        RunRow.alone: len(request.text) > LONG_TEXT or request.advise,
+        RunRow.advised: request.advise,
+        RunRow.compact: compact,
+        RunRow.traceparent: traceparent,
+    }
+
+
+def _retried(request: Request, earlier: RunRow | KeyedRun | None) -> UUID:
+    if earlier is None or earlier.digest not in (_digest(request), None):
+        raise Conflict("This realm used the idempotency key for another request. Use a new key.")
+    return earlier.id
+
+
+def _refuse_overflow(waited: float | None, tuning: Tuning) -> None:
+    if waited is not None:
+        retry_after = round(min(60.0, max(1.0, waited / 10)))
+        raise QueueFull(
+            f"The queue is full, at {tuning.max_waiting:,} waiting runs. "
+            f"Try again in {retry_after} s, or add workers.",
+            retry_after=retry_after,
+        )
+
+
+def _digest(request: Request) -> bytes:
+    """Hash a request, without what `guard` adds for its own use."""
+    internal = {"action": {"resume_error", "argument_types"}}
+    return digest(request.model_dump(mode="json", exclude_defaults=True, exclude=internal))

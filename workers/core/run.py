@@ -1,0 +1,253 @@
+"""One pass of a run, as the layers see it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, TypeVar, cast
+from uuid import UUID
+
+from sqlalchemy import Connection
+
+from antahkarana.contracts.memory import Query
+from antahkarana.contracts.names import Hold, LayerID
+from antahkarana.contracts.policy import HIGH_STAKES, Agent, Policy
+from antahkarana.contracts.request import Request
+from antahkarana.contracts.signals import Impression, Objection
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.contracts.values import Frozen
+from antahkarana.controller import Effort
+from antahkarana.llm.client import Advice
+from antahkarana.llm.prompts import Reply
+from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.recall.hits import Hit, SearchResult
+from antahkarana.memory.service import MemoryService
+from antahkarana.memory.speakers import is_by_assistant
+from antahkarana.models.memory import search_index
+from antahkarana.policy.rulebook import Rulebook
+from antahkarana.reading.reader import Reading, read
+from antahkarana.reading.words import has_question_mark, visible_text
+from antahkarana.utils.lazy import cached_property
+from antahkarana.workers.core.records import (
+    AdviceRecord,
+    Alignment,
+    ApprovalRecord,
+    DecisionInputs,
+    Envelope,
+    Judgment,
+    LayerRecord,
+    Precedents,
+    RecallInputs,
+    WorkingMemory,
+)
+
+MAX_RECALLED = 8
+T = TypeVar("T")
+Inputs = TypeVar("Inputs", bound=Frozen)
+Output = TypeVar("Output", bound=LayerRecord)
+
+
+@dataclass
+class Run:
+    id: UUID
+    pass_no: int
+    request: Request
+    rulebook: Rulebook
+    tuning: Tuning
+    now: datetime
+    queued_at: datetime
+    expires_at: datetime
+    also_realms: tuple[str, ...] = ()
+    embedding: Embedding | None = None
+    memory_id: UUID | None = None
+    traceparent: str | None = None
+    advice: dict[str, str] = field(default_factory=dict)
+    """A model's words, by prompt."""
+    impressions: list[Impression] = field(default_factory=list)
+    prepared: dict[object, Any] = field(default_factory=dict)
+    """The result of each layer's slow work."""
+    reads: dict[tuple[Any, ...], Any] = field(default_factory=dict)
+    _parsed: dict[tuple[int, type], Any] = field(default_factory=dict, init=False)
+    """Each impression's inputs and record, by its place in `impressions` and their type."""
+
+    def __post_init__(self) -> None:
+        self.loaded_at = self.now
+
+    @cached_property
+    def text(self) -> str:
+        """The message, normalised."""
+        return visible_text(self.request.text)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(self.text)
+
+    @cached_property
+    def discard_objections(self) -> list[Objection]:
+        return self.rulebook.on_discard(self.request)
+
+    @property
+    def policy(self) -> Policy:
+        return self.rulebook.policy
+
+    @property
+    def agent(self) -> Agent:
+        return self.policy.agent(self.request.agent)
+
+    @property
+    def by_assistant(self) -> bool:
+        return is_by_assistant(self.request)
+
+    @property
+    def stakes(self) -> float:
+        return self.policy.action(self.request.action.name).stakes if self.request.action else 0.0
+
+    @property
+    def read_only(self) -> bool:
+        return bool(self.request.action and self.policy.action(self.request.action.name).read_only)
+
+    @property
+    def high_stakes(self) -> bool:
+        return self.stakes >= HIGH_STAKES
+
+    @property
+    def objections(self) -> list[Objection]:
+        return [objection for each in self.impressions for objection in each.objections]
+
+    @property
+    def has_expired(self) -> bool:
+        return any(objection.hold is Hold.EXPIRE for objection in self.objections)
+
+    @property
+    def max_effort(self) -> Effort:
+        return list(Effort)[self.tuning.max_effort]
+
+    @property
+    def may_have_answers(self) -> bool:
+        return self.pass_no > 1 or self.record(ApprovalRecord) is not None
+
+    @property
+    def shadow_objections(self) -> list[Objection]:
+        return [objection for each in self.impressions for objection in each.shadow]
+
+    def read(self, query: Callable[..., T], db: Connection, *arguments: Hashable) -> T:
+        """Cache a query for the batch. Use it only for data that this step doesn't change."""
+        if (key := (query, *arguments)) not in self.reads:
+            self.reads[key] = query(db, *arguments)
+        return cast(T, self.reads[key])
+
+    def has(self, layer: LayerID) -> bool:
+        return layer not in self.tuning.disabled
+
+    def add(self, impression: Impression, inputs: Frozen, record: LayerRecord) -> None:
+        for value in (inputs, record):
+            self._parsed[len(self.impressions), type(value)] = value
+        self.impressions.append(impression)
+
+    def records(self, record_type: type[Output]) -> list[Output]:
+        """Every record of a type so far. A layer that is switched off or idle leaves none."""
+        return [self.parse(place, record_type) for place in self._places(record_type)]
+
+    def record(self, record_type: type[Output]) -> Output | None:
+        """The latest record of a type."""
+        places = self._places(record_type)
+        return self.parse(places[-1], record_type) if places else None
+
+    def inputs_of(self, record_type: type[LayerRecord], inputs_type: type[Inputs]) -> Inputs | None:
+        """What the latest record of a type was decided from."""
+        places = self._places(record_type)
+        return self.parse(places[-1], inputs_type) if places else None
+
+    def query(self, keywords: str = "") -> Query:
+        """The search for the message, or one for `keywords` alone."""
+        session = None if keywords else self.request.session
+        return Query.model_construct(
+            query=keywords or self.text,
+            realm=self.request.realm,
+            also_realms=self.also_realms,
+            session=session,
+        )
+
+    def search(self, db: Connection, memory: MemoryService, keywords: str = "") -> SearchResult:
+        """Search the realm, less the memory that an earlier pass of this run stored."""
+        if not self.needs_recall:
+            return SearchResult()
+        query = self.query(keywords)
+        partitions = self.read(search_index.readable, db, *query.realms)
+        embedding = None if keywords else self.embedding
+        said_at = self.request.occurred_at or self.now
+        count = self.tuning.context_memories + MAX_RECALLED
+        result = memory.search(
+            db, query, embedding, partitions, said_at, count, answering=self.wants_answer()
+        )
+        return result.with_hits(hit for hit in result.hits if hit.id != str(self.memory_id))
+
+    @property
+    def needs_recall(self) -> bool:
+        envelope = self.record(Envelope)
+        return envelope is None or envelope.needs_recall
+
+    def is_question(self) -> bool:
+        envelope = self.record(Envelope)
+        return envelope.speech == "question" if envelope else has_question_mark(self.text)
+
+    def wants_answer(self) -> bool:
+        """A question that comes with an action gets a verdict instead."""
+        return self.request.action is None and self.is_question()
+
+    def found(self) -> SearchResult:
+        """What Manas recorded of the latest search. With Manas off, Buddhi records it unsifted."""
+        inputs = self.inputs_of(WorkingMemory, RecallInputs) or self.inputs_of(
+            Judgment, DecisionInputs
+        )
+        return (inputs and inputs.found) or SearchResult()
+
+    def recalled(self) -> SearchResult:
+        """The few most relevant memories, best first, whether or not the context shows them."""
+        floor = self.tuning.relevance_floor if self.has(LayerID.MANAS) else 0
+        ranked = sorted(self.found().hits, key=lambda hit: -hit.score)[:MAX_RECALLED]
+        return self.found().with_hits(hit for hit in ranked if hit.relevance >= floor)
+
+    def supporting(self) -> list[Hit]:
+        """The memories that the action rests on."""
+        judgment = self.record(Judgment)
+        return [hit for hit in self.recalled().hits if judgment and hit.id in judgment.support_ids]
+
+    def trusts(self, hit: Hit) -> bool:
+        return self.policy.is_trusted(self.policy.unhashed(hit.provenance), self.request.agent)
+
+    def precedents(self) -> Precedents:
+        alignment = self.record(Alignment)
+        return alignment.precedents if alignment else Precedents()
+
+    def all_advice(self) -> dict[str, Advice]:
+        return dict(item for record in self.records(AdviceRecord) for item in record.advice.items())
+
+    def advice_on(self, prompt: str) -> Reply:
+        """With no advice, every field is None."""
+        advice = self.all_advice().get(prompt)
+        return (advice and advice.reply) or Reply()
+
+    def _places(self, record_type: type[LayerRecord]) -> list[int]:
+        kind = record_type.artifact
+        return [place for place, each in enumerate(self.impressions) if each.impulse.kind == kind]
+
+    def parse(self, place: int, value_type: type[Inputs]) -> Inputs:
+        """Return the record, or the inputs, of the impression at a place."""
+        if (place, value_type) not in self._parsed:
+            stored = self.impressions[place]
+            record = dict(
+                stored.residue,
+                outcome=stored.outcome,
+                certainty=stored.confidence,
+                objections=stored.objections,
+            )
+            fields = record if issubclass(value_type, LayerRecord) else stored.impulse.payload
+            self._parsed[place, value_type] = value_type.model_validate(fields, extra="ignore")
+        return cast(Inputs, self._parsed[place, value_type])
+
+    def shown(self) -> SearchResult:
+        """The memories that were selected for the context."""
+        kept = self.record(WorkingMemory)
+        return self.found().with_hits(
+            hit for hit in self.found().hits if not kept or hit.id in kept.memory_ids
+        )
