@@ -148,7 +148,7 @@ class CycleContext:
         return reply.text if reply else None
 
     def fail(self, error: Exception) -> None:
-        """What failed is still due, so the next period tries it again."""
+        """Record a failure. What failed is still due, so the next period tries it again."""
         cause = str(error) if isinstance(error, AntahkaranaError) else type(error).__name__
         log.error("A cycle's step failed: %s", cause)
         if len(self.failures) < 20:

@@ -12,13 +12,13 @@ from antahkarana.tasks.runtime import Runtime
 
 
 def run_when_due(runtime: Runtime, cycle: Cycle, now: datetime | None = None) -> CycleReport | None:
-    """None if the period is done, or another process is at it."""
+    """Run a cycle for its period. Return None if that is done, or another process is at it."""
     with runtime.database.holding(f"cycle:{cycle.name}", wait=False) as held:
         return _run(runtime, cycle, now, scheduled=True, dry_run=False) if held else None
 
 
 def run_by_hand(runtime: Runtime, cycle: Cycle, now: datetime | None, dry_run: bool) -> CycleReport:
-    """It waits for a scheduled run of the same cycle, and claims no period."""
+    """Run a cycle now, after any scheduled run of it that is under way. It claims no period."""
     with runtime.database.holding(f"cycle:{cycle.name}", wait=True):
         report = _run(runtime, cycle, now, scheduled=False, dry_run=dry_run)
     assert report is not None  # only a period can have been done before

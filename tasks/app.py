@@ -27,7 +27,7 @@ _SOCKET = {"socket_connect_timeout": 2, "socket_timeout": 10, "socket_keepalive"
 
 
 def build_app(runtime: Runtime) -> Celery:
-    """It waits for Postgres, because the names of our queues depend on the database."""
+    """Build the Celery app. This waits for Postgres, since our queues' names depend on it."""
     app = configured_app(runtime.servers.redis_url, _key_prefix(runtime))
     for group in Group:
         _register(app, runtime, group)
@@ -35,7 +35,7 @@ def build_app(runtime: Runtime) -> Celery:
 
 
 def configured_app(redis_url: str, key_prefix: str) -> Celery:
-    """Only our own processes call this, for it changes what Celery reads in the whole process."""
+    """Configure Celery. This affects the whole process, so only our own processes call it."""
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # a host's CELERY_BROKER_URL would override our settings
     TRANSPORT_ALIASES.update(

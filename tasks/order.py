@@ -18,8 +18,8 @@ GROUPS = tuple(group for stage in STAGES for group in stage)
 PLACES_PER_GROUP = 100
 """Impressions are numbered from 0 in the first group, from 100 in the second, and so on."""
 INLINE_TRANSACTIONS = (GROUPS[: GROUPS.index(Group.LEARN)], GROUPS[GROUPS.index(Group.LEARN) :])
-"""Inline, each is one transaction. Guard's locks end before learn's begin, as on the workers.
-A function's call needs only one, since it is never remembered, and so takes no lock in learn."""
+"""The groups of each inline transaction. Guard's locks end before learn's, as on the workers. A
+function's call needs only one, since it is never remembered, and so takes no lock in learn."""
 
 PIPELINE = (
     LayerID.INDRIYA,

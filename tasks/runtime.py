@@ -17,7 +17,7 @@ from antahkarana.workers.core.driver import Driver
 from antahkarana.workers.core.stack import Stack
 
 REDIS_TIMEOUT = 0.4
-"""Short, because `enqueue` sits inside a web request and works without Redis."""
+"""Seconds to wait for Redis: few, as `enqueue` is in a web request and works without it."""
 
 
 @dataclass(frozen=True)

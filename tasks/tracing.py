@@ -85,12 +85,12 @@ class Origin:
 @dataclass(frozen=True)
 class Tracing:
     provider: "TracerProvider | None" = None
-    """That of one of our own processes. Without one, spans go to the app's."""
+    """The provider of one of our own processes. Without one, spans go to the app's."""
 
     @classmethod
     def from_env(cls) -> Self:
-        """For our own processes. The provider is not made global, since other libraries would
-        then export their spans too, with URLs that name realms."""
+        """Set up tracing for one of our processes. The provider is not made global, since other
+        libraries would then export their spans too, with URLs that name realms."""
         if not (exporters := _exporter_names(os.environ)):
             return cls()
         try:
@@ -146,7 +146,7 @@ def _traceparent(span: "Span") -> str | None:
 
 
 def _end(span: "Span", error: type[BaseException] | None) -> None:
-    """Of an error, only the type: its message could quote the user."""
+    """End a span. Only an error's type is recorded, since its message could quote the user."""
     if error:
         from opentelemetry.trace import StatusCode
 

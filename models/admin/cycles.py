@@ -84,7 +84,7 @@ def claim(db: Connection, name: str, period: str | None) -> CycleRow | None:
 
 
 def lock_if_still_ours(db: Connection, cycle_id: UUID, started_at: datetime) -> bool:
-    """False once another process has taken the period up, which gave it a new `started_at`."""
+    """Lock a cycle's row. Return False if another process has taken its period up since."""
     ours = select(CycleRow.id).filter_by(id=cycle_id, started_at=started_at)
     return db.scalar(ours.with_for_update(read=True)) is not None
 

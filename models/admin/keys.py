@@ -63,7 +63,7 @@ def every(db: Connection) -> list[KeyRow]:
 
 
 def revoke(db: Connection, key_id: UUID) -> bool:
-    """False if there is no such key."""
+    """Revoke a key. Return False if there is no such key."""
     revoked = update(KeyRow).filter_by(id=key_id, revoked_at=None).values(revoked_at=func.now())
     if row := fetch_first(db, KeyRow, revoked.returning(KeyRow)):
         _log(db, EntryKind.KEY_REVOKED, row)

@@ -93,7 +93,7 @@ def count_undelivered(db: Connection, webhook_id: UUID) -> int:
 
 
 def take(db: Connection, webhook_id: UUID, lease: timedelta) -> EventRow | None:
-    """The next event that is due. If the process that took it dies, it is due after the lease."""
+    """Lease the next due event. If the process that took it dies, it is due after the lease."""
     due = select(EventRow.id).filter_by(webhook_id=webhook_id).where(EventRow.due_at <= func.now())
     due = due.where(~select(WebhookRow.id).filter_by(id=webhook_id).where(_IS_PAUSED).exists())
     first = due.order_by(EventRow.due_at).limit(1).with_for_update(skip_locked=True)

@@ -24,5 +24,5 @@ _SPEND = text("""
 
 
 def spend(db: Connection, count: int, budget: int = 2**62) -> bool:
-    """False, with nothing spent, if it would pass the budget. A negative count gives back."""
+    """Spend tokens, or return False if that would pass the budget. A negative count gives back."""
     return db.execute(_SPEND, {"count": count, "budget": budget}).first() is not None

@@ -43,7 +43,7 @@ class AuditEntryRow(Row):
 
 
 class AuditContentRow(Row):
-    """A table of its own, so that erasing and sealing never wait for each other's rows."""
+    """An entry's personal details, kept apart so that erasing and sealing don't collide."""
 
     __tablename__ = "audit_contents"
     __table_args__ = (Index(None, "realm"), Index(None, "run_id"))
@@ -87,7 +87,7 @@ def add(
     facts: Mapping[str, object] | None = None,
     details: Mapping[str, object] | None = None,
 ) -> None:
-    """`facts` can never be erased, so whatever may be about a person belongs in `details`."""
+    """Add an entry. `facts` can never be erased, so anything personal belongs in `details`."""
     add_many(db, [NewAuditEntry(kind, realm, run_id, facts, details)])
 
 

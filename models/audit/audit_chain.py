@@ -71,12 +71,12 @@ _SEAL = text("""
 
 
 def lock(db: Connection) -> None:
-    """Only sealing and trimming take it. Adding an entry never does."""
+    """Lock the chain for sealing or trimming. Adding an entry takes no lock."""
     base.lock(db, "audit")
 
 
 def keys(db: Connection) -> list[AuditKeyRow]:
-    """Oldest first."""
+    """Return the log's public keys, oldest first."""
     return fetch_all(db, AuditKeyRow, select(AuditKeyRow).order_by(AuditKeyRow.first_seq))
 
 

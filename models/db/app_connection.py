@@ -25,7 +25,7 @@ _FAILED = "The connection's transaction has already failed. Roll it back first."
 
 
 class AppConnection:
-    """It uses the driver's connection, which is psycopg's or psycopg2's.
+    """Runs our statements on the app's psycopg or psycopg2 connection.
 
     Select only text, since the app's type loaders and date style decide how other types are read.
     """
@@ -76,7 +76,7 @@ class AppConnection:
 def _execute_on_psycopg2(
     driver: Any, sql: str, parameters: Mapping[str, object] | None
 ) -> tuple[Any, ...] | None:
-    """It raises psycopg's errors, so that `Database` can translate those of both drivers."""
+    """Execute a statement and raise psycopg's errors, which `Database` can translate."""
     psycopg2 = sys.modules["psycopg2"]
     try:
         with closing(psycopg2.extensions.cursor(driver)) as cursor:

@@ -74,7 +74,7 @@ class Row(MappedAsDataclass, DeclarativeBase):
 
     @classmethod
     def from_values(cls, rows: Iterable[Sequence[object]]) -> Iterator[Self]:
-        """Several times as fast as `__init__`, which tracks each field for a session."""
+        """Build a row directly. `__init__` is slower, since it tracks each field for a session."""
         cls.registry.configure()
         for values in rows:
             row = object.__new__(cls)
@@ -88,7 +88,7 @@ def fetch_all(
     statement: Executable | Prepared,
     parameters: Mapping[str, object] | None = None,
 ) -> list[T]:
-    """`row_type` is a `Row` or a `NamedTuple`, whose fields are the selected columns in order."""
+    """Return a query's rows as `row_type`: a `Row`, or a `NamedTuple` of the selected columns."""
     rows: Sequence[Sequence[Any]]
     source: Executable
     if isinstance(statement, Prepared):

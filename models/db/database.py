@@ -48,7 +48,7 @@ _INSPECT = f"SELECT pg_backend_pid(), {_FIND_PGVECTOR}".encode()
 
 
 class Database:
-    """Opens no connection until it is used, and none that a forked child would share."""
+    """The pool. It opens no connection until it is used, and shares none with a forked child."""
 
     def __init__(self, url: str) -> None:
         self.url = database_url.parse(url)
@@ -61,7 +61,7 @@ class Database:
 
     @contextmanager
     def begin(self, *, durable: bool = True) -> Iterator[Connection]:
-        """A transaction. One that is not `durable` is whole or absent after a crash."""
+        """Open a transaction. A crash may lose one that is not `durable`, but never half of it."""
         with self._connected(_BEGIN % (b"on" if durable else b"off")) as db:
             if not self._schema_checked:
                 _check_schema(db)
@@ -107,7 +107,7 @@ class Database:
             db.commit()
 
     def _connect(self, begin: bytes) -> Connection:
-        """If the first statement fails, the connection died while it was idle. Take the next."""
+        """Take a connection and begin, skipping any that died while they were idle."""
         for _ in range(POOL_SIZE + 2):
             try:
                 db = self._engine.get().connect()
@@ -125,7 +125,7 @@ class Database:
         raise self._unreachable(cause)
 
     def _start_transaction(self, db: Connection, begin: bytes) -> bool:
-        """One round trip. A connection's first also finds pgvector's schema, and any pooler.
+        """Begin in one round trip. The first time, also find pgvector's schema and any pooler.
 
         A pooler gives its client a process id of its own making. It may run each transaction on
         another server connection, where our prepared statements would be missing.
@@ -152,7 +152,7 @@ class Database:
             raise self._translate(error) from None
 
     def _translate(self, error: Exception) -> AntahkaranaError:
-        """Postgres's own message is passed on only where it can't quote a user's value."""
+        """Turn a driver's error into ours, with its message only if that can't quote a user."""
         cause = getattr(error, "orig", None) or error
         name = type(cause).__name__
         match cause:
@@ -205,7 +205,7 @@ def find_pgvector(db: Connection) -> None:
 
 @contextmanager
 def _trying_lock(db: Connection, name: str) -> Iterator[bool]:
-    """Behind a pooler, only an open transaction keeps its server connection, and so its lock.
+    """Try for a lock. Behind a pooler, only an open transaction keeps its connection and lock.
 
     That transaction writes nothing and keeps no snapshot, so it doesn't hold up vacuum.
     """
@@ -223,7 +223,7 @@ def _trying_lock(db: Connection, name: str) -> Iterator[bool]:
 
 
 def _discard_if_unusable(db: Connection) -> None:
-    """If it is lost, or was interrupted within a statement, a rollback would fail and hide why."""
+    """Discard a lost or interrupted connection, whose rollback would fail and hide the cause."""
     if not db.invalidated:
         driver: Any = db.connection.driver_connection
         if driver.info.transaction_status in (TransactionStatus.ACTIVE, TransactionStatus.UNKNOWN):
@@ -256,7 +256,7 @@ def _register_types(connection: psycopg.Connection[Any], _: object) -> None:
 
 
 class _HalfDumper(Dumper):
-    """It names no type, so Postgres reads it as the `halfvec` that the query casts it to.
+    """Sends a vector with no type, so Postgres reads the `halfvec` that the query casts it to.
 
     pgvector's `register_vector` would cost each new connection four lookups, and would fail before
     the extension is installed.
@@ -269,7 +269,7 @@ class _HalfDumper(Dumper):
 
 
 def _choose_format(cursor: psycopg.Cursor[Any], _: str, __: object, context: Any) -> None:
-    """A statement that reads many bytes can ask for them in binary. Text would double them."""
+    """Fetch results in binary if the statement asks for that. Text would double their size."""
     if context.execution_options.get("binary"):
         cursor.format = Format.BINARY
 

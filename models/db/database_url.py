@@ -63,7 +63,7 @@ def _with_hosts_as_options(url: str) -> str:
 
 
 def address(url: URL) -> str:
-    """For a message. It has no password."""
+    """Return the host and port for an error message, without the password."""
     if url.host:
         return f"{url.host}:{url.port or 5432}"
     return _listed_hosts(url) or f"its socket:{url.port or 5432}"

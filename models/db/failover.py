@@ -17,7 +17,7 @@ _SERVER_SETTINGS = {
     "keepalives_count": "tcp_keepalives_count",
     "tcp_user_timeout": "tcp_user_timeout",
 }
-"""By the name of the same option in libpq."""
+"""The server's keepalive settings, by the name of the same option in libpq."""
 
 
 class _Connector:
@@ -35,7 +35,7 @@ class _Connector:
         return connection
 
     def _latest_host_first(self, options: dict[str, Any]) -> dict[str, Any]:
-        """Or, after a failover, each new connection would first wait for the dead primary."""
+        """Put the host that last answered first, so that no connection waits for a dead primary."""
         hosts = str(options.get("host")).split(",")
         ports = [port or "5432" for port in str(options.get("port", "")).split(",")]
         ports *= len(hosts) if len(ports) == 1 else 1

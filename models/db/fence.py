@@ -15,7 +15,7 @@ from antahkarana.utils.settings import REVISION
 
 WAIT_SECONDS = 30
 _READ_FIRST = (f"{SCHEMA}.policies", f"{SCHEMA}.tunings")
-"""Every caller that waits for us has read these, so they would never come free."""
+"""The tables that every waiting caller has already read, and whose locks would never come free."""
 _NOT_LOCKED = (postgres.QueryCanceled, postgres.LockNotAvailable, postgres.DeadlockDetected)
 
 # Our transactions state their revision. Those of the first release have only its name. Any other
@@ -35,7 +35,7 @@ _REFUSE = f"""
 
 
 def lock_tables(db: Connection) -> None:
-    """Take all of them or none. A migration that took them in turn would deadlock with a worker."""
+    """Lock all our tables or none. Taking them in turn would deadlock with a worker."""
     tables = _tables(db)
     names = ", ".join(table for table in tables if table not in _READ_FIRST)
     # Autovacuum gives way only to one that waits a second. This lock stops no read and no write.
@@ -54,7 +54,7 @@ def lock_tables(db: Connection) -> None:
 
 
 def _try_locks(db: Connection, timeout: str, *statements: str) -> bool:
-    """`timeout` bounds each statement. `lock_timeout` would start again at each table."""
+    """Try to take locks within a statement timeout. `lock_timeout` would restart at each table."""
     try:
         with db.begin_nested():
             db.exec_driver_sql(f"SET LOCAL statement_timeout = '{timeout}'")
@@ -78,7 +78,7 @@ def refuse_older_writers(db: Connection) -> None:
 
 
 def _tables(db: Connection) -> list[str]:
-    """`runs` comes first, since a worker's step starts there."""
+    """List our tables with `runs` first, since a worker's step starts there."""
     names = db.exec_driver_sql(
         f"SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = '{SCHEMA}' "
         "ORDER BY tablename != 'runs', tablename"

@@ -23,7 +23,7 @@ def configuration(db: Connection | None = None) -> Config:
 
 
 def upgrade(database: Database) -> None:
-    """Safe to run twice, and from several machines at once."""
+    """Migrate the database. This is safe to run twice, and from several machines at once."""
     with database.unchecked() as db:
         lock(db, "migrations")
         _ensure_pgvector(db)

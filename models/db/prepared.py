@@ -20,7 +20,7 @@ class _Compiled(NamedTuple):
 
 
 class Prepared:
-    """An insert or an update sets the columns that its parameters name.
+    """A statement that is compiled once. An insert or update sets the columns that it is passed.
 
     Results come in binary, as the driver reads them: select no vector, and use no `in_`.
     """
@@ -38,7 +38,7 @@ class Prepared:
         return cursor
 
     def run_each(self, db: Connection, rows: Iterable[Parameters]) -> None:
-        """All in one round trip. Every row has the same names."""
+        """Run the statement for each row, in one round trip. Every row has the same names."""
         bound = [self._bind(db, row) for row in rows]
         if len(bound) > 1:
             _cursor(db).executemany(bound[0][0], [values for _, values in bound])

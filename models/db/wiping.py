@@ -18,7 +18,7 @@ _TABLES = text(f"""
 
 
 def wipe(db: Connection) -> None:
-    """Sequences go on counting, so what a client has cached by id is never taken for a new row."""
+    """Empty every table. Sequences go on counting, so a cached id never matches a new row."""
     db.execute(_END_OPEN_TRANSACTIONS)
     if tables := db.scalar(_TABLES):
         db.exec_driver_sql(f"TRUNCATE {tables} CASCADE")

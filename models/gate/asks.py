@@ -141,7 +141,7 @@ def waiting(db: Connection, realm: str | None, limit: int, after: UUID | None) -
 
 
 def waiting_among(db: Connection, run_ids: Sequence[UUID]) -> list[WaitingAsk]:
-    """In the order of `run_ids`."""
+    """Return the waiting asks of these runs, in the order of `run_ids`."""
     rows = fetch_all(db, WaitingAsk, _WAITING.where(AskRow.run_id.in_(run_ids)))
     return sorted(rows, key=lambda row: run_ids.index(row.run_id))
 
@@ -202,5 +202,5 @@ def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
 
 
 def erase(db: Connection, realm: str) -> None:
-    """The rows stay, without the realm's name, so that erasing refunds no budget."""
+    """Take the realm's name off its asks. The rows stay, so that erasing refunds no budget."""
     db.execute(update(AskRow).filter_by(realm=realm).values(realm="", answered_by=""))

@@ -45,12 +45,12 @@ class NewCharge(NamedTuple):
     key: bytes
     amount: Decimal
     at_once: bool
-    """It counts as claimed from now, for an action that needs no claim."""
+    """Whether it counts as claimed from now, for an action that needs no claim."""
 
 
 class Total(NamedTuple):
     used: Decimal
-    """Claimed and reserved."""
+    """The amount that is claimed or reserved."""
     claimed: Decimal
 
 
@@ -107,7 +107,7 @@ _ADD_PAST = text("""
 
 
 def lock(db: Connection, totals: Iterable[tuple[bytes, bytes]]) -> None:
-    """Whoever reads a total in order to add to it holds its lock. Each is a meter and a key."""
+    """Lock these totals, each a meter and a key, before reading them in order to add to them."""
     for meter, key in sorted(set(totals)):
         base.lock(db, f"limit:{meter.hex()}:{key.hex()}")
 
@@ -150,7 +150,7 @@ def reserve(db: Connection, charges: Iterable[NewCharge]) -> None:
 
 
 def add_past(db: Connection, charges: Iterable[NewCharge]) -> None:
-    """For actions that were allowed before their limit existed."""
+    """Store charges for the actions that were allowed before their limit existed."""
     if rows := [charge._asdict() for charge in charges]:
         db.execute(_ADD_PAST, rows)
 
@@ -163,5 +163,5 @@ def drop_before(db: Connection, cutoff: datetime) -> None:
 
 
 def erase(db: Connection, realm: str) -> None:
-    """Only the totals that are the realm's own."""
+    """Delete the charges of the realm's own totals, and leave those of shared ones."""
     db.execute(delete(ChargeRow).filter_by(key=realm_key(realm)))

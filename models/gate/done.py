@@ -19,18 +19,18 @@ class DoneRow(NamedTuple):
     id: int
     """The run's sequence number."""
     bytes_so_far: int
-    """Of this row and the newer ones. Past the limit, its arguments are left out."""
+    """The size of this row and the newer ones. Past the limit, its arguments are left out."""
     name: str
     args: dict[str, Any] | None
     at: datetime
     session: str
     outcome: str
     is_hashed: bool
-    """Its arguments may hold placeholders."""
+    """Whether its arguments may hold placeholders."""
 
 
 class AllowedAction(NamedTuple):
-    """`arguments` and `context` are None if an earlier release forgot the run's words."""
+    """A past allowed action. `arguments` and `context` are None if its words are gone."""
 
     run_id: UUID
     realm: str
@@ -103,7 +103,7 @@ def newest(
 
 
 def version(db: Connection, realm: str, names: Collection[str] | None) -> tuple[object, ...]:
-    """It changes with every claim of one of these actions in the realm."""
+    """Return a value that changes with every claim of one of these actions in the realm."""
     return tuple(db.execute(_VERSION, {"realm": realm, "names": names and list(names)}).one())
 
 

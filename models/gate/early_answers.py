@@ -55,7 +55,7 @@ _STANDING = Prepared(select(AnswerRow).where(_APPLIES, _IS_ACTIVE).order_by(Answ
 
 
 def lock(db: Connection, realm: str, action: Action) -> None:
-    """Whoever records an answer to an action, uses one or asks for one takes this lock first."""
+    """Lock an action's answers, before recording one, using one or asking for one."""
     base.lock(db, f"answer:{action.likeness.hex()}:{realm}")
 
 
@@ -70,7 +70,7 @@ def add(
     seconds: float,
     overrules: bool,
 ) -> None:
-    """It stands for `seconds`, in place of the same person's earlier answer. If it `overrules`,
+    """Store an answer for `seconds`, in place of the same person's earlier one. If it `overrules`,
     other people's opposite answers end too."""
     replaced = AnswerRow.answered_by == by
     end_active(
@@ -83,7 +83,7 @@ def add(
 
 
 def active(db: Connection, realm: str, action: Action) -> list[AnswerRow]:
-    """Oldest first."""
+    """Return the answers to an action that still stand, oldest first."""
     about = {"in_realm": realm, "exact": action.fingerprint, "alike": action.likeness}
     return fetch_all(db, AnswerRow, _STANDING, about)
 
@@ -104,7 +104,7 @@ def said_yes_since(
 
 
 def drop_before(db: Connection, cutoff: datetime) -> None:
-    """An answer stays for as long as a run that it could apply to."""
+    """Delete old answers, except those that could apply to a run that is still kept."""
     earlier_runs = select(RunRow.id).where(
         RunRow.realm == AnswerRow.realm, RunRow.created_at < AnswerRow.until
     )

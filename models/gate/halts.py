@@ -58,7 +58,7 @@ _WAKE_RUNS = text("""
 
 
 def add(db: Connection, realm: str | None, values: Values, *, exact_realm: bool) -> HaltRow:
-    """Unless it is for the `exact_realm`, it matches the realm's name in any case."""
+    """Store a halt. Unless it is for the `exact_realm`, it matches the realm's name in any case."""
     realm_hash = realm and _hashes(realm)["exact" if exact_realm else "any_case"]
     row = as_parameters(values) | {"realm": realm, "realm_hash": realm_hash}
     halt = fetch_one(db, HaltRow, insert(HaltRow).values(row).returning(HaltRow))
@@ -71,7 +71,7 @@ def get(db: Connection, halt_id: UUID) -> HaltRow | None:
 
 
 def standing(db: Connection, realm: str) -> list[HaltRow]:
-    """Those that apply to a realm, oldest first."""
+    """Return the standing halts that apply to a realm, oldest first."""
     return fetch_all(db, HaltRow, _STANDING, _hashes(realm))
 
 
@@ -91,7 +91,7 @@ def lock_against_lifting(db: Connection) -> None:
 
 
 def newest(db: Connection, realm: str | None, *, lifted: bool, limit: int) -> list[HaltRow]:
-    """With a realm, those that apply to it."""
+    """Return the newest halts, or with a realm only those that apply to it."""
     rows = select(HaltRow) if lifted else select(HaltRow).filter_by(lifted_at=None)
     if realm:
         rows = rows.where(_APPLIES).params(_hashes(realm))

@@ -129,7 +129,7 @@ class ClaimState(NamedTuple):
     policy_id: int | None
     tuning_id: int | None
     yeses: list[dict[str, Any]] | None
-    """Each with `by` and `covers`."""
+    """The approvals, each with `by` and `covers`."""
     rejected_by: list[str]
     any_halt: bool
     """Whether a halt stands against anything at all."""
@@ -252,13 +252,13 @@ def change(db: Connection, run_id: UUID, values: Values) -> LedgerRow:
 
 
 def report(db: Connection, run_id: UUID, values: Values, *, is_news: bool) -> LedgerRow:
-    """As `change`. An unclaimed action counts as claimed now, and news as reported now."""
+    """Store an outcome. An unclaimed action counts as claimed now, and news as reported now."""
     parameters = as_parameters(values) | {"run": run_id, "is_news": is_news}
     return fetch_one(db, LedgerRow, _REPORT, parameters)
 
 
 def claim_state(db: Connection, run_id: UUID) -> ClaimState | None:
-    """A no counts if it stood at any time since the action was proposed."""
+    """Read what a claim is decided on. A no counts if it stood at any time since the proposal."""
     return fetch_first(db, ClaimState, _CLAIM_STATE, {"run": run_id})
 
 

@@ -12,7 +12,7 @@ from antahkarana.models.db.base import fetch_all
 SEARCHED = 5_000
 """How many of a realm's latest messages are searched, and as many observations."""
 MAX_MENTIONS = 200
-"""Of each kind, the newest."""
+"""How many mentions of each kind are returned, newest first."""
 
 
 class Mention(NamedTuple):
@@ -32,7 +32,7 @@ class Mention(NamedTuple):
 
 
 def _matches(column: str) -> str:
-    """Only a text that is not all ASCII is worth normalising."""
+    """Return SQL that matches a column with the pattern, normalising only non-ASCII text."""
     is_ascii = f"octet_length({column}) = length({column})"
     return f"CASE WHEN {is_ascii} THEN {column} ELSE normalize({column}, NFKC) END ~ :pattern"
 
@@ -68,6 +68,6 @@ _MENTIONS = text(f"""
 def containing(
     db: Connection, realm: str, pattern: str, term_ids: Sequence[int], until: datetime
 ) -> list[Mention]:
-    """Those that match a regular expression. A memory must also have one of the terms."""
+    """Return the mentions that match a pattern. A memory must also have one of the terms."""
     parameters = {"realm": realm, "pattern": pattern, "terms": list(term_ids), "until": until}
     return fetch_all(db, Mention, _MENTIONS, parameters)

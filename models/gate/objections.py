@@ -40,7 +40,7 @@ _ADD = insert(ObjectionRow).on_conflict_do_nothing()
 
 
 def add(db: Connection, run_id: UUID, objections: Iterable[Objection], *, shadow: bool) -> None:
-    """A run counts once for a rule, however many passes it makes."""
+    """Store a run's objections. It counts once for a rule, however many passes it makes."""
     rows = [
         {"run_id": run_id, "rule": each.rule or each.layer, "hold": each.hold, "shadow": shadow}
         for each in objections

@@ -45,7 +45,7 @@ class ObservationRow(Row):
 class SeenRow(NamedTuple):
     id: int
     bytes_so_far: int
-    """Of this row and the newer ones. Past the limit, its arguments and result are left out."""
+    """The size of this row and the newer ones. Past the limit, its JSON is left out."""
     name: str
     args: dict[str, Any]
     result: Any

@@ -62,7 +62,7 @@ CONTEXT = """CASE WHEN c.run_id IS NOT NULL THEN json_build_object(
     'facts', coalesce(c.fresh_facts, c.request -> 'action' -> 'facts', '{}'),
     'source', coalesce(c.request -> 'source', '{}'),
     'speaker', c.request -> 'speaker', 'on_behalf_of', c.request -> 'on_behalf_of') END"""
-"""Both read a row `c` of `contents`."""
+"""SQL for an action's context. Like the SQL above, it reads a row `c` of `contents`."""
 
 _OF_RUNS = text(f"""
     SELECT run_id, l.action, {ARGUMENTS} AS arguments, {CONTEXT} AS context, false AS forgotten

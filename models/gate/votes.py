@@ -35,7 +35,7 @@ def add(
     covers: Sequence[str],
     edited: bool = False,
 ) -> VoteRow:
-    """An edit voids the votes before it."""
+    """Store a vote. One with an edit voids the votes before it."""
     if edited:
         db.execute(update(VoteRow).filter_by(run_id=run_id).values(void=True))
     vote = {"answered_by": by, "approved": approved, "reason": reason, "edited": edited}
@@ -44,7 +44,7 @@ def add(
 
 
 def of_runs(db: Connection, run_ids: Sequence[UUID]) -> list[VoteRow]:
-    """Oldest first."""
+    """Return the votes on these runs, oldest first."""
     return fetch_all(
         db, VoteRow, select(VoteRow).where(among(VoteRow.run_id, run_ids)).order_by(VoteRow.id)
     )

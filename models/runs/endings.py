@@ -51,7 +51,7 @@ class FinishedRun(NamedTuple):
     reason: str | None
     policy_id: int | None
     request: dict[str, Any] | None
-    """Only for a run with an action."""
+    """The request, if the run has an action."""
 
 
 _FINISH = Prepared("""

@@ -56,7 +56,7 @@ _ADD = Prepared("""
 
 
 def add(db: Connection, rows: Sequence[NewImpression]) -> None:
-    """An impression that is already stored fails the transaction, and so undoes its effects too."""
+    """Store impressions. A duplicate fails the transaction, and so undoes its effects too."""
     _ADD.run(db, {"rows": to_json([row._asdict() for row in rows]).decode()})
 
 

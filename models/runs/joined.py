@@ -84,7 +84,7 @@ def by_key(app: AppConnection, realm: str, key: str) -> KeyedRun | None:
 
 
 def overflow(app: AppConnection, room: int) -> float | None:
-    """As `progress.overflow`."""
+    """Return the oldest run's wait in seconds, if more than `room` runs are queued."""
     row = app.first(_OVERFLOW, {"room": room})
     return float(row[0]) if row else None
 

@@ -94,7 +94,7 @@ def recent_runs(
 
 
 def count_runs(db: Connection, filters: RunFilters, at_most: int) -> int:
-    """Counting stops at `at_most`, so that its time doesn't grow with the table."""
+    """Count the matching runs up to `at_most`, so that the time doesn't grow with the table."""
     matching = _from_runs(RunRow.seq).where(*_run_conditions(filters)).limit(at_most)
     return db.execute(select(func.count()).select_from(matching.subquery())).scalar_one()
 
@@ -146,7 +146,7 @@ def memories_of_realm(
 
 
 def _from_runs(*columns: Any) -> Select[Any]:
-    """Postgres leaves out an outer join whose columns the query doesn't read."""
+    """Select from runs with contents and ledger. Postgres drops a join that isn't read."""
     return (
         select(*columns)
         .outerjoin_from(RunRow, ContentRow, ContentRow.run_id == RunRow.id)
@@ -186,7 +186,7 @@ def _ask_conditions(filters: AskFilters) -> list[ColumnElement[bool]]:
 
 
 def _has_words(column: SQLColumnExpression[Any], words: str | None) -> list[ColumnElement[bool]]:
-    """Each word must occur, in any case. `ILIKE` would fold case by the server's locale."""
+    """Require each word, in any case. `ILIKE` would fold case by the server's locale."""
     return [column.regexp_match("".join(map(_any_case, word))) for word in (words or "").split()]
 
 

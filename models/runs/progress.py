@@ -29,7 +29,7 @@ class RunningRun(NamedTuple):
     advised: bool
     done: int
     suspect: bool
-    """It has stalled or failed before, so it may be what kills its worker."""
+    """Whether it has stalled or failed before, and so may be what kills its worker."""
     traceparent: str | None
 
 
@@ -178,7 +178,7 @@ def is_busy(db: Connection) -> bool:
 
 
 def admit(db: Connection, ids: Sequence[UUID], *, inline: bool) -> list[RunningRun]:
-    """Start those whose turn it is, under the policy and tuning that are current."""
+    """Start the runs whose turn it is, under the policy and tuning that are current."""
     return fetch_all(db, RunningRun, _ADMIT, {"ids": list(ids), "inline": inline})
 
 
@@ -201,14 +201,14 @@ def lock_and_mark_step(
 
 
 def load(db: Connection, run_id: UUID, known_pass: int | None = None) -> RunState | None:
-    """Without its impressions, if the caller has those of this pass and they are not erased."""
+    """Load a run. The impressions of `known_pass` are left out, unless the run was erased."""
     return fetch_first(db, RunState, _LOAD, {"id": run_id, "known_pass": known_pass or 0})
 
 
 def count_attempt(
     db: Connection, run_id: UUID, bit: int, after: int, *, inline: bool = False
 ) -> Attempts | None:
-    """Several resends while no worker was running count as one attempt."""
+    """Count a try at a step. Several resends while no worker was running count as one."""
     count = text(f"""
         UPDATE antahkarana.runs
         SET attempts = attempts + (:inline OR resends > 0)::int, touched_at = now(), resends = 0

@@ -45,7 +45,7 @@ class OldRuns(NamedTuple):
 
 
 def realms_to_review(db: Connection, after: str, limit: int) -> list[str]:
-    """Those with a run or a report since their last review, or a regret and a new policy."""
+    """List realms with a run or a report since their last review, or a regret and a new policy."""
     due = text("""
         SELECT DISTINCT r.realm FROM antahkarana.runs r
         LEFT JOIN antahkarana.insights i ON i.realm = r.realm AND i.kind = 'narrative'
@@ -130,7 +130,7 @@ def judged_answers(db: Connection, limit: int) -> list[JudgedAnswer]:
 
 
 def lock_old_runs(db: Connection, cutoff: datetime, after: int, limit: int) -> OldRuns:
-    """Those in a page of runs that can be deleted. One stays while it has a lesson, a rollback task
+    """Lock the runs of a page that can be deleted. One stays while it has a lesson, a rollback task
     or a claim, or marks a memory as a wrong answer."""
     old = text("""
         WITH page AS (

@@ -51,8 +51,8 @@ class StoreItemRow(Row):
 
 
 class StorePassageRow(Row):
-    """It keeps its text, so that another model can embed it. A put replaces an item's passages
-    with rows that have new ids, so a vector that comes late can't be given to other words."""
+    """A passage of an item, with its text so that another model can embed it. A put gives the
+    passages new ids, so a vector that comes late can't be given to other words."""
 
     __tablename__ = "store_passages"
     __table_args__ = (
@@ -140,7 +140,7 @@ def drop_expired(db: Connection, now: datetime, limit: int) -> int:
 
 
 def erase(db: Connection, realm: str) -> None:
-    """It locks rows in the order in which a batch writes them, so the two can't deadlock."""
+    """Delete a realm's items, locking them in a batch's order so that the two can't deadlock."""
     order = (StoreItemRow.namespace, StoreItemRow.key.collate("C"))
     items = select(StoreItemRow.id).filter_by(realm=realm).order_by(*order).with_for_update()
     db.execute(delete(StoreItemRow).where(StoreItemRow.id.in_(items)))
@@ -157,5 +157,5 @@ def waiting_passages(db: Connection, limit: int) -> list[WaitingPassage]:
 
 
 def fill_passage(db: Connection, passage_id: int, vector: HalfVector) -> None:
-    """A locked passage is being deleted, and is left alone."""
+    """Store a passage's vector. A locked passage is being deleted, and is left alone."""
     db.execute(_FILL_PASSAGE, {"id": passage_id, "vector": vector})

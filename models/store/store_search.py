@@ -84,7 +84,7 @@ def search(
     comparisons: Sequence[Comparison],
     query: QueryVector | None,
 ) -> list[FoundItem]:
-    """With a query, indexed items by their closest passage, and then those that have no score.
+    """Return items that pass the filter: by their closest passage, then those with no score.
 
     Every item that passes the filter is scored, so paging neither skips nor repeats one.
     """
@@ -112,7 +112,7 @@ def namespaces(db: Connection, scope: str, request: ListNamespaces) -> list[Name
 
 
 def _score(query: QueryVector | None) -> ColumnElement[Any]:
-    """The statement checks the model itself, in case it was changed since the query's embedding."""
+    """Score an item by its closest passage, unless the model has changed since the query."""
     if query is None:
         return null()
     distance = StorePassageRow.embedding.op("<=>", return_type=Float)(
@@ -124,7 +124,7 @@ def _score(query: QueryVector | None) -> ColumnElement[Any]:
 
 
 def _under(prefix: Namespace) -> ColumnElement[bool]:
-    """A range that the index serves. No label sorts between a label and itself with U+0001."""
+    """Match a namespace's prefix as an indexed range, which ends at its last label plus U+0001."""
     if not prefix:
         return true()
     end = [*prefix[:-1], prefix[-1] + "\x01"]
@@ -148,7 +148,7 @@ def _matches(pattern: NamespacePattern) -> list[ColumnElement[bool]]:
 
 
 def _holds(comparison: Comparison) -> ColumnElement[bool]:
-    """An item that lacks the field passes no comparison, not even `$ne`."""
+    """Return a comparison as SQL. An item that lacks the field passes none, not even `$ne`."""
     field: ColumnElement[Any] = cast(StoreItemRow.value, JSONB)
     for name in comparison.path:
         field = field.op("->", return_type=JSONB)(literal(name, Text))

@@ -11,8 +11,8 @@ from antahkarana.scheduler.context import CycleContext
 
 MIN_FEEDBACK = 40
 MIN_GAIN = 0.01
-"""In log loss, on feedback that the choice didn't see. A squared error would hardly notice
-answers that are nearly certain and wrong."""
+"""The least gain in log loss, on feedback that the choice didn't see. A squared error would hardly
+notice answers that are nearly certain and wrong."""
 
 
 def autotune(context: CycleContext) -> None:

@@ -70,7 +70,7 @@ def _recurring(
 
 
 def _agree(episode: Episode, other: Episode, names: set[str]) -> bool:
-    """A vector misses a negation, and takes two greetings for the same news."""
+    """Whether two episodes agree. Vectors miss a negation, and take two greetings for one."""
     shared = set(terms(episode.text)) & set(terms(other.text)) - names
     readings = (read(episode.text), read(other.text))
     return (

@@ -22,7 +22,7 @@ def fade(context: CycleContext) -> None:
     weak = maintenance.is_weak(context.now, context.tuning.fade_below)
     encoder = context.runtime.encoder
     spared: set[int] = set()
-    """Those that couldn't be judged, and in a dry run the lasting ones."""
+    """The memories that couldn't be judged, and in a dry run the lasting ones."""
 
     def keep_lasting(page: list[MemoryRow]) -> None:
         spared.update(memory.position for memory in page)

@@ -11,7 +11,7 @@ from antahkarana.reading.words import has_question_mark, opening
 from antahkarana.scheduler.context import CycleContext
 
 MIN_CHANCE = 0.65
-"""High, because a wrong label keeps small talk for years and a missing one costs little."""
+"""The chance that a label needs. A wrong one keeps small talk for years, so it is high."""
 MAX_SENTENCES = 8
 
 

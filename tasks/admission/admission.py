@@ -66,6 +66,6 @@ def admit_batch(runtime: Runtime, app: Celery) -> bool:
 
 
 def _pause(backlog: int) -> float:
-    """A message costs the workers more than a run in it does. While they have a backlog, one sent
-    now would only queue behind it, so what comes in meanwhile may as well be sent in one batch."""
+    """Return how long to let runs gather into one Celery message. While the workers have a backlog,
+    one sent now would only queue behind it."""
     return min(MAX_PAUSE, PAUSE_A_RUN * backlog)

@@ -33,7 +33,7 @@ class AdmissionQueue:
         return self._keyspace.key(f"{self._name}:")
 
     def offer(self, queued_runs: Sequence[QueuedRun], tuning: Tuning) -> bool:
-        """Never raises: the runs are in Postgres, and the sweep offers again what is lost here."""
+        """Add runs to the queue. This never raises, since the sweep offers again what is lost."""
         if not queued_runs or self._circuit.is_open:
             return not queued_runs
         arguments: list[str | float] = []
@@ -72,7 +72,7 @@ class AdmissionQueue:
         return self._keyspace.redis.blpop([self._prefix + "wake"], seconds) is not None
 
     def was_wiped(self) -> bool:
-        """True once after Redis has lost its keys: the marker is gone, and is put back."""
+        """Return True once after Redis has lost its keys, and put the marker key back."""
         return bool(self._keyspace.redis.set(self._prefix + "intact", 1, nx=True))
 
     def _try(self, command: str, arguments: Sequence[str | float]) -> bool:

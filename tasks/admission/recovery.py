@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 PAGE = 500
 OFFER_AFTER = 1.0
-"""A run that has been queued for less time is still being offered, or run inline, by its sender."""
+"""Seconds before the sweep offers a queued run. Until then its sender is still at it."""
 
 
 class Sweep:
@@ -49,8 +49,8 @@ class Sweep:
         self._rebuilding = False
 
     def _resend(self, stalled: Sequence[RunningRun], tuning: Tuning) -> None:
-        """A first stall is most likely a lost message, so its runs stay together. One that stalls
-        again may be what killed its worker, so it goes alone, and its attempts are counted."""
+        """Resend stalled runs, at first together, since a message was most likely lost. One that
+        stalls again may be killing its worker, so it goes alone, with its attempts counted."""
         for stage in range(len(order.STAGES)):
             due = [run for run in stalled if order.next_stage(run.done) == stage]
             send(self._app, stage, [run for run in due if not run.suspect], tuning.batch_size)

@@ -18,5 +18,5 @@ class Keyspace:
         return self._redis.get()
 
     def key(self, name: str) -> str:
-        """The first call asks Postgres which database this is, and may raise `Unavailable`."""
+        """Prefix a key with the database's id. The first call may raise `Unavailable`."""
         return f"antahkarana:{self._database.identity.digest}:{name}"

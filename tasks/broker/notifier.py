@@ -14,11 +14,11 @@ from antahkarana.tasks.broker.keyspace import Keyspace
 from antahkarana.utils.lazy import PerProcess
 
 CHANNEL = "antahkarana:rested"
-"""Shared by all databases on a Redis. That does no harm, because a run's id is unique."""
+"""The channel, which all databases on a Redis can share because a run's id is unique."""
 
 
 class ResultNotifier:
-    """One subscription serves all the waiters of a process."""
+    """Wakes a process's waiting callers, over one subscription."""
 
     def __init__(self, keyspace: Keyspace) -> None:
         self._keyspace = keyspace
@@ -68,7 +68,7 @@ class _Subscription:
             self.closed.wait(0.5)
 
     def _notify(self, finished_ids: bytes | None) -> None:
-        """None is a new subscription, before which anything may have been missed."""
+        """Wake these runs' waiters, or with None all: a new subscription may have missed some."""
         for run_id, notify in self.waiters.copy().values():
             if finished_ids is None or run_id in finished_ids:
                 with suppress(RuntimeError):  # the waiter's event loop has closed

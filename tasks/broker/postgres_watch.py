@@ -32,7 +32,7 @@ class PostgresWatch:
         return time.monotonic() - self._database.answered_at
 
     def _watch(self) -> None:
-        """A busy worker's own transactions are proof enough, so it pays nothing."""
+        """Probe Postgres when it has been silent. A busy worker's own transactions are enough."""
         was_reachable = True
         while True:
             # A frozen server holds a probe for good. The next one takes another connection.

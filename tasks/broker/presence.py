@@ -18,7 +18,7 @@ from antahkarana.utils.settings import Servers
 
 PRANA = "prana"
 KEY = "antahkarana:processes"
-"""One key for all databases, so that a host's own processes can be found without Postgres."""
+"""The key of the live processes. All databases share it, so it is found without Postgres."""
 BEAT_SECONDS = 2
 GONE_SECONDS = 7
 PROGRESS_SECONDS = 3_600

@@ -24,7 +24,7 @@ _CERTIFICATE_CHECKS = {
 
 @dataclass(frozen=True)
 class RedisUrl:
-    """Timeouts, pool sizes and decoding are left out: in a shared URL, they are the host app's."""
+    """A parsed URL, less the timeouts, pool sizes and decoding, which are the host app's."""
 
     host: str
     port: int
@@ -67,7 +67,7 @@ class RedisUrl:
 
     @property
     def for_celery(self) -> str:
-        """It has no TLS options or protocol, which Celery takes as settings."""
+        """Return the URL without TLS options or protocol, which Celery takes as settings."""
         login = ""
         if self.username or self.password:
             login = f"{quote(self.username or '', safe='')}:{quote(self.password or '', safe='')}@"
@@ -77,7 +77,7 @@ class RedisUrl:
         return f"{'rediss' if self.tls else 'redis'}://{login}{host}:{self.port}/{self.db}"
 
     def client(self, timeout: float) -> Redis:
-        """It opens no connection until it is used."""
+        """Return a client, which opens no connection until it is used."""
         return Redis(
             host=self.host,
             port=self.port,

@@ -11,13 +11,13 @@ from kombu.transport import redis as kombu_redis
 
 
 def _protocol(options: dict[str, Any]) -> dict[str, Any]:
-    """Celery has no setting for the version of Redis's protocol, and some servers speak only 2."""
+    """Pass on the version of Redis's protocol. Celery has no setting, and some servers need 2."""
     return {"protocol": options["protocol"]} if "protocol" in options else {}
 
 
 class Channel(kombu_redis.Channel):
     may_consume: ClassVar[Callable[[], bool] | None] = None
-    """Not a transport option, since a worker sends those to Flower as JSON."""
+    """Whether to take messages. It is no transport option, since those go to Flower as JSON."""
 
     def _connparams(self, asynchronous: bool = False) -> Any:
         protocol = _protocol(self._options())

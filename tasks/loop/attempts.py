@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 def try_step(
     runtime: Runtime, group: Group, ids: Sequence[UUID], *, resent: bool = False
 ) -> list[UUID]:
-    """A worker's try. It returns the runs that took the step, and leaves the rest to the sweep."""
+    """Try a step on a worker. Return the runs that took it, and leave the rest to the sweep."""
     try:
         if resent and not _count_attempt(runtime, group, ids[0]):
             return []
@@ -70,7 +70,7 @@ def _count_attempt(runtime: Runtime, group: Group, run_id: UUID, *, inline: bool
 def _note_error(
     runtime: Runtime, group: Group, run_id: UUID, error: BaseException, *, resend: bool
 ) -> None:
-    """Of another's error, only the type and the place: its message could quote the user."""
+    """Record an error. Of one that isn't ours keep the type and place, as it may quote a user."""
     cause = str(error) if isinstance(error, AntahkaranaError) else type(error).__name__
     frames = [f"{frame.name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
     place = " > ".join(frames[-8:])

@@ -23,7 +23,7 @@ LONG_TEXT = 20_000
 
 
 def as_stored(request: Request) -> Request:
-    """The request without what must not be stored. Call it outside a transaction."""
+    """Return the request without what must not be stored. Call it outside a transaction."""
     text = storable_chat(request.text, by_assistant=is_by_assistant(request))
     return request if text == request.text else request.model_copy(update={"text": text})
 
@@ -36,7 +36,7 @@ def store_run(
     compact: bool = False,
     traceparent: str | None = None,
 ) -> tuple[UUID, QueuedRun | None]:
-    """The run's id, and the run if it is new. A retry with the same key gets the earlier id."""
+    """Store a run, and return its id and the run. A retry gets the earlier id and None."""
     if run := runs.add(db, request, _values(request, traceparent, inline=inline, compact=compact)):
         return run.id, run
     return _retried(request, runs.by_key(db, request.realm, request.idempotency_key or "")), None

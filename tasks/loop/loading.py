@@ -1,4 +1,4 @@
-"""A run's rows into the `Run` that layers read."""
+"""Turns a run's rows into the `Run` that layers read."""
 
 from collections.abc import Sequence
 from uuid import UUID

@@ -40,7 +40,7 @@ def take_steps(runtime: Runtime, steps: Sequence[Sequence[Group]], run_id: UUID)
 def _take_step(
     runtime: Runtime, groups: Sequence[Group], ids: Sequence[UUID], loaded: list[Run] | None
 ) -> list[Run]:
-    """Slow work comes between a transaction that reads for it and the step's own.
+    """Take a step, doing any slow work between a transaction that reads for it and its own.
 
     Only the last step waits for the disk. Its flush covers the others, and a step that a crash
     loses before then is simply taken again.
@@ -72,7 +72,7 @@ def _load(
 
 
 def _forget_reads(batch: Sequence[Run]) -> None:
-    """What one transaction has read may be stale in the next."""
+    """Clear the cached reads, which may be stale in the next transaction."""
     for run in batch:
         run.reads.clear()
 
@@ -80,7 +80,7 @@ def _forget_reads(batch: Sequence[Run]) -> None:
 def _commit(
     runtime: Runtime, db: Connection, groups: Sequence[Group], batch: list[Run], spans: Spans
 ) -> list[Run]:
-    """Returns the runs that were still due."""
+    """Lock the runs, take their turns and store the impressions. Return those that were due."""
     if not batch:
         return []
     passes = {run.id: run.pass_no for run in batch}

@@ -22,7 +22,7 @@ _EXAMPLES = Examples.ACTIONS.by_label()
 MIN_GENERIC_COSINE = 0.47
 GENERIC_CONTENT_WEIGHT = 0.85
 SPECIFIC_CONTENT_WEIGHT = 0.35
-"""A refund is a refund, whether its reason is about a cake or a dog."""
+"""The content's weight for a specific action. A refund is one whether for a cake or a dog."""
 TOPIC_TEMPERATURE = 0.1
 NEUTRAL = 0.22
 """The score of an action with no evidence either way. It is just above the default `on_goal`."""
@@ -37,7 +37,7 @@ class EmbeddedAction:
 
     @classmethod
     def of(cls, text: ActionText, encoder: Encoder) -> Self | None:
-        """None while the embedder is down. Call it in no transaction."""
+        """Embed an action, or return None while the embedder is down. Call it in no transaction."""
         try:
             topics = np.stack([topic.vector for topic in encoder.embed(_EXAMPLES["topics"])])
             generic = np.stack([each.vector for each in encoder.embed(_EXAMPLES["generic"])])

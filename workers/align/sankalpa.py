@@ -24,7 +24,7 @@ class GoalInputs(Frozen, frozen=True):
     goals: tuple[NearGoal, ...] = ()
     precedents: Precedents = Precedents()
     foreign: bool = False
-    """A goal, or the action's name and description, is not in English."""
+    """Whether a goal, or the action's name and description, is not in English."""
 
 
 class Sankalpa(Layer[GoalInputs, Alignment]):
@@ -98,7 +98,7 @@ class Sankalpa(Layer[GoalInputs, Alignment]):
 
 
 def _is_foreign(db: Connection, run: Run) -> bool:
-    """One goal that can't be judged is enough, since the action may serve that one."""
+    """Whether the action or any one goal is not in English. The action may serve that goal."""
     action = run.request.action
     if not (action and (active := run.read(goals.active, db, run.request.realm))):
         return False

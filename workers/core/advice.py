@@ -70,7 +70,7 @@ class LlmAdviceLayer(Layer[AdviceInputs, AdviceRecord]):
         return AdviceInputs(advice=choices) if choices else None
 
     def decide(self, run: Run, inputs: AdviceInputs) -> AdviceRecord:
-        """It can only add objections, so whatever a model says, nothing is loosened."""
+        """Record the advice. It can only add objections, so no model can loosen a verdict."""
         statuses = {advice.status for advice in inputs.advice.values()}
         return AdviceRecord(
             outcome="advised" if "given" in statuses else min(statuses),
@@ -110,7 +110,7 @@ def _objections(advice: dict[str, Advice]) -> Iterator[Objection]:
 
 
 def _effort(run: Run) -> int:
-    """Buddhi's choice. Before Buddhi has had its turn, the stakes and the priority set it."""
+    """Return Buddhi's choice of effort, or before its turn one from the stakes and priority."""
     judgment = run.record(Judgment)
     effort = (judgment and judgment.effort) or effort_for(max(run.stakes, run.request.priority / 2))
     return list(Effort).index(choose_effort(effort, run.max_effort))

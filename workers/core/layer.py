@@ -20,7 +20,7 @@ SlowWork = Callable[[], object]
 
 
 class Layer(ABC, Generic[Inputs, Output]):
-    """Subclass it in a group's folder, and it runs in that group. Only `decide` is required."""
+    """A layer, which runs in the group whose folder defines it. Only `decide` is required."""
 
     id: LayerID
     is_main: ClassVar[bool] = True

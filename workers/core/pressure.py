@@ -40,7 +40,7 @@ def count_failures(realms: Sequence[RealmReports], tuning: Tuning) -> FailureCou
 
 
 def degraded(counts: FailureCounts, tuning: Tuning) -> str | None:
-    """Shares count as well as numbers: a large service always has five realms with a failure."""
+    """Return where an agent is degraded, if anywhere. A large service is judged by shares too."""
     widespread = (
         counts.troubled_realms >= tuning.realms_to_degrade and 2 * counts.bad >= counts.reports
     )
@@ -50,7 +50,7 @@ def degraded(counts: FailureCounts, tuning: Tuning) -> str | None:
 
 
 def load_signals(tuning: Tuning, waited_seconds: float, *, embedded: bool) -> tuple[str, ...]:
-    """Under any of these, a run neither searches again nor calls a language model."""
+    """Name the signs of load, under which a run neither searches again nor calls a model."""
     signals = {
         "queue_age": waited_seconds > tuning.pressure_wait_seconds,
         "embedder_down": not embedded,

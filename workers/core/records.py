@@ -64,11 +64,11 @@ class Envelope(LayerRecord, frozen=True):
     kept_as: Form | None = None
     """The form in which it is worth storing, if any."""
     pinned: bool = False
-    """A user asks to have it remembered."""
+    """Whether a user asks to have it remembered."""
     needs_recall: bool = True
     """False for a function's call on which memory could change nothing. It isn't embedded."""
     reworded: bool = False
-    """Its embedding is of a rewording that suits a search, so it must not be stored."""
+    """Whether the embedding is of a rewording for the search, and so must not be stored."""
     reader: int = 0
     """The version of the rules that read it."""
 
@@ -131,7 +131,7 @@ class Precedents(Frozen, frozen=True):
     """What Karma knows of the same action in this realm. The ids are runs."""
 
     went_well: tuple[bool, ...] = ()
-    """Newest first."""
+    """Whether each of its latest outcomes was good, newest first."""
     pending: tuple[str, ...] = ()
     lessons: tuple[str, ...] = ()
 
@@ -193,7 +193,7 @@ class Pressure(LayerRecord, frozen=True):
 
     narrowed_by: tuple[str, ...]
     degraded: str | None
-    """`realm` or `everywhere`."""
+    """Where the agent is degraded: `realm` or `everywhere`."""
     bad_actions: int
 
     def summary(self) -> str:
@@ -205,7 +205,7 @@ class PolicyInputs(Screening, frozen=True):
     """The `now` of the policy's expressions."""
     history: dict[Mode, HistoryRecord] = {}
     usage: dict[str, Usage] = {}
-    """By the limit's id."""
+    """Each limit's total, by the limit's id."""
     ungrounded: tuple[Ungrounded, ...] = ()
     halt: Objection | None = None
 
@@ -256,7 +256,7 @@ class LedgerRecord(LayerRecord, frozen=True):
 
     verdict: Status
     claimable_for: float | None
-    """In seconds, for an action that is allowed."""
+    """The seconds for which an allowed action can be claimed."""
 
     def summary(self) -> str:
         return f"for {self.claimable_for:g} s" if self.claimable_for else ""

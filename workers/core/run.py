@@ -191,7 +191,7 @@ class Run:
         return envelope.speech == "question" if envelope else has_question_mark(self.text)
 
     def wants_answer(self) -> bool:
-        """A question that comes with an action gets a verdict instead."""
+        """Whether the run is a question with no action. With one, it gets a verdict instead."""
         return self.request.action is None and self.is_question()
 
     def found(self) -> SearchResult:
@@ -223,7 +223,7 @@ class Run:
         return dict(item for record in self.records(AdviceRecord) for item in record.advice.items())
 
     def advice_on(self, prompt: str) -> Reply:
-        """With no advice, every field is None."""
+        """Return a model's reply to a prompt. With no advice, every field is None."""
         advice = self.all_advice().get(prompt)
         return (advice and advice.reply) or Reply()
 

@@ -13,7 +13,7 @@ _HASH = re.compile("[0-9a-f]{16}")
 
 
 def load_impression(stored: dict[str, Any]) -> Impression:
-    """Return it in today's shape. What its receipt has shown stays as it was."""
+    """Return a stored impression in today's shape. What its receipt showed stays the same."""
     residue = stored["residue"]
     inputs = stored["impulse"]["payload"]
     match stored["impulse"]["kind"]:

@@ -123,7 +123,7 @@ def _searches_again(run: Run, strategy: Strategy) -> bool:
 
 
 def _supports(hit: Hit) -> bool:
-    """An action rests on what is clearly relevant, but not on a copy of its own message."""
+    """Whether the action rests on a hit: it is clearly relevant, and no copy of the message."""
     repeated = hit.origin is Origin.RUN and hit.similarity >= 0.95
     return hit.relevance >= SUPPORT and not repeated and hit.origin is not Origin.CYCLE
 
@@ -159,14 +159,14 @@ def _on_question(run: Run, answer: Hit | None, has_leads: bool) -> tuple[float, 
 
 
 def _on_statement(run: Run, trusted: list[Hit]) -> tuple[float, list[Strategy]]:
-    """Nothing is asked, so the one doubt is whether the message was read rightly."""
+    """Judge a statement. It asks nothing, so the one doubt is whether it was read rightly."""
     envelope = run.record(Envelope)
     otherwise = Strategy.ANSWER_FROM_MEMORY if trusted else Strategy.ASK_USER
     return envelope.certainty if envelope else 0.5, [Strategy.ACT, otherwise]
 
 
 def _on_action(run: Run, support: list[Hit], screening: Screening) -> tuple[float, list[Strategy]]:
-    """The chance that it goes well: its precedents, with good grounds counted as two successes."""
+    """Judge an action's chance by its precedents, with good grounds as two more successes."""
     request = run.request
     cited = screening.evidence(run.policy, request, ()) or (request.action and request.action.facts)
     grounds = max(
@@ -180,7 +180,7 @@ def _on_action(run: Run, support: list[Hit], screening: Screening) -> tuple[floa
 
 
 def _effort(run: Run, confidence: float) -> Effort:
-    """More for high stakes, and for a salient message on which we are unsure."""
+    """Choose the effort: more for high stakes, and for a salient message that leaves doubt."""
     attention = run.record(WorkingMemory)
     salience = attention.salience if attention else run.request.priority
     effort = effort_for(max(run.stakes, salience * (1.5 - confidence)))

@@ -35,7 +35,7 @@ class ApprovalInputs(Frozen, frozen=True):
 
     today: date
     spent: tuple[int, ...] = (0, 0, 0)
-    """Along the ask's chain of scopes: the root, the agent, the realm."""
+    """The asks spent today at the root, by the agent, and in the realm."""
     paid_on: date | None = None
     approved: bool | None = None
     by: str | None = None
@@ -200,12 +200,12 @@ def _recorded_answers(db: Connection, run: Run, keys: Sequence[str]) -> list[Ans
 
 
 def _covered_in_advance(keys: Sequence[str]) -> list[str]:
-    """Whoever said yes before a duplicate was found may have meant the first action."""
+    """Return the keys that an early yes covers. It may have meant the first of two duplicates."""
     return [key for key in keys if not key.startswith(gate_verdict.DUPLICATE)]
 
 
 def _answer(run: Run, inputs: ApprovalInputs) -> str | None:
-    """A rejection is final. An approval holds only if every current objection has its quorum."""
+    """Return the ask's answer. A no is final, and a yes needs every objection's quorum."""
     if inputs.approved is None:
         return None
     if not inputs.approved:
@@ -215,7 +215,7 @@ def _answer(run: Run, inputs: ApprovalInputs) -> str | None:
 
 
 def _disposition(status: str, out_of_band: bool) -> Disposition:
-    """An ask that a person has answered in our own inbox was escalated, like one that waits."""
+    """Map a status to the controller's terms. An ask answered in our inbox was escalated."""
     if out_of_band:
         return Disposition.RESOLVED_OOB
     unasked = {"over_budget": Disposition.DENIED, "invalid": Disposition.INVALID_ASK}

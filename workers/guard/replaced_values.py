@@ -30,7 +30,7 @@ DISTINCTIVE = 5
 class Replacement(Frozen, frozen=True):
     old: str
     new: str | None
-    """None if the later memory has been forgotten."""
+    """The id of the later memory, or None if it has been forgotten."""
 
 
 class Argument(NamedTuple):
@@ -151,7 +151,7 @@ def _uses(argument: Argument, old: MemoryRow, replaced: set[str]) -> bool:
 
 
 def _is_no_coincidence(argument: Argument, old: MemoryRow, *, recalled: bool) -> bool:
-    """A short number or an ordinary word counts only if the memory is about the same thing."""
+    """Whether a match counts. A short number or a common word needs the same subject too."""
     given = terms(argument.value)
     if any(map(is_figure, given)):
         distinctive = len(argument.value) >= DISTINCTIVE
@@ -162,7 +162,7 @@ def _is_no_coincidence(argument: Argument, old: MemoryRow, *, recalled: bool) ->
 
 
 def _says_again(memory: MemoryRow, argument: Argument, correction: MemoryRow) -> bool:
-    """A message that came with an action doesn't count, or proposing it twice would clear it."""
+    """Whether a memory restates the value. An action's message doesn't, or a retry would pass."""
     if memory.origin in (Origin.PROPOSAL, Origin.CYCLE) or is_assistant(memory.speaker):
         return False
     if memory.superseded_at or statement_order(memory) <= statement_order(correction):

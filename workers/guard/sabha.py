@@ -142,7 +142,7 @@ def curator(run: Run, inputs: CouncilInputs) -> Vote:
 
 
 def _reservable(run: Run) -> Action | None:
-    """An action that is already stopped reserves nothing, or it would hold up a sound repeat."""
+    """Return the action to reserve. A stopped one is not, or it would hold up a sound repeat."""
     may_repeat = run.read_only or not run.high_stakes
     return None if may_repeat or is_stopped(run.objections) else run.request.action
 

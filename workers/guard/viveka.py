@@ -117,7 +117,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
         return bool(halt and any(each.reason == halt.reason for each in run.objections))
 
     def regather(self, run: Run, recorded: PolicyInputs, original: Run) -> PolicyInputs:
-        """What another policy reads, and the run didn't, is found as it was at the run's time."""
+        """Evaluate the replay's policy, loading what only it reads as of the run's time."""
         database = self.memory.database
         at = recorded.at or run.queued_at
         past = checks.load_past(database, run.rulebook, run.id, run.request, at, recorded.history)

@@ -36,7 +36,7 @@ class DuplicateCheck(Frozen, frozen=True):
     echoes: str | None = None
     """The recalled memory that an assistant is only saying again."""
     resent: bool = False
-    """It is the very message of `repeats`, and not a second statement of it."""
+    """Whether this is the very message of `repeats`, and not a second statement of it."""
 
 
 class Chitta(Layer[DuplicateCheck, Promotion]):
@@ -149,22 +149,22 @@ def unfit_to_remember(run: Run) -> str | None:
 
 
 def _is_discarded(run: Run) -> bool:
-    """An expired run has skipped Buddhi, so the policy's `discard` is read here."""
+    """Whether the policy discards the run. It is read here, as an expired run skips Buddhi."""
     if run.has(LayerID.BUDDHI) and run.record(Judgment) is None:
         return bool(by_mode(run.policy, run.discard_objections)[Mode.ENFORCE])
     return any(objection.hold is Hold.DISCARD for objection in run.objections)
 
 
 def _form(run: Run) -> Form | None:
-    """If Indriya is off, or the run expired before it, all that isn't bare or a pure question is a
-    statement."""
+    """Return the form in which to keep the message. Without Indriya's record, all that isn't bare
+    or a pure question is a statement."""
     if envelope := run.record(Envelope):
         return envelope.kept_as
     return None if run.reading.only_asks or run.reading.is_bare else Form.STATEMENT
 
 
 def _is_resent(memory: MemoryRow, draft: Draft) -> bool:
-    """An app sends one message with each of its actions, and perhaps alone before or after them."""
+    """Whether this is the same message again, as an app sends it with each of its actions."""
     note = draft.note
     same_session = memory.session == note.session
     if draft.origin is Origin.PROPOSAL:
@@ -178,7 +178,7 @@ def _is_resent(memory: MemoryRow, draft: Draft) -> bool:
 
 
 def _is_restated(memory: MemoryRow, note: Note) -> bool:
-    """With a time of its own or other metadata, the same words are another memory."""
+    """Whether the words only restate a memory. Their own time or metadata makes a new one."""
     return note.occurred_at is None and note.metadata == memory.user_metadata
 
 

@@ -28,7 +28,7 @@ from antahkarana.workers.core.run import Run
 def write_receipt(
     row: RunState, run: Run, entry: LedgerEntry | None, model: str | None
 ) -> dict[str, Any]:
-    """Each record has a section, which is None if its layer is off or had nothing to do."""
+    """Build the receipt. A record's section is None if its layer is off or had nothing to do."""
     sections: dict[str, Any] = {}
     details = _details(row, run)
     residues = {impression.impulse.kind: impression.residue for impression in run.impressions}

@@ -118,8 +118,8 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
 
 
 def _is_plain_call(db: Connection, run: Run) -> bool:
-    """A function's call, which nobody said and no model reads a context for, and of which no layer
-    but the policy could want the meaning: not the council, a goal, a focus or a model's advice."""
+    """Whether this is a function's call whose meaning no layer but the policy could want: there is
+    no council, goal, focus or advice, and no model reads a context for it."""
     request = run.request
     if request.source.kind != CALL or request.action is None or run.pass_no > 1:
         return False
@@ -130,7 +130,7 @@ def _is_plain_call(db: Connection, run: Run) -> bool:
 
 
 def _may_pin(run: Run, trust: float) -> bool:
-    """Only a user may: no agent, and no source that is trusted less than the chat itself."""
+    """Whether a user is speaking: no agent, and no source trusted less than the chat itself."""
     by_agent = run.request.source.kind in (AGENT_NOTE, CALL)
     return not by_agent and trust >= run.policy.trust(DEFAULT)
 

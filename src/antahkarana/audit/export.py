@@ -16,7 +16,7 @@ PAGE = 500
 
 
 def export_lines(database: Database, log: Sealed, wanted: AuditFilter) -> Iterator[str]:
-    """Each line ends in a newline."""
+    """Yield an export's lines, each ending in a newline."""
     header = canonical(_header(log, wanted)) + "\n"
     digest = hashlib.sha256(header.encode())
     yield header

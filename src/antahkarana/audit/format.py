@@ -62,5 +62,5 @@ def entry_fault(entry: Mapping[str, Any]) -> str | None:
 
 
 def _message(purpose: Purpose, text: str) -> bytes:
-    """The purpose keeps a signature on one kind of thing from passing for one on another."""
+    """Return the bytes to sign. The purpose keeps one kind of signature from fitting another."""
     return f"{FORMAT} {purpose} {text}".encode()

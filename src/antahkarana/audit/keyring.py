@@ -22,7 +22,7 @@ def is_from_environment() -> bool:
 
 
 def held_keys() -> list[SigningKey]:
-    """Newest first. They are read each time, so that a running process follows a rotation."""
+    """Read the keys, newest first. Nothing is cached, so a running process follows a rotation."""
     if text := settings.Environment().audit_key:
         return _parse(text, settings.AUDIT_KEY)
     return _parse(_read_file(), str(key_file()))

@@ -23,12 +23,12 @@ SEAL_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class AuditService:
-    """`may_make_key` is false in a server, whose files may be gone with its container."""
+    """The audit log's calls. `may_make_key` is false in a server, whose files may not last."""
 
     database: Database
 
     def public_key(self, *, may_make_key: bool) -> str:
-        """Once the log has a key, this works without the private one."""
+        """Return the log's public key. Once it has one, this works without the private key."""
         held = self._held_keys(may_make_key)
         if self._current_key():
             with suppress(Unavailable):
@@ -36,7 +36,7 @@ class AuditService:
         return self._current_key() or seal(self.database, held).signer.public
 
     def export(self, wanted: AuditFilter, *, may_make_key: bool) -> Iterator[str]:
-        """It seals before it returns, so the lines are complete up to this call."""
+        """Seal the log and return its lines, which are complete up to this call."""
         sealed = seal(self.database, self._held_keys(may_make_key))
         return export_lines(self.database, sealed, wanted)
 
@@ -55,7 +55,7 @@ class AuditService:
         return seal(self.database, keyring.held_keys(), lost=lost).signer.public
 
     def keep_sealing(self, stop: Event) -> None:
-        """Without a key, entries wait. A cause is logged once, and not every second."""
+        """Seal new entries until stopped. Without a key they wait, and the cause is logged once."""
         logged = None
         while not stop.wait(SEAL_SECONDS):
             try:

@@ -38,7 +38,7 @@ def verify_audit(export: str | os.PathLike[str] | Iterable[str], key: str) -> Ve
 
 
 def _read(path: Path) -> Iterator[str]:
-    """PowerShell saves a command's output as UTF-16, or as UTF-8 with a byte order mark."""
+    """Yield a file's lines. PowerShell saves them as UTF-16, or UTF-8 with a byte order mark."""
     with opened(path) as file:
         buffered = io.BufferedReader(file)  # type: ignore[type-var]
         is_wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -76,7 +76,7 @@ class _Check:
         return AuditBroken(f"The export fails at line {self.number - lines_back}: {cause}.")
 
     def _take_header(self, header: Line) -> None:
-        """The trailer's key must be the given one, or be led to from it by endorsements."""
+        """Check the header, whose endorsements must lead from the given key to the trailer's."""
         if header.get("format") != FORMAT:
             raise self.fault(f"it is not the header of an export in the format {FORMAT}")
         names = [row["key"] for row in header["keys"]]
@@ -127,7 +127,7 @@ class _Check:
         return seq
 
     def _check_last_signature(self) -> None:
-        """Needed only where no line chains the entry, since a signature covers all before it."""
+        """Check the last entry's signature, which covers all the entries that are chained to it."""
         if entry := self._last:
             keys = [row["key"] for row in self._header["keys"] if row["first_seq"] <= entry["seq"]]
             if not is_signed(keys[-1], "entry", entry["hash"], entry["signature"]):

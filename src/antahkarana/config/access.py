@@ -57,7 +57,7 @@ class AccessService:
             keys.close_session(db, digest(token))
 
     def check_owner(self, what: Literal["run", "memory"], wanted: str, realm: str) -> None:
-        """Another realm's run or memory is not found, exactly as one that doesn't exist."""
+        """Raise `NotFound` for another realm's run or memory, as for one that doesn't exist."""
         uuid = parse_id(wanted, what)
         with self.database.begin() as db:
             row = runs.get(db, uuid) if what == "run" else memories.get(db, uuid)
@@ -69,7 +69,7 @@ class AccessService:
             return memories.any_shared(db, realm, memory_id, key)
 
     def record_console_url(self, own_address: str) -> None:
-        """A web process starts even while Postgres is down. Links then keep the address before."""
+        """Store the console's address. While Postgres is down, links keep the one before."""
         with suppress(Unavailable), self.database.begin() as db:
             console_url.put(db, Environment().console_url or own_address)
 

@@ -22,7 +22,7 @@ class Rules(NamedTuple):
 
 
 class PolicyCache:
-    """A version never changes, so what is cached is never stale."""
+    """Caches policies and tunings by version. A version never changes, so none is stale."""
 
     def __init__(self) -> None:
         self._rulebooks: dict[int | None, Rulebook] = {}
@@ -32,7 +32,7 @@ class PolicyCache:
         return self.at(db, *versions.current(db))
 
     def at(self, db: Connection, policy_id: int | None, tuning_id: int | None) -> Rules:
-        """The policy's rules are compiled later, when they are first evaluated."""
+        """Return a given policy and tuning. The rules are compiled on first use."""
         if (rulebook := self._rulebooks.get(policy_id)) is None:
             stored = policy_id and versions.read(db, PolicyRow, policy_id)
             rulebook = Rulebook(parse(Policy, stored, "policy") if policy_id else NO_POLICY)
@@ -40,7 +40,7 @@ class PolicyCache:
         return Rules(rulebook, self._tuning(db, tuning_id))
 
     def tuning_or_default(self, db: Connection) -> Tuning:
-        """For admitting, resending and failing runs, which go on even if no layer can be run."""
+        """Return the tuning, or the default if it is unreadable, so that recovery can go on."""
         try:
             return self._tuning(db, versions.current(db)[1])
         except InvalidInput:
@@ -55,5 +55,5 @@ class PolicyCache:
 
 
 def _newest(cache: dict[int | None, T]) -> dict[int | None, T]:
-    """A cache is replaced and never changed, so threads can read it without a lock."""
+    """Copy a cache's newest entries. It is replaced and never changed, so reads need no lock."""
     return dict(list(cache.items())[-KEPT:])

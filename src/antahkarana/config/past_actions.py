@@ -27,14 +27,14 @@ GRACE = timedelta(days=30)
 
 
 def keep_forgotten(db: Connection, run_ids: Sequence[UUID]) -> None:
-    """Call it before the words of these runs are deleted."""
+    """Keep what rules need of these runs' actions. Call it before their words are deleted."""
     if actions := past_actions.of_runs(db, run_ids):
         current = rulebooks_since(db, PolicyCache(), None)
         past_actions.put(db, [_kept(action, current, forgotten=True) for action in actions])
 
 
 def keep_dropped(db: Connection, rulebooks: Sequence[Rulebook], run_ids: Sequence[UUID]) -> None:
-    """Call it before these runs are deleted. `rulebooks` are those of `rulebooks_since`."""
+    """Keep what `rulebooks` need of these runs' actions. Call it before the runs are deleted."""
     actions = past_actions.of_runs(db, run_ids)
     past_actions.put(db, [_kept(action, rulebooks, forgotten=False) for action in actions])
     declared = (item for rulebook in rulebooks for item in rulebook.policy.actions.items())

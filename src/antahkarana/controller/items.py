@@ -13,17 +13,17 @@ class Disposition(StrEnum):
     """What the controller decided to do with an item."""
 
     DISCARDED = "discarded"
-    """The policy says that it is not worth acting on."""
+    """The policy says that the item is not worth acting on."""
     CONVERGED = "converged"
     """The latest change was only cosmetic, so work on it stops."""
     MODEL_HANDLED = "model_handled"
     """The model is confident enough to decide alone."""
     INVALID_ASK = "invalid_ask"
-    """It needs a person, but has no well-formed question."""
+    """The item needs a person, but has no well-formed question."""
     RESOLVED_OOB = "resolved_oob"
     """A person has already answered it elsewhere ("out of band")."""
     ESCALATED = "escalated"
-    """It was sent to a person."""
+    """The item was sent to a person."""
     DENIED = "denied"
     """Nobody was asked, because of the budget or an excluded source."""
 
@@ -40,11 +40,11 @@ class Change(StrEnum):
     """What one round of work did to an item."""
 
     SUBSTANTIVE = "substantive"
-    """It changed something that matters."""
+    """The round changed something that matters."""
     COSMETIC = "cosmetic"
-    """It changed nothing that matters."""
+    """The round changed nothing that matters."""
     TRANSIENT_FAILURE = "transient_failure"
-    """It failed for a passing reason, so it says nothing about convergence."""
+    """The round failed for a passing reason, so it says nothing about convergence."""
 
 
 @dataclass(frozen=True)

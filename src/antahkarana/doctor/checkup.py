@@ -16,7 +16,7 @@ from antahkarana.tasks.broker.redis_url import RedisUrl
 from antahkarana.utils.settings import Environment, Servers
 
 _LONG_SECRET = 12
-"""A shorter one may be an ordinary word, and to hide that word would give it away."""
+"""The length from which a secret is hidden. Hiding an ordinary word would give it away."""
 
 
 class _Checkup:
@@ -96,7 +96,7 @@ def _without_secrets(finding: Finding) -> Finding:
 
 
 def _secrets() -> Iterator[str]:
-    """A server may quote a key, and a driver may take part of a password for the host or port."""
+    """Yield what to hide in errors: keys, and each password and its parts."""
     env = Environment()
     whole = [env.llm_key, env.embeddings_key]
     for url in filter(None, (env.database_url, env.redis_url, env.llm_url, env.embeddings_url)):

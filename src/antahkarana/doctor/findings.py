@@ -27,7 +27,7 @@ Verdict = tuple[Status, str]
 
 
 def judge_clock(server: str, read_clock: Callable[[], float]) -> Verdict:
-    """The server reads its clock between our two readings, so a slow network adds no error."""
+    """Compare a server's clock with our readings before and after, so latency adds no error."""
     before = time.time()
     theirs = read_clock()
     ahead = theirs - min(max(theirs, before), time.time())

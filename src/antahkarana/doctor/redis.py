@@ -47,7 +47,7 @@ def tls(url: RedisUrl) -> Verdict:
 
 
 def eviction(url: RedisUrl) -> Verdict:
-    """Postgres can rebuild what is evicted, so this is no failure."""
+    """Warn if Redis evicts keys. Postgres can rebuild them, so this is no failure."""
     policy = _info(url).get("maxmemory_policy", "hidden")
     if policy == "noeviction":
         return Status.OK, "Redis evicts nothing."
@@ -63,7 +63,7 @@ def time_of_day(url: RedisUrl) -> Verdict:
 
 
 def _info(url: RedisUrl) -> dict[str, Any]:
-    """It is empty if our user may not ask."""
+    """Return Redis's `INFO`, which is empty if our user may not ask."""
     with url.client(TIMEOUT) as redis:
         try:
             return cast(dict[str, Any], redis.info())

@@ -46,7 +46,7 @@ def workers(servers: Servers) -> Verdict:
 
 
 def audit_key(database: Database | None) -> Verdict:
-    """Without `database`, it checks only that this host has a key."""
+    """Check that this host has an audit key, and with `database` that it is the log's."""
     held = [key.public for key in keyring.held_keys()]
     known = []
     if database:

@@ -40,7 +40,7 @@ def recommendation(db: Connection, realm: str, action: str, keys: list[str]) -> 
 
 
 def console_address(db: Connection) -> str:
-    """Empty if no console has run, which leaves links relative."""
+    """Return the console's address. It is empty if none has run, which leaves links relative."""
     return (Environment().console_url or console_url.get(db) or "").rstrip("/")
 
 

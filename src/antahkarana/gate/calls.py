@@ -37,7 +37,7 @@ class Calls:
             return calls.overtaken(db, message_run_id)
 
     def set_paused(self, run_id: UUID, *, paused: bool) -> bool:
-        """Pause a claimed call, or take it up again. It is True only for whoever changed that."""
+        """Pause a claimed call, or take it up again. Return whether this changed anything."""
         with self.database.begin() as db:
             run = runs.get(db, run_id, lock=True)
             key = run.idempotency_key if run else None
@@ -56,7 +56,7 @@ class Calls:
             return self.policy_cache.current(db).rulebook.policy.action(entry.action).read_only
 
     def arguments(self, run_id: UUID) -> dict[str, Any]:
-        """Read after the claim, they are those that were allowed, with any edit."""
+        """Return a call's arguments. After the claim they are the allowed ones, with any edit."""
         with self.database.begin() as db:
             if (content := runs.get_content(db, run_id)) is None:
                 raise not_found("run", run_id)

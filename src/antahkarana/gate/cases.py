@@ -58,7 +58,7 @@ class MessageEntry(Frozen, frozen=True):
 
 
 class Case(Frozen, frozen=True):
-    """An entry with no `at` is of the case's `now`. Of those, the first listed is the newest."""
+    """One case. A history entry with no `at` is dated `now`, and the first listed is the newest."""
 
     name: Name | None = None
     action: Action

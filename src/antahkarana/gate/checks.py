@@ -34,7 +34,7 @@ class Past:
 
 class Examination(NamedTuple):
     objections: list[Objection]
-    """Of the declaration, the argument schema and the rules."""
+    """The objections of the declaration, the argument schema and the rules."""
     charges: list[Charge]
     ungrounded: list[Ungrounded]
 
@@ -47,7 +47,7 @@ def load_past(
     now: datetime,
     recorded: Mapping[Mode, HistoryRecord] | None = None,
 ) -> Past:
-    """With `recorded`, it raises `HistoryGone` unless it finds what was read then."""
+    """Load what the policy reads of the past. Raise `HistoryGone` if what is `recorded` is gone."""
     if request.action is None:
         return Past()
     histories = dict.fromkeys(Mode, History(now))

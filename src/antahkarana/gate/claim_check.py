@@ -23,7 +23,7 @@ from antahkarana.utils.parsing import parse
 
 
 class ClaimCheck:
-    """Its methods are called in order. Only `evaluate` is slow, and it runs in no transaction."""
+    """One claim's check. Call its methods in order, and the slow `evaluate` in no transaction."""
 
     def __init__(
         self,
@@ -98,7 +98,7 @@ class ClaimCheck:
         return " ".join(objection.reason for objection in held) or None
 
     def record_charges(self, db: Connection) -> None:
-        """The policy or the facts may have changed since the room was reserved."""
+        """Store the charges anew, since the policy or the facts may have changed."""
         limits.reserve(db, self._run_id, self._examination.charges, at_once=True)
 
     def _find_evidence(self, db: Connection) -> bool:

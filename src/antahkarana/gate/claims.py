@@ -154,7 +154,7 @@ def _log_claim(
 
 
 def _log_report(db: Connection, before: LedgerRow, entry: LedgerRow) -> None:
-    """A report that is sent again changes nothing, and gets no second entry."""
+    """Add a report to the audit log, unless it only repeats the last one."""
     if (before.outcome, before.regret, before.lesson) != (
         entry.outcome,
         entry.regret,

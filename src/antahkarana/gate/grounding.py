@@ -21,7 +21,7 @@ from antahkarana.models.gate.mentions import MAX_MENTIONS, Mention
 from antahkarana.reading.words import term_id
 
 MAX_VALUES = 100
-"""For one listed argument."""
+"""How many values one listed argument may have."""
 RULE = "grounded"
 
 Mentions = Mapping[str, Sequence[Mention]]
@@ -68,13 +68,13 @@ def load_mentions(db: Connection, policy: Policy, request: Request, until: datet
 
 
 def same_mentions(policy: Policy, request: Request, given: Sequence[Mention]) -> Mentions:
-    """For a case that has no database."""
+    """Give every value the same mentions, for a case that has no database."""
     listed = _listed_values(policy, request).values()
     return {repr(value): given for values in listed for value in values or ()}
 
 
 def find_ungrounded(policy: Policy, request: Request, candidates: Mentions) -> list[Ungrounded]:
-    """One for each listed argument that has an ungrounded value."""
+    """Return an entry for each listed argument that has an ungrounded value."""
     found = []
     for path, values in _listed_values(policy, request).items():
         if values is None:
@@ -124,14 +124,14 @@ def _source(policy: Policy, mention: Mention) -> str:
 
 
 def _is_trusted(policy: Policy, request: Request, mention: Mention) -> bool:
-    """A tool may return anybody's words, so the policy must name it or its provenance."""
+    """Whether a mention is trusted. A tool can return anyone's words, so it must be listed."""
     trusts = policy.is_trusted if mention.tool is None else policy.vouches_for
     return trusts(_source(policy, mention), request.agent)
 
 
 def _is_assistants(policy: Policy, request: Request, mention: Mention) -> bool:
-    """A summary by a cycle, or a memory made from a proposal, counts as the assistant's too. Only
-    what it was made of can ground a value."""
+    """Whether the words are the assistant's. So are a cycle's summary and a memory made from a
+    proposal: only what they were made of can ground a value."""
     agents = (request.agent, mention.agent, *(policy.agents or ()))
     spoke = mention.speaker and (is_assistant(mention.speaker) or mention.speaker in agents)
     return bool(
@@ -142,8 +142,8 @@ def _is_assistants(policy: Policy, request: Request, mention: Mention) -> bool:
 
 
 def _may_be_second_hand(value: object, mention: Mention) -> bool:
-    """A tool may only repeat what it was given, and a memory that names neither its source nor
-    its speaker may be a copy. Such a mention doesn't count if an untrusted one came before it."""
+    """Whether a mention may be a copy: a tool's echo of its input, or a memory with no source or
+    speaker. Such a mention doesn't count if an untrusted one came before it."""
     if mention.kind == "result":
         return may_occur(value, mention.arguments)
     return mention.origin == Origin.APP and mention.provenance == DEFAULT and not mention.speaker
@@ -165,7 +165,7 @@ def _listed_values(policy: Policy, request: Request) -> dict[str, list[object] |
 
 
 def _at_path(node: Any, steps: Sequence[str]) -> Iterator[object]:
-    """An argument that is left out or null has no value to ground."""
+    """Yield the values at a path. An argument that is left out or null has none."""
     if node is None or not steps:
         yield from scalars(node)
     elif steps[0] == "*" and isinstance(node, list | dict):

@@ -92,7 +92,7 @@ def _covers(halted: str | None, name: str) -> bool:
 
 
 def _known(what: str, name: str, known: Collection[str], *, is_open: bool) -> str:
-    """If the policy `is_open` to names that it doesn't list, only a near miss is refused."""
+    """Return a name's known spelling. If the policy `is_open`, only a near miss is refused."""
     spellings = {normal_name(each): each for each in sorted(known)}
     if normal_name(name) in spellings:
         return spellings[normal_name(name)]

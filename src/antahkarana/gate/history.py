@@ -39,7 +39,7 @@ class HistoryRecord(Frozen, frozen=True):
     names: dict[str, list[str] | None] = {}
     """Which lists were loaded, and for which tools or actions."""
     selections: str = ""
-    """A hash of what else the entries had to match. An earlier release went by names alone."""
+    """A hash of what else the entries had to match. A record without one went by names alone."""
     seen: tuple[int, ...] = ()
     done: dict[str, list[int]] = {}
     """The runs' sequence numbers, by their outcome at that time."""
@@ -107,7 +107,7 @@ def _has_same_entries(record: HistoryRecord, recorded: HistoryRecord) -> bool:
 
 
 def _as_done(rows: Sequence[DoneRow], known: list[Any]) -> list[Done]:
-    """Whatever a rule can compare an entry with is `known`, and is put back for its placeholder."""
+    """Turn rows into `done` entries, putting each `known` value back for its placeholder."""
     vocabulary = Vocabulary(scalars(known) if any(row.is_hashed for row in rows) else ())
     return [
         Done(

@@ -26,7 +26,7 @@ class Usage(Frozen, frozen=True):
 
 
 def lock(db: Connection, *actions: tuple[Policy, Iterable[Charge]]) -> None:
-    """Each action is its policy and its charges. A limit in shadow mode makes nothing wait."""
+    """Lock the totals of these actions' charges. A limit in shadow mode takes no lock."""
     enforced = (
         charge
         for policy, wanted in actions
@@ -48,7 +48,7 @@ def read_usage(
 
 
 def usage_of(charge: Charge, counted: Iterable[tuple[datetime, Decimal]], now: datetime) -> Usage:
-    """As `read_usage`, from the times and amounts of earlier actions."""
+    """Work out a total from the times and amounts of earlier actions, with no database."""
     window = charge.limit.settings.duration
     recent = sorted((at, amount) for at, amount in counted if now - window < at <= now)
     used = left = sum((amount for _, amount in recent), Decimal(0))
@@ -61,7 +61,7 @@ def usage_of(charge: Charge, counted: Iterable[tuple[datetime, Decimal]], now: d
 
 
 def objections(wanted: Iterable[Charge], usage: Mapping[str, Usage]) -> Iterator[Objection]:
-    """`usage` is by the limit's id. A charge that it leaves out has its room already."""
+    """Object to each charge that has no room. One whose limit is not in `usage` has its room."""
     for charge in wanted:
         limit = charge.limit.settings
         if limit.id in usage and _excess(charge, usage[limit.id].used) > 0:
@@ -100,7 +100,7 @@ def usage_at_claim(
 
 
 def _basis(charge: Charge) -> str:
-    """A yes covers one amount and key. Those from the arguments can't change after it."""
+    """Hash what a yes covers: the limit, and any amount and key that could change afterwards."""
     limit = charge.limit
     terms: list[object] = [limit.meter.hex(), limit.settings.max, limit.settings.window]
     if any(path[0] in ("facts", "seen", "done", "now") for path in limit.reads.paths):
@@ -117,7 +117,7 @@ def _excess(charge: Charge, used: Decimal) -> Decimal:
 
 
 def _reason(charge: Charge, usage: Usage) -> str:
-    """The reason reaches the model and its user, so it tells nothing of what other realms did."""
+    """Word a limit's objection. It reaches the user, so it tells nothing of other realms."""
     limit = charge.limit.settings
     maximum = _maximum(limit)
     used = f"{usage.used.normalize():f} is used" if limit.is_per_realm else "it has too little room"

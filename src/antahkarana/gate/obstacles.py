@@ -33,7 +33,7 @@ class Obstacles:
     candidate: Candidate
     charges: Sequence[Charge]
     objections: Sequence[Objection]
-    """By the rules over history or time, and against edited arguments by the whole policy."""
+    """The objections of rules over history or time, and of the whole policy against an edit."""
 
     def lock(self, db: Connection) -> None:
         limits.lock(db, (self.candidate.rulebook.policy, self.charges))

@@ -89,7 +89,7 @@ def _pages(
 def _charge(
     database: Database, rulebook: Rulebook, limit: CompiledLimit, action: AllowedAction
 ) -> Charge | None:
-    """None if the limit can't be applied to the action, for example to one with no amount."""
+    """Return a past action's charge, or None if the limit can't be applied to it."""
     request = _as_request(action, Vocabulary([*limit.needs.words, *rulebook.policy.sources]))
     past = History(action.allowed_at)
     if limit.needs.selections:
@@ -101,7 +101,7 @@ def _charge(
 
 
 def _as_request(action: AllowedAction, vocabulary: Vocabulary) -> Request:
-    """It is not validated again, because placeholders may have taken it past a limit on size."""
+    """Rebuild a past request, unvalidated since placeholders may have made it too large."""
     context = vocabulary.restored(action.context or {})
     source: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value

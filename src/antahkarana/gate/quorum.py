@@ -60,7 +60,7 @@ class Quorums:
         return [f"{LayerID.VIVEKA}:{check.id}:" for check in applying]
 
     def covered_by_edit(self, keys: Sequence[str]) -> list[str]:
-        """An editor's yes is also their vote on any group's rule that the new values set off."""
+        """Return what an editor's yes covers, including any group's rule that the edit trips."""
         return [*keys, *self._restricted]
 
     def covered(self, keys: Iterable[str], yes: Yes) -> list[str]:
@@ -99,5 +99,5 @@ def _without_basis(key: str) -> str:
 
 
 def _person(name: str) -> str:
-    """One person can't count twice by spelling their name another way."""
+    """Normalise a name, so that one person can't count twice by spelling it another way."""
     return " ".join(name.casefold().split())

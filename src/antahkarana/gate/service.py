@@ -27,7 +27,7 @@ class GateService:
     policy_cache: PolicyCache
 
     def apply_policy(self, rulebook: Rulebook) -> str:
-        """A new limit starts with the actions that are already within its window."""
+        """Make a policy current. A new limit starts with the actions already in its window."""
         with self.database.begin() as db:
             began = clock(db)
             current = self._current_or_none(db) if rulebook.policy.limits else None
@@ -65,7 +65,7 @@ class GateService:
             return _as_halt(halts.add(db, halt.realm, values, exact_realm=exact_realm))
 
     def lift_halt(self, halt_id: UUID, by: str, reason: str | None, realm: str | None) -> Halt:
-        """With `realm`, only a halt of that realm is found."""
+        """Lift a halt. With `realm`, only a halt of that realm is found."""
         with self.database.begin() as db:
             halt = halts.get(db, halt_id)
             if halt is None or (realm and halt.realm != realm):
@@ -98,7 +98,7 @@ class GateService:
             return [RuleSummary(**row._asdict()) for row in objections.counts(db, realm, since)]
 
     def _current_or_none(self, db: Connection) -> Rulebook | None:
-        """A stored policy that can't be read must not keep a sound one from replacing it."""
+        """Return the current policy, or None if it is unreadable and must still be replaceable."""
         try:
             return self.policy_cache.current(db).rulebook
         except InvalidInput:

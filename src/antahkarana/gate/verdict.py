@@ -35,7 +35,7 @@ class Verdict:
 
 
 def by_mode(policy: Policy, objections: Iterable[Objection]) -> dict[Mode, tuple[Objection, ...]]:
-    """Only the objections that are enforced take part in a verdict."""
+    """Split objections by mode. Only those that are enforced take part in a verdict."""
     every = list(objections)
     return {
         mode: tuple(each for each in every if policy.mode_of(each.mode) is mode) for mode in Mode

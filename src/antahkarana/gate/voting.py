@@ -42,7 +42,7 @@ class Reply:
 
 class Taken(NamedTuple):
     answer: Answer | None
-    """None while the run is in progress. Wait for it, and try again."""
+    """The answer, or None while the run is in progress. Then wait for it, and try again."""
     version: int
     resumed: Sequence[QueuedRun] = ()
 
@@ -109,7 +109,7 @@ def _count(
     cast: Sequence[VoteRow],
     reply: Reply,
 ) -> Taken:
-    """A no, an edit and the last yes of a quorum each send the run through the loop again."""
+    """Count a vote. A no, an edit and the last yes of a quorum each start a new pass."""
     proposed, action = _actions(content, reply)
     edited = action.fingerprint != proposed.fingerprint
     version = sum(vote.edited for vote in cast) + edited

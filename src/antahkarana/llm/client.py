@@ -19,7 +19,7 @@ from antahkarana.utils.circuit import Circuit
 log = logging.getLogger(__name__)
 
 MAX_TOKENS = (80, 160, 320)
-"""For low, medium and high effort."""
+"""The limit on a reply's tokens, for low, medium and high effort."""
 _SERVER_WORKS = ("refused", "nonsense", "over_budget")
 """The causes that don't count towards opening the circuit."""
 
@@ -40,7 +40,7 @@ class LlmClient:
         self._circuit = Circuit()
 
     def ask(self, prompt: Prompt, data: Mapping[str, Any], effort: int, tuning: Tuning) -> Advice:
-        """Call it outside any transaction. `effort` is 0, 1 or 2."""
+        """Ask the model for advice, outside any transaction. `effort` is 0, 1 or 2."""
         if self.provider is None or self._circuit.is_open:
             return Advice(
                 status="circuit_open" if self.provider else "no_provider", version=prompt.version

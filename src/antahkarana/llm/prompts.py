@@ -16,7 +16,7 @@ MAX_TEXT = 400
 
 
 class Reply(BaseModel, frozen=True, allow_inf_nan=False):
-    """A spec's example says which of these its reply must have. Any others are dropped."""
+    """A model's reply. A spec's example says which fields it must have, and others are dropped."""
 
     delta: Annotated[float, Field(ge=-1, le=1)] | None = None
     strategy: Strategy | None = None
@@ -47,7 +47,7 @@ class Prompt(Frozen, frozen=True):
         )
 
     def turns(self, quoted: str) -> list[dict[str, str]]:
-        """The example goes first as a turn of its own, which small models follow better."""
+        """Return the chat's turns. The example is a turn of its own, which helps small models."""
         return [
             {"role": "user", "content": '{"message": "(an example)"}'},
             {"role": "assistant", "content": json.dumps(self.example)},

@@ -45,7 +45,7 @@ class _Learned:
 class Provider:
     name: str
     models: tuple[str, ...]
-    """From the cheapest to the strongest."""
+    """The models, from the cheapest to the strongest."""
     url: str | None = field(default=None, repr=False)
     key: str | None = field(default=None, repr=False)
     _learned: dict[str, _Learned] = field(

@@ -16,11 +16,11 @@ class Piece:
     cut_off: bool = False
     """The reply reached its limit of tokens."""
     tokens: int | None = None
-    """Those of the whole reply, with its thought, if the server counted them."""
+    """The tokens of the whole reply, with its thought, if the server counted them."""
 
 
 def openai_pieces(chunks: Iterable[Any]) -> Iterator[Piece]:
-    """Any field may be missing: Azure's filter results have no delta, and usage has no choices."""
+    """Read OpenAI's chunks. Azure's filter results have no delta, and usage has no choices."""
     for chunk in chunks:
         if tokens := getattr(getattr(chunk, "usage", None), "completion_tokens", None):
             yield Piece(tokens=tokens)
@@ -54,7 +54,7 @@ def anthropic_pieces(events: Iterable[Any]) -> Iterator[Piece]:
 
 
 def without_think_tags(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Some servers leave the thought in the text, between tags that chunks may cut anywhere."""
+    """Take out the thought that some servers leave between tags, which chunks may cut."""
     held = ""
     thinking = False
     answering = False

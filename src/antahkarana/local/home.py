@@ -17,7 +17,7 @@ SUPERVISOR = "supervisor"
 
 @dataclass
 class State:
-    """Ports and passwords are kept from one `up` to the next, so that the URLs stay the same."""
+    """A stack's record. Ports and passwords outlast `down`, so that the URLs stay the same."""
 
     ports: dict[str, int] = field(default_factory=dict)
     passwords: dict[str, str] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class State:
 
     @property
     def admin_key(self) -> str | None:
-        """We make no key in a database that is the user's own."""
+        """Return the console's key, or None, since we make none in a user's own database."""
         return settings.LOCAL_KEY_PREFIX + self.passwords["web"] if self.own_servers else None
 
     def record_process(self, name: str, pid: int) -> None:
@@ -124,5 +124,5 @@ def find_servers(home: Home | None = None) -> Servers:
 
 
 def _started(process: psutil.Process) -> float:
-    """In seconds since boot, which a change of the clock doesn't move."""
+    """Return a process's start in seconds since boot, which no change of the clock moves."""
     return process.create_time() - psutil.boot_time()

@@ -43,7 +43,7 @@ def prepare(servers: Servers, wait_seconds: float, admin_key: str | None) -> Non
 
 
 def load_default_model(servers: Servers) -> None:
-    """If the database uses it. Processes that are forked afterwards share one copy in memory."""
+    """Load the default model if the database uses it, so that forked processes share one copy."""
     with suppress(Unavailable), closing(Database(servers.database_url)) as database:
         with database.begin() as db:
             recorded = embedder.current(db)

@@ -16,7 +16,7 @@ PACKAGES = ("postgresql=18", "pgvector>=0.8", "redis-server>=7")
 
 
 def prefix() -> Path:
-    """For root, install outside its home: Postgres then runs as `nobody`, who can't read it."""
+    """Return where to install. For root it is outside its home, which `nobody` can't read."""
     base = Path("/var/cache/antahkarana") if os.geteuid() == 0 else user_cache_path("antahkarana")
     return base / "postgres-18"
 

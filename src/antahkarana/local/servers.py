@@ -39,7 +39,7 @@ def start_postgres(home: Home, state: State) -> subprocess.Popen[bytes]:
 
 
 def start_redis(home: Home, state: State) -> subprocess.Popen[bytes]:
-    """It saves nothing, since Postgres is the only record."""
+    """Start Redis. It saves nothing, since Postgres is the only record."""
     lines = ["bind 127.0.0.1", f"port {state.ports['redis']}", 'save ""']
     config = home.write_private(
         "redis.conf", "\n".join([*lines, f"requirepass {state.passwords['redis']}"])

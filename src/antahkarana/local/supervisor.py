@@ -170,7 +170,7 @@ class Supervisor:
         self._home.write(self._state)
 
     def _threads_option(self, name: str) -> list[str]:
-        """Each thread keeps a connection. With Postgres on this host, only `sense` waits much."""
+        """Limit a worker's threads, which each keep a connection. Only `sense` waits much here."""
         is_worker = self._procfile[name][0] == "worker" and name != Group.SENSE
         return ["--threads", "2"] if is_worker and self._state.own_servers else []
 

@@ -26,9 +26,9 @@ class CompiledRule:
     settings: Rule
     require: Expression
     basis: str
-    """It changes with the rule's meaning, so that an approval of the old rule lapses."""
+    """A hash of the rule's meaning, so that an approval of an older rule lapses."""
     is_changeable: bool
-    """It reads history or the time, so its verdict on one action can change."""
+    """Whether it reads history or the time, so that its verdict on one action can change."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class CompiledLimit:
     sum: Expression | None
     per: Expression
     reads: Reads
-    """With what its variables read."""
+    """What it reads, directly or through its variables."""
     needs: Needs
     meter: bytes
-    """Equal for limits that count the same thing, in this policy or any other."""
+    """The total's id, which is equal for limits that count the same thing in any policy."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class CompiledPolicy:
 
     @cached_property
     def _needs_of_each(self) -> list[Needs]:
-        """Of each rule and limit that reads `done`."""
+        """Return the needs of each rule and limit that reads `done`."""
         of_rules = (self._needs_of([rule], []) for rule in self.rules)
         every = (*of_rules, *(limit.needs for limit in self.limits))
         return [needs for needs in every if "done" in needs.selections]

@@ -49,7 +49,7 @@ class ConditionError(Exception):
 
 
 class Expression:
-    """`gives` is one of "true or false", "a number" and "a string", or None for any value."""
+    """A compiled expression. `gives` is "true or false", "a number", "a string" or None (any)."""
 
     def __init__(self, source: str, gives: str | None = None) -> None:
         self.source = source
@@ -138,7 +138,7 @@ class Scope:
         del self.activation  # it refers back to us, through code that the collector can't see into
 
     def variable(self, name: str) -> Any:
-        """A variable is evaluated once, when it is first read."""
+        """Return a variable's value, which is evaluated once, when it is first read."""
         if name not in self._evaluated:
             try:
                 self._evaluated[name] = _as_input(self._variables[name].evaluate(self))
@@ -150,7 +150,7 @@ class Scope:
 
 
 def timestamp(moment: datetime) -> Timestamp:
-    """Inside a list or a map, CEL takes a time only in this form."""
+    """Convert a time to protobuf, the only form that CEL takes inside a list or a map."""
     return Timestamp(
         seconds=int(moment.replace(microsecond=0).timestamp()), nanos=moment.microsecond * 1000
     )

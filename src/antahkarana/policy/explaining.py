@@ -18,7 +18,7 @@ MISSING = "(missing)"
 def values_read(
     rulebook: Rulebook, request: Request, histories: Histories, check_id: str
 ) -> dict[str, Any]:
-    """By their names in the expression, such as `args.amount`. A built-in check has none."""
+    """Return the values by their names, such as `args.amount`. A built-in check has none."""
     compiled = rulebook.compiled
     checks: list[tuple[Rule | ActionLimit, Sequence[Expression | None]]] = [
         *((rule.settings, [rule.require]) for rule in compiled.rules),

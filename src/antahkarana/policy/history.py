@@ -24,7 +24,7 @@ class Seen(NamedTuple):
 class Done(NamedTuple):
     name: str
     arguments: dict[str, Any] | None
-    """None if an earlier release forgot them. A rule that reads them then denies."""
+    """The action's arguments, or None if they are gone. A rule that reads them then denies."""
     at: datetime
     session: str | None
     outcome: str | None
@@ -32,7 +32,7 @@ class Done(NamedTuple):
 
 @dataclass(frozen=True)
 class History:
-    """The lists are newest first."""
+    """The entries of `seen` and `done`, newest first."""
 
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     seen: Sequence[Seen] = ()

@@ -62,13 +62,13 @@ def string_format(validator: Any, name: str, value: Any, _: Any) -> Errors:
 
 
 def nullable(validator: Any, allowed: Any, value: Any, _: Any) -> Errors:
-    """OpenAPI's keyword. It only ever forbids: to allow null, `type` must list it."""
+    """Enforce OpenAPI's keyword. It only ever forbids: to allow null, `type` must list it."""
     if allowed is False and value is None:
         yield ValidationError("It is null.")
 
 
 def items(validator: Any, subschema: Any, value: Any, schema: Any) -> Errors:
-    """In both forms: a list of schemas by position, or one for the items after `prefixItems`."""
+    """Check `items`: a list of schemas by position, or one for those after `prefixItems`."""
     if isinstance(subschema, list):
         for n, (item, part) in enumerate(zip(_as_list(value), subschema, strict=False)):
             yield from validator.descend(item, part, path=n)

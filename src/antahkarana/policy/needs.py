@@ -14,7 +14,7 @@ from antahkarana.policy.selections import Operands, Path, Selection
 
 HISTORIES = ("seen", "done")
 COMPARED = "\0"
-"""It ends a path whose value is only tested for being there, or for being equal to a given one."""
+"""The end of a path whose value is only tested for being there, or for equalling a given one."""
 
 Paths = frozenset[Path]
 """Parts of a value. A path passes through lists, and the empty path is the whole value."""
@@ -53,7 +53,7 @@ class Needs:
 def needs_of(
     expressions: Iterable[Any], variables: Mapping[str, Any], keys: Iterable[Any] = ()
 ) -> Needs:
-    """`keys` are expressions whose values only tell one total from another, as a `per` does."""
+    """Work out what expressions need. `keys` only tell one total from another, as a `per` does."""
     walk = _Walk(variables)
     for expression in expressions:
         walk.visit(expression, _WHOLE, {})
@@ -71,8 +71,8 @@ class _Walk:
     def visit(
         self, node: Any, paths: Paths, loops: _Loops, selection: Selection = _EVERY_ENTRY
     ) -> None:
-        """With no `paths`, only the length of the value matters. If it is a list of entries, only
-        those in `selection` do."""
+        """Note what a node needs. With no `paths`, only the length of its value matters. If it is a
+        list of entries, only those in `selection` do."""
         if node.HasField("ident"):
             self._name(node.ident.name, paths, loops, selection)
         elif node.HasField("select"):
@@ -137,7 +137,7 @@ class _Walk:
                 self.visit(ours, _ONLY_COMPARED if is_given else _WHOLE, loops)
 
     def _loop(self, loop: Any, paths: Paths, loops: _Loops, outer: Selection) -> None:
-        """CEL writes `exists`, `all`, `exists_one`, `filter` and `map` as steps of these shapes."""
+        """Visit a loop: CEL's form of `exists`, `all`, `exists_one`, `filter` and `map`."""
         of_entry: set[Path] = set()
         inner = {**loops, loop.variable: of_entry}
         operands = Operands(self._variables, inner, loop.variable)

@@ -23,14 +23,14 @@ class OperandError(Exception):
 
 
 def comparable(operands: list[Any]) -> bool:
-    """For `==` and `!=`. `allow_null` is true if the rule has a literal null in an operand."""
+    """Check the operands of `==` and `!=`. With `allow_null`, the rule has a literal null."""
     left, right, allow_null = operands
     _equal(left, right, allow_null)
     return True
 
 
 def searchable(operands: list[Any]) -> bool:
-    """For `in`: an item equals the value, or every item is of its type."""
+    """Check the operands of `in`: an item equals the value, or every item is of its type."""
     value, items, allow_null = operands
     if not _has_same_type(value, set(map(type, items))):
         _compare_pairs(((value, item) for item in items), allow_null, decisive=True)
@@ -38,14 +38,14 @@ def searchable(operands: list[Any]) -> bool:
 
 
 def finite(operands: list[Any]) -> bool:
-    """For `<` and the like, which are all false for NaN, so that their negations are true."""
+    """Check the operands of `<` and the like, whose negations would all be true for NaN."""
     if any(isinstance(value, float) and not math.isfinite(value) for value in operands):
         raise OperandError(NOT_A_NUMBER)
     return True
 
 
 def numeric(operands: list[Any]) -> bool:
-    """For `int`, `uint` and `double`, which would read true, "NaN", "-inf" and "0x10"."""
+    """Check the operand of `int`, `uint` or `double`, which would read true, "NaN" and "0x10"."""
     [value] = operands
     if isinstance(value, bool):
         raise OperandError(f"{WRONG_TYPE} (bool)")

@@ -19,7 +19,7 @@ _PLACEHOLDER = re.compile("hashed:[0-9a-f]{16}:([0-9a-f]{32})")
 
 
 def placeholder(text: str) -> str:
-    """It holds a hash of the text as it is spelt, and one of its normal form."""
+    """Return a text's placeholder: a hash of it as it is spelt, and one of its normal form."""
     if _PLACEHOLDER.fullmatch(text):
         return text
     return f"hashed:{digest(text).hex()[:16]}:{limit_key(text).hex()}"
@@ -74,5 +74,5 @@ def _hashed(value: Any, read: Collection[Path]) -> Any:
 
 
 def _below(read: Collection[Path], key: str) -> set[Path]:
-    """The key may have been hashed on an earlier night."""
+    """Return the paths below a key, which may have been hashed on an earlier night."""
     return {path[1:] for path in read if not path or key in (path[0], placeholder(path[0]))}

@@ -29,7 +29,7 @@ class Charge(NamedTuple):
     """A hash of the limit's `per`, in normal form."""
     amount: Decimal
     spelt_key: bytes
-    """A hash of `per` as it is spelt, under which an earlier release stored its charges."""
+    """A hash of `per` as it is spelt, under which older charges are stored."""
 
 
 class Assessment(NamedTuple):
@@ -44,7 +44,7 @@ class Rulebook:
 
     @cached_property
     def compiled(self) -> CompiledPolicy:
-        """Compiled on first use, because a large policy takes seconds. Read it in no transaction.
+        """The policy, compiled on first use. That can take seconds, so read it in no transaction.
 
         A mistake raises `InvalidInput`, with its line number in `document`.
         """
@@ -112,7 +112,7 @@ class Rulebook:
         return assessment
 
     def on_evidence(self, request: Request, *, found: bool) -> Iterator[Objection]:
-        """`found` tells whether the gate has found evidence for the action."""
+        """Object to an action that needs evidence, unless the gate has `found` some."""
         needed = request.action and self.policy.action(request.action.name).needs_evidence
         if needed and not found:
             reason = (
@@ -174,7 +174,7 @@ class Rulebook:
 
 
 def charge(limit: CompiledLimit, scope: Scope) -> Charge | Objection:
-    """An amount that is negative, missing or not a number is denied, whatever `otherwise` is."""
+    """Work out a charge. A negative, missing or non-numeric amount is always denied."""
     try:
         key = limit.per.evaluate(scope)
         amount = limit.sum.evaluate(scope) if limit.sum else 1

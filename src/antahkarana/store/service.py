@@ -31,7 +31,7 @@ from antahkarana.reading.words import opening, spans
 log = logging.getLogger(__name__)
 
 EMBEDDED_AT_ONCE = 32
-"""Of one item's passages. The embedding cycle does the rest, so that a large put stays quick."""
+"""How many of one item's passages a put embeds. The embedding cycle does the rest."""
 SWEEP_BATCH = 1_000
 OPERATORS: Mapping[str, Operator] = {name: name for name in get_args(Operator)}
 

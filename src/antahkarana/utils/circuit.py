@@ -21,7 +21,7 @@ class Circuit:
         return waiting or (self._failures >= self.tolerance and resting)
 
     def failed(self, retry_after: float | None = None) -> None:
-        """With `retry_after`, the server's own wait, it opens at once for that many seconds."""
+        """Count a failure. With the server's `retry_after`, open at once for that many seconds."""
         if retry_after:
             self._asked_to_wait_until = time.monotonic() + retry_after
         self._failures += 1

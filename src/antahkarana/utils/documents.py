@@ -64,7 +64,7 @@ class Document:
 
 
 def _booleans_read_as_numbers(written: Any, parsed: Any) -> Iterator[tuple[str | int, ...]]:
-    """Pydantic would take `stakes: false` for 0, and a trust of `true` for 1."""
+    """Yield the paths at which Pydantic took a boolean for a number, as in `stakes: false`."""
     if isinstance(written, bool) and type(parsed) in (int, float):
         yield ()
     elif isinstance(written, dict | list) and isinstance(parsed, BaseModel | dict | list | tuple):
@@ -98,7 +98,7 @@ class _Loader(YAML_LOADER):  # type: ignore[misc]
         self._checked: set[yaml.Node] = set()
 
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
-        """Called for every mapping, including one that is only merged into another with `<<`."""
+        """Refuse a repeated key, also in a mapping that is only merged into another with `<<`."""
         if node in self._checked:  # by now it holds the merged keys too
             return
         self._checked.add(node)
@@ -127,7 +127,7 @@ for _type, _pattern in {
 
 
 def _load(name: str, text: str) -> Document:
-    """YAML forbids indenting with tabs, so try each usual tab width until the text parses."""
+    """Parse a document. YAML forbids indenting with tabs, so try each usual tab width."""
     text = _clean_up(text)
     errors = []
     for spaced in dict.fromkeys(_expand_tabs(text, width) for width in (4, 2, 8)):

@@ -18,7 +18,7 @@ _REFUSED = ("mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp12
 _REFUSED_ASIAN = ("cp874", "cp932", "cp949", "gb18030", "big5")
 """chardet tells these from Windows-1252 well, but not from each other in a short text."""
 _LONG_ASCII = re.compile(rb"([\t\r\n -~]{16})[\t\r\n -~]+([\t\r\n -~]{16})")
-"""Its middle is left out, since much plain text makes every encoding score the same."""
+"""A long stretch of ASCII. Its middle is left out, or every encoding would score the same."""
 _MAC_ACCENT = re.compile(rb"[a-z][\x83\x87-\x8a\x8c\x8e\x98\x9f]")
 """Mac Roman's é, à and ü are capitals or signs in Windows-1252. chardet scores the two alike."""
 

@@ -18,13 +18,13 @@ _AZURE_HOSTS = (".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
 @dataclass(frozen=True)
 class Address:
     base: str = field(repr=False)
-    """With no query, and without the route."""
+    """The URL with no query, and without the route."""
     query: dict[str, str] = field(repr=False)
     azure: bool
 
     @classmethod
     def parse(cls, url: str, route: str, setting: str) -> Self:
-        """The URL may end in `route` or not, since providers' pages show both forms."""
+        """Parse a URL, which may end in `route` or not, since providers' pages show both forms."""
         with suppress(ValueError):
             parts = urlsplit(url.strip())
             if parts.scheme in ("http", "https") and parts.hostname:

@@ -15,7 +15,7 @@ _ACTIVE = re.compile(r"[@<#\]]|[.:](?=[^\s\d])|\.(?=\d+\.\d)")
 
 
 def chat_message(ask: Ask) -> dict[str, Any]:
-    """Slack shows `blocks`. Servers that only copy its format, such as Mattermost, show `text`."""
+    """Build the message: `blocks` for Slack, and `text` for servers such as Mattermost."""
     arguments = json.dumps(ask.action.arguments, ensure_ascii=False)
     heading = [ask.question, ask.description or "", f"Realm: {ask.realm}"]
     needs = [
@@ -45,7 +45,7 @@ def _section(text: dict[str, Any]) -> dict[str, Any]:
 
 
 def _inert(text: str) -> str:
-    """On one line, and with an invisible break after each sign that could mention or link."""
+    """Put text on one line, with an invisible break after each sign that could mention or link."""
     line = " ".join(text[:MAX_CHARACTERS].split())
     line = _ACTIVE.sub(rf"\g<0>{_BREAK}", line)
     return line if len(line) < MAX_CHARACTERS else f"{line[: MAX_CHARACTERS - 1]}…"

@@ -39,7 +39,7 @@ OVERLOAD_PAUSE = timedelta(seconds=30)
 
 
 def serve(database: Database, policy_cache: PolicyCache, stop: threading.Event) -> None:
-    """Each webhook has a thread of its own, so a slow receiver delays only itself."""
+    """Deliver events until stopped, with a thread for each webhook so that none delays another."""
     threads: dict[UUID, Thread] = {}
     while not stop.wait(0.25):
         threads = {webhook: thread for webhook, thread in threads.items() if thread.is_alive()}
@@ -101,7 +101,7 @@ def _record_failure(db: Connection, event: EventRow, age: timedelta, failure: Fa
 def _payload(
     db: Connection, policy_cache: PolicyCache, webhook: WebhookRow, event: EventRow
 ) -> dict[str, Any] | None:
-    """The outbox holds no user's words, so they are read now. Nobody is told of an ask too late."""
+    """Build an event's body, reading any words now. An ask that no longer waits gets None."""
     run_id = UUID(event.data["trace_id"])
     if webhook.format == "slack":
         policy = policy_cache.current(db).rulebook.policy

@@ -55,7 +55,7 @@ def read_failure(reply: BaseHTTPResponse, *, from_slack: bool) -> Failure | None
 
 
 def _slack_code(reply: BaseHTTPResponse) -> str:
-    """Only a known code is kept, because any other body might quote a user's words."""
+    """Return Slack's error code if it is a known one. Any other body might quote a user."""
     with suppress(HTTPError):
         code = reply.read(64).decode(errors="replace").strip()
         if code in (*_SLACK_HOOK_IS_GONE, *_SLACK_REFUSES_MESSAGE):
@@ -64,7 +64,7 @@ def _slack_code(reply: BaseHTTPResponse) -> str:
 
 
 def _retry_after(reply: BaseHTTPResponse) -> timedelta:
-    """The header holds seconds or a date. One that can't be read counts as none."""
+    """Read `Retry-After` as seconds or a date. One that can't be read counts as none."""
     try:
         seconds = Retry().get_retry_after(reply) or 0
     except (InvalidHeader, ValueError, OverflowError):
