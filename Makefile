@@ -6,7 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # They also fill every core, so NumPy's own threads would only wait for each other.
 export OPENBLAS_NUM_THREADS = 1
 
-.PHONY: demo test test-pooled pytest lint docs install pins
+.PHONY: demo test test-pooled pytest lint docs reference install pins
 
 demo: install
 	$(BIN)/antahkarana demo
@@ -29,7 +29,11 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/mkdocs build --strict --site-dir .venv/site
 
-docs: install
+# Rewrite docs/reference from the source.
+reference: install
+	$(BIN)/python docs/generate.py
+
+docs: reference
 	$(BIN)/mkdocs serve
 
 install: .venv/installed

@@ -4,25 +4,7 @@ strict: true
 validation: {omitted_files: warn, unrecognized_links: warn, anchors: warn}
 theme: {name: mkdocs, highlightjs: false}  # so that it loads nothing from elsewhere
 extra_css: [tables.css]
-hooks: [docs/generate.py]
 exclude_docs: "*.py\n__pycache__"
-plugins:
-  - search
-  - mkdocstrings:
-      handlers:
-        python:
-          paths: [src]
-          options:
-            extensions: [unpack_typeddict]  # shows `**options` as the arguments that it takes
-            filters: ["!^_", "!^fingerprint$"]
-            members_order: source
-            merge_init_into_class: true
-            show_bases: false
-            show_if_no_docstring: true
-            show_root_full_path: false
-            show_root_heading: true
-            show_signature_annotations: true
-            show_source: false
 nav:
   - Quickstart: index.md
   - How to:

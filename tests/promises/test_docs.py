@@ -29,6 +29,7 @@ import yaml
 
 from antahkarana import Antahkarana, AsyncAntahkarana
 from antahkarana.utils.procfile import read_procfile
+from docs import generate
 from tests.support import ROOT, command
 
 DOCS = ROOT / "docs"
@@ -124,6 +125,26 @@ def test_every_guide_has_an_example_that_runs():
     guides = list((DOCS / "how-to").glob("*.md"))
     assert guides
     assert [guide.name for guide in guides if not has_examples(guide)] == []
+
+
+def test_the_reference_is_what_the_source_generates():
+    stale = [page.name for page, text in generate.pages().items() if page.read_text() != text]
+    assert stale == [], "Run `make reference`."
+
+
+@pytest.mark.parametrize("page", ["design.md", "contributing.md"])
+def test_every_path_that_a_contributor_is_sent_to_exists(page):
+    paths = re.findall(r"`((?:[a-z_]+/)+(?:\w+\.\w+)?)`", (DOCS / page).read_text())
+    roots = (ROOT, ROOT / "src/antahkarana")
+    assert paths
+    assert [path for path in paths if not any((root / path).exists() for root in roots)] == []
+
+
+def test_the_example_of_a_layer_fits_the_base_class():
+    [code] = [text for language, text in blocks(DOCS / "contributing.md") if language == "py"]
+    scope = {"__name__": "antahkarana.workers.guard.samyama"}
+    exec(code.replace("LayerID.SAMYAMA", "LayerID.KARMA"), scope)
+    assert scope["Samyama"](None).record_type is scope["Restraint"]
 
 
 def test_every_file_and_test_on_the_map_of_origins_exists():
