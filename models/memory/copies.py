@@ -1,7 +1,9 @@
 """The queries that find every copy of a memory's words, so that `forget` can reach them."""
 
+import json
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from sqlalchemy import (
@@ -22,10 +24,11 @@ from antahkarana.contracts.memory import Query
 from antahkarana.models.db import json_filters
 from antahkarana.models.db.base import equal_to
 from antahkarana.models.gate.observations import ObservationRow
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs.runs import ContentRow, RunRow
 
 MIN_QUOTED = 16
-"""A shorter text is too common to be looked for inside another."""
+"""A shorter text is too common to be looked for inside another, so it must be a whole value."""
 
 _GIVEN_NO_TIME = "abs(extract(epoch FROM {0}.occurred_at - {0}.created_at)) < 60"
 _OTHER_MEMORIES = text(f"""
@@ -42,13 +45,15 @@ _OTHER_MEMORIES = text(f"""
     AND (m.occurred_at = own.occurred_at OR {_GIVEN_NO_TIME.format("m")}
          OR {_GIVEN_NO_TIME.format("own")})
 """)
-_WORDS = f"""
-    SELECT realm, lower(rtrim(btrim(text), '.!')) AS words, length(text) >= {MIN_QUOTED} AS is_rare
-    FROM antahkarana.memories WHERE id = ANY(:ids)
+_WORDS = """
+    SELECT * FROM unnest(CAST(:realms AS text[]), CAST(:needles AS text[])) own (realm, needle)
 """
-_HOLDS_WORDS = (
-    "(is_rare AND strpos(lower({0}::jsonb::text), btrim(to_json(words)::text, '\"')) > 0)"
-)
+_HOLDS_WORDS = "strpos(lower({0}::jsonb::text), needle) > 0"
+_QUOTING = text(f"""
+    SELECT DISTINCT m.id FROM ({_WORDS}) own JOIN antahkarana.memories m USING (realm)
+    WHERE m.kind != 'symbol' AND m.key IS NULL AND m.id != ALL(:ids)
+    AND {_HOLDS_WORDS.format("to_json(m.text)")}
+""")
 _RUNS = text(f"""
     SELECT c.run_id FROM antahkarana.contents c JOIN antahkarana.runs r ON r.id = c.run_id
     JOIN antahkarana.memories m ON (m.id, m.realm) = (c.memory_id, r.realm)
@@ -56,8 +61,8 @@ _RUNS = text(f"""
     UNION
     SELECT r.id FROM ({_WORDS}) own JOIN antahkarana.runs r USING (realm)
     JOIN antahkarana.contents c ON c.run_id = r.id
-    WHERE {_HOLDS_WORDS.format("c.request")} OR c.memory_id IS NULL AND (
-        lower(rtrim(btrim(c.text), '.!')) = words OR is_rare AND strpos(lower(c.text), words) > 0)
+    WHERE {_HOLDS_WORDS.format("c.request")}
+    OR c.memory_id IS NULL AND {_HOLDS_WORDS.format("to_json(c.text)")}
 """)
 _DROP_OBSERVATIONS = text(f"""
     DELETE FROM antahkarana.observations o USING ({_WORDS}) own WHERE o.realm = own.realm
@@ -73,17 +78,40 @@ def other_memories(db: Connection, ids: Sequence[UUID]) -> list[UUID]:
     return list(db.scalars(_OTHER_MEMORIES, {"ids": list(ids)}))
 
 
-def runs(db: Connection, ids: Sequence[UUID], stated: Sequence[UUID]) -> list[UUID]:
+def quoting(db: Connection, going: Sequence[MemoryRow]) -> list[UUID]:
+    """The other memories that may hold the whole text of one of these."""
+    return list(db.scalars(_QUOTING, _needles(going) | {"ids": [row.id for row in going]}))
+
+
+def runs(db: Connection, going: Sequence[MemoryRow], stated: Sequence[UUID]) -> list[UUID]:
     """The runs that became the `stated` memories, and those that carried the words of these.
 
     Another realm's run may repeat a memory, and is its own.
     """
-    return list(db.scalars(_RUNS, {"ids": list(ids), "stated": list(stated)}))
+    return list(db.scalars(_RUNS, _needles(going) | {"stated": list(stated)}))
 
 
-def drop_observations(db: Connection, ids: Sequence[UUID]) -> None:
+def drop_observations(db: Connection, going: Sequence[MemoryRow]) -> None:
     """Delete the tool calls that were given these memories' words, or returned them."""
-    db.execute(_DROP_OBSERVATIONS, {"ids": list(ids)})
+    db.execute(_DROP_OBSERVATIONS, _needles(going))
+
+
+def quoted_words(memory: MemoryRow) -> str:
+    return memory.text.strip().rstrip(".!")
+
+
+def _needles(going: Sequence[MemoryRow]) -> dict[str, list[Any]]:
+    """Return what to look for in lower-case JSON, which may itself hold JSON as a string."""
+    needles = set()
+    for memory in going:
+        words = quoted_words(memory)
+        plain = json.dumps(words, ensure_ascii=False)[1:-1]
+        if len(memory.text) >= MIN_QUOTED:
+            forms = [plain, json.dumps(json.dumps(words)[1:-1])[1:-1]]
+        else:
+            forms = [f'"{plain}{end}"' for end in ("", ".", "!") if " " in words]
+        needles |= {(memory.realm, form.lower()) for form in forms if words}
+    return {"realms": [realm for realm, _ in needles], "needles": [form for _, form in needles]}
 
 
 def runs_matching(query: Query) -> ColumnElement[bool]:

@@ -38,7 +38,3 @@ def add(db: Connection, forgotten: Sequence[MemoryRow]) -> None:
 def find(db: Connection, realms: Sequence[str], wordings: Sequence[bytes]) -> list[TombstoneRow]:
     wanted = (among(TombstoneRow.realm, realms), among(TombstoneRow.wording, wordings))
     return fetch_all(db, TombstoneRow, select(TombstoneRow).where(*wanted))
-
-
-def covers(db: Connection, realm: str, wording: bytes, said_at: datetime) -> bool:
-    return any(tombstone.covers(said_at) for tombstone in find(db, [realm], [wording]))

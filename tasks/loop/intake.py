@@ -15,7 +15,7 @@ from antahkarana.models.runs import joined, progress, runs
 from antahkarana.models.runs.joined import KeyedRun
 from antahkarana.models.runs.progress import QueuedRun
 from antahkarana.models.runs.runs import RunRow
-from antahkarana.reading.masking.chat import storable_chat
+from antahkarana.reading.masking.chat import storable_chat, storable_metadata
 from antahkarana.utils.parsing import parse
 
 LONG_TEXT = 20_000
@@ -25,7 +25,9 @@ LONG_TEXT = 20_000
 def as_stored(request: Request) -> Request:
     """Return the request without what must not be stored. Call it outside a transaction."""
     text = storable_chat(request.text, by_assistant=is_by_assistant(request))
-    return request if text == request.text else request.model_copy(update={"text": text})
+    stored = {"text": text, "metadata": storable_metadata(request.metadata)}
+    is_changed = any(value != getattr(request, name) for name, value in stored.items())
+    return request.model_copy(update=stored) if is_changed else request
 
 
 def store_run(

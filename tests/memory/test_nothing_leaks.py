@@ -49,7 +49,7 @@ def test_an_import_puts_no_users_row_in_the_default_realm(mind, sql, realm):
         json.dumps([{"realm": realm, "text": "I keep bees."}, {"text": "I have lupus."}]),
     ):
         assert "no realm" in mind.import_file(file(rows)).problems[0].message
-    for column in ("user_id", "Customer ID"):
+    for column in ("user_id", "Customer ID", "email"):
         with pytest.raises(InvalidInput, match=f"--column realm={column}"):
             mind.import_file(file(f"{column},text\n7,I have lupus.\n8,I have gout.\n"))
     assert tables_holding(sql, "lupus") == []
@@ -111,7 +111,7 @@ def test_forgotten_words_stay_away_when_the_file_is_imported_again(mind, realm, 
 def test_no_table_holds_a_secret_whichever_way_the_chat_came(run, mind, sql, realm):
     secrets = [f"{uuid4().hex[:10]}Z9", "5555555555554444", f"ghp_{uuid4().hex}Ab12"]
     text = "I keep bees. DB_PASSWORD={} and the card is {}, or use {}".format(*secrets)
-    run(text)
+    run(text, metadata={"raw": text})
     run(text, action=action("refund", amount=500))
     mind.add_messages(chat(f"Also, {text}"), realm=realm)
     whatsapp = f"14/03/2024, 09:15 - Kim: Well, {text}\n14/03/2024, 09:16 - Jo: Noted, I will.\n"
@@ -199,3 +199,35 @@ def test_after_erase_no_table_holds_the_words_or_the_realms_name(alone, own_sql,
         NAMINGS[naming](alone, realm)
     alone.erase(realm)
     assert tables_holding(own_sql, word) == tables_holding(own_sql, realm) == []
+
+
+def test_forget_cuts_a_quote_out_of_another_memory_and_finds_short_or_escaped_copies(
+    mind, sql, realm
+):
+    word = uuid4().hex[:6]
+    said = [f"My locker code is {word}.", f"Code {word}", f"Mein Arzt heißt Dr. Ö{word}."]
+    going = mind.remember_many({"text": text, "realm": realm} for text in said)
+    mind.process_cognitive(f"As I said, my locker code is {word}. I like tea.", realm=realm)
+    for result in ({"note": said[1]}, json.dumps({"note": said[2]})):
+        mind.observe("notes", {}, result, realm=realm)
+    for memory in going:
+        mind.forget(memory.id)
+    assert tables_holding(sql, word) == []
+    assert mind.recall("tea", realm=realm)[0].text == "As I said, [forgotten] I like tea."
+
+
+def test_a_forgotten_chat_stays_away_under_another_name_or_with_another_action(mind, realm):
+    messages = chat("I keep bees.", "I have lupus.")
+    mind.add_messages(messages, realm=realm, session="s")
+    mind.forget_where(realm, session="s")
+    assert mind.add_messages(messages, realm=realm, session="renamed") == []
+    proposal = {"realm": realm, "session": "s", "action": action("add_note"), "inline": True}
+    mind.process_cognitive("I have lupus.", **proposal)
+    assert texts(mind, realm) == set()
+
+
+def test_a_user_may_say_forgotten_words_anew_turn_by_turn(mind, realm):
+    options = {"realm": realm, "session": "s"}
+    mind.forget(mind.add_messages(chat("I have lupus."), **options)[0].id)
+    for text in ("I keep bees.", "I have lupus."):
+        assert [new.text for new in mind.add_messages(chat(text), **options)] == [text]

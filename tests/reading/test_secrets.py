@@ -137,6 +137,21 @@ def test_a_key_is_masked_and_the_rest_is_kept(key):
         ("Authorization: Bearer {}", "abc123def456ghi"),
         ("My PIN is {}.", "4417"),
         ("cvv {}", "123"),
+        ("DB_PASSWORD_PROD={}", "S3cret99x"),
+        ("DB_PASSWORD2={}", "abc(123xyz"),
+        ("DB_PASSWORD={}", "<x9!kLm2"),
+        ("DB_PASSWORD={}", "ab'cd1234"),
+        ("**Password:** {}", "S3cret99x"),
+        ("password:\n{}", "Hunter22x"),
+        ("Password - {}", "Hunter22x"),
+        ("The wifi password's {}", "Hunter22"),
+        ("my new password will be {}", "Hunter22x"),
+        ("{} is my password", "Hunter22x"),
+        ("<password>{}</password>", "S3cret99"),
+        ("mysql -u root -p{}", "S3cret99"),
+        ("curl -u admin:{} localhost", "S3cret99"),
+        ("Order paid with {}", "4111111111111111"),
+        ("Visa-{}", "4242424242424242"),
     ],
 )
 def test_a_named_secret_is_masked(sentence, secret):
@@ -148,6 +163,8 @@ def test_a_named_secret_is_masked(sentence, secret):
     [
         "My secret: butter in the sauce, and I am allergic to nuts.",
         "The secret is patience.",
+        "My booking token: ABC123. Set PARTITION_KEY=customer_id and max_token=100000.",
+        "Use the pwd: /home/ana/project, and the index pk_customer_orders_2024_transactions.",
         "My password is wrong.",
         "My password is not working and my token is expired.",
         "The password is incorrect, it says.",
@@ -173,8 +190,17 @@ def test_masking_twice_changes_nothing(parts):
 
 @pytest.mark.parametrize(
     "reply",
-    ["<think>She may be lying.</think>\nDone.", "She may be lying.</think>Done.", "Done.<think>Hm"],
+    [
+        "<think>She may be lying.</think>\nDone.",
+        "She may be lying.</think>Done.",
+        "Done.<think>Hm</think>",
+    ],
 )
 def test_a_models_reasoning_is_not_what_it_said(reply):
     assert storable_chat(reply, by_assistant=True) == "Done."
     assert storable_chat(reply, by_assistant=False) == reply
+
+
+def test_a_tag_that_a_reply_only_mentions_takes_nothing_with_it():
+    reply = "Wrap it in a <think> tag. Your appointment is on 4 May."
+    assert storable_chat(reply, by_assistant=True) == reply

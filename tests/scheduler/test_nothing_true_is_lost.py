@@ -112,12 +112,14 @@ def test_the_operators_grace_period_deletes_with_an_audit_entry(mind, own_sql):
         ("I work as an analyst at Brightwater.", "Today was my last day at Brightwater."),
         ("My name is Samantha.", "From now on call me Sam."),
         ("I have a spaniel called Juno.", "Juno went to her new family this morning."),
+        ("I drive a Volvo.", "Sold it this afternoon."),
         ("I am allergic to kiwi.", "Scratch that, the test came back clear."),
     ],
 )
 def test_a_correction_lasts_as_long_as_the_fact_that_it_may_bear_on(mind, said):
-    passing = ["I have a haircut tomorrow", *(f"Crate {n} left dock {7 * n}" for n in (118, 53))]
-    for text in (*said, "The bus is stuck in traffic.", *passing):
+    passing = ["I have a haircut tomorrow", "Pallet 3 was moved to bay 9"]
+    passing += [*(f"Crate {n} left dock {7 * n}" for n in (118, 53))]
+    for text in (*said, "The lift is slow.", *passing):
         say(mind, text)
     for days in (400, 800, 4_000):
         night(mind, days)

@@ -13,9 +13,10 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.gate.verdict import by_mode
 from antahkarana.memory import lifecycle
 from antahkarana.memory.write.drafts import Draft, embedded_ends
+from antahkarana.memory.write.resending import is_forgotten_resend
 from antahkarana.memory.write.sifting import echoed_memory
 from antahkarana.models.db.base import Values
-from antahkarana.models.memory import memories, search_index, tombstones
+from antahkarana.models.memory import memories, search_index
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.runs import runs
 from antahkarana.models.runs.runs import ContentRow
@@ -83,9 +84,7 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
                 return DuplicateCheck(repeats=str(memory.id), resent=True)
             if _is_restated(memory, note) and not lifecycle.is_superseded(memory, run.now):
                 return DuplicateCheck(repeats=str(memory.id))
-        if note.occurred_at and tombstones.covers(db, note.realm, draft.wording, note.occurred_at):
-            return DuplicateCheck(resent=True)
-        return DuplicateCheck()
+        return DuplicateCheck(resent=is_forgotten_resend(db, draft))
 
     def decide(self, run: Run, inputs: DuplicateCheck) -> Promotion:
         status = "not_promoted"

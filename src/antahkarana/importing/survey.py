@@ -10,7 +10,8 @@ from antahkarana.importing.repeats import Repeats
 from antahkarana.importing.rows import Row, normalize
 
 _OWNER = re.compile(
-    r"(user|customer|tenant|client|account|member|patient|owner)(id|name|email)?|uid"
+    r"(user|customer|tenant|client|account|member|patient|owner|employee|student|person)"
+    r"(id|name|email)?|uid|email"
 )
 """The usual names of a column that says whose row it is."""
 

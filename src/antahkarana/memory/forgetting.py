@@ -1,6 +1,8 @@
 """Forgetting on request. The words go from every table, with the runs that brought them."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from sqlalchemy import Connection
@@ -10,38 +12,65 @@ from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.memory import Query
 from antahkarana.contracts.names import Status
 from antahkarana.memory import lifecycle
+from antahkarana.memory.write.writing import rewrite
 from antahkarana.models.admin import keys, outbox
 from antahkarana.models.audit import audit
 from antahkarana.models.db import erasure
 from antahkarana.models.gate import asks, charges, halts, ledger, reservations, votes
 from antahkarana.models.memory import copies, editing, links, memories, search_index, tombstones
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs import endings, impressions, runs
 from antahkarana.models.store import store_items
 
 BATCH = 2_000
 RUNS_BATCH = 200
 ERASED = "It was erased."
+CUT = "[forgotten]"
+_STATEMENT_END = r'(?:[.!]+(?!\w)|(?=[,;"”)\n]|$))'
 
 
 def forget(db: Connection, ids: Sequence[UUID]) -> int:
     """Delete memories with every copy of their words, and return how many memories went."""
-    ids, run_ids = reach(db, ids)
+    going, quoting, run_ids = reach(db, ids)
+    ids = [memory.id for memory in going]
     _blank(db, runs.lock_matching(db, runs.with_ids(run_ids), None))
-    copies.drop_observations(db, ids)
-    going = list(memories.by_id(db, ids).values())
-    tombstones.add(db, going)
+    copies.drop_observations(db, going)
+    tombstones.add(db, [*going, *(memory for memory, _ in quoting)])
+    for memory, text in quoting:
+        rewrite(db, memory, text)
     if count := delete(db, ids):
         facts = {"memories": count, "runs": run_ids}
         audit.add(db, EntryKind.FORGET, realm=going[0].realm, facts=facts)
     return count
 
 
-def reach(db: Connection, ids: Sequence[UUID]) -> tuple[list[UUID], list[UUID]]:
-    """The memories that `forget` deletes, and the runs that it blanks."""
-    going = links.with_derived(db, [*ids, *copies.other_memories(db, ids)])
+class Reach(NamedTuple):
+    going: list[MemoryRow]
+    quoting: list[tuple[MemoryRow, str]]
+    """The memories that quote one of those, each with what is left of its text."""
+    run_ids: list[UUID]
+
+
+def reach(db: Connection, ids: Sequence[UUID]) -> Reach:
+    """Return the memories that `forget` deletes or cuts, and the runs that it blanks."""
+    ids = links.with_derived(db, [*ids, *copies.other_memories(db, ids)])
+    going = list(memories.by_id(db, ids).values())
+    quoting = [
+        (memory, text)
+        for memory in memories.by_id(db, copies.quoting(db, going)).values()
+        if (text := _without_quotes(memory.text, going)) not in (memory.text, CUT)
+    ]
     # The runs that stated a version's words refer to the memory that has since been revised.
-    stated = [*going, *(memory.id for memory in editing.revised_from(db, going))]
-    return going, copies.runs(db, going, stated)
+    changed = [*editing.revised_from(db, ids), *(memory for memory, _ in quoting)]
+    return Reach(going, quoting, copies.runs(db, going, [*ids, *(row.id for row in changed)]))
+
+
+def _without_quotes(text: str, going: Sequence[MemoryRow]) -> str:
+    """Cut out each whole statement. One that runs on, as into "and shellfish", is another."""
+    for memory in (memory for memory in going if len(memory.text) >= copies.MIN_QUOTED):
+        quote = rf"(?<!\w){re.escape(copies.quoted_words(memory))}{_STATEMENT_END}"
+        text = re.sub(quote, CUT, text, flags=re.IGNORECASE)
+    return text
 
 
 def forget_some_runs(db: Connection, query: Query) -> bool:

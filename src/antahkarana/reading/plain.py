@@ -65,6 +65,8 @@ class Reading:
     is_bare = False
     """It has only interjections, as "Ok, thanks!" has."""
     is_negated = False
+    points_back = False
+    """It has a pronoun that may stand for something said before."""
     mentions_time = False
     first_person = 0
     second_person = 0

@@ -100,9 +100,8 @@ class BrowsingService:
 
     def loss(self, memory_id: UUID) -> Loss:
         with self.runtime.memory.begin() as (db, policy):
-            ids, run_ids = forgetting.reach(db, [memory_id])
-            going = [as_memory(row, policy) for row in memories.by_id(db, ids).values()]
-            return Loss(going, listing.runs_by_id(db, run_ids))
+            going, _, run_ids = forgetting.reach(db, [memory_id])
+            return Loss([as_memory(row, policy) for row in going], listing.runs_by_id(db, run_ids))
 
     def limits(self, realm: str | None) -> list[LimitUse]:
         with self.runtime.database.begin() as db:

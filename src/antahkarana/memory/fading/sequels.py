@@ -11,7 +11,6 @@ from antahkarana.memory import lifecycle
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import matrix
 from antahkarana.memory.speakers import is_assistant
-from antahkarana.memory.write.linking import RECENT
 from antahkarana.models.db.database import Database
 from antahkarana.models.memory import links, maintenance
 from antahkarana.models.memory.memories import MemoryRow
@@ -23,7 +22,7 @@ RELATED = 0.4
 MAX_COMPARED = 10_000
 MAX_SENTENCES = 8
 TURNS_BACK = 2
-"""A denial that names nothing, such as "No, it isn't", refers to one of this many turns."""
+"""What names nothing, such as "Sold it" or "No, I'm not", refers to one of this many turns."""
 
 
 def find_sequels(
@@ -43,6 +42,7 @@ def find_sequels(
         return []
     vectors = matrix([row.vector for row in staying])
     rivals = {(edge.seed, edge.other) for edge in edges if edge.kind == Link.RIVAL}
+    orders = list(map(lifecycle.statement_order, candidates))
 
     def is_sequel(memory: MemoryRow) -> bool:
         reading = read(memory.text)
@@ -51,13 +51,13 @@ def find_sequels(
         positions = {staying[n].position for n in earlier}
         if any((memory.position, position) in rivals for position in positions):
             return True
-        follows = any(memory.position - back in positions for back in range(1, TURNS_BACK + 1))
-        if follows and reading.is_negated:
-            return True
         if not earlier:
             return False
-        is_soon_after = memory.stated_at - max(staying[n].stated_at for n in earlier) < RECENT
-        if is_soon_after and reading.revises:
+        latest = max((staying[n].stated_at, staying[n].position) for n in earlier)
+        follows = sum(latest < other <= order for other in orders) <= TURNS_BACK or any(
+            memory.position - back in positions for back in range(1, TURNS_BACK + 1)
+        )
+        if follows and (reading.is_negated or reading.points_back or reading.revises):
             return True
         sentences = [opening(each.text) for each in reading.sentences[:MAX_SENTENCES]]
         own = np.stack([embedding.vector for embedding in encoder.embed(sentences)])

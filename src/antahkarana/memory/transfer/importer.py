@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Kind, Note
+from antahkarana.contracts.memory import Note
 from antahkarana.contracts.transfer import (
     ExportState,
     ImportOptions,
@@ -26,8 +26,7 @@ from antahkarana.memory.write.drafts import Draft, batches, embedded
 from antahkarana.models.memory import editing, links, memories, tombstones, triplets
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.memory.triplets import TripletRow
-from antahkarana.reading.masking.chat import storable_chat
-from antahkarana.reading.masking.secrets import mask_secrets
+from antahkarana.reading.masking.chat import storable_chat, storable_metadata
 from antahkarana.reading.reader import caching_reader
 
 BATCH = 128
@@ -105,12 +104,12 @@ class _Tally:
 
 
 def _without_secrets(entry: Entry) -> Entry:
-    """Treat a chat's message as the loop does. Its title may repeat its first words."""
+    """Treat a chat's message as the loop does."""
     note = entry.note
-    if not (entry.is_chat or (note.kind is Kind.EPISODE and note.speaker and not entry.kept)):
+    if not (entry.is_chat or ((note.speaker or "role" in note.metadata) and not entry.kept)):
         return entry
     text = storable_chat(note.text, by_assistant=is_assistant(note.speaker))
-    metadata = {k: mask_secrets(v) if isinstance(v, str) else v for k, v in note.metadata.items()}
+    metadata = storable_metadata(note.metadata)
     if (text, metadata) == (note.text, note.metadata):
         return entry
     return replace(entry, note=note.model_copy(update={"text": text, "metadata": metadata}))

@@ -14,10 +14,8 @@ from antahkarana.memory import forgetting, lifecycle
 from antahkarana.memory.belief import Belief
 from antahkarana.memory.rows import as_memory, load_memory
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.write import linking
 from antahkarana.memory.write.drafts import Draft, draft_of, embedded
-from antahkarana.memory.write.traits import traits
-from antahkarana.memory.write.writing import pending_jobs
+from antahkarana.memory.write.writing import pending_jobs, text_columns
 from antahkarana.models.db.base import clock
 from antahkarana.models.memory import editing, links, memories
 from antahkarana.models.memory.memories import MemoryRow
@@ -124,13 +122,9 @@ def _revise(
     metadata = memory.user_metadata
     if editing.remove_triplet(db, memory):
         metadata = {key: item for key, item in metadata.items() if key not in Triplet.model_fields}
-    text = draft.note.text
     changes = {
         **Belief().observe(policy.trust(memory.provenance)).as_values(),
-        MemoryRow.text: text,
-        MemoryRow.wording: draft.wording,
-        MemoryRow.traits: traits(text),
-        MemoryRow.names: linking.name_ids(text),
+        **text_columns(draft),
         MemoryRow.user_metadata: metadata,
         MemoryRow.lasting: True,
         MemoryRow.form: Form.STATEMENT,

@@ -10,7 +10,7 @@ from enum import Enum, auto
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Form
+from antahkarana.contracts.memory import Form, Origin
 from antahkarana.memory import lifecycle
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.memory.write.drafts import Draft
@@ -37,18 +37,20 @@ def tell_old_from_new(db: Connection, drafts: Sequence[Draft]) -> list[Standing]
     for tombstone in tombstones.find(db, [note.realm], [draft.wording for draft in drafts]):
         forgotten[tombstone.wording].append(tombstone)
 
+    users = [draft for draft in drafts if not is_assistant(draft.note.speaker)]
+
     def is_forgotten(draft: Draft) -> bool:
+        """One turn in another session is new. Several are a chat that is being sent again."""
         said_at = draft.note.occurred_at
         return any(
             tombstone.covers(said_at)
             if said_at
-            else note.session is None or tombstone.session in sessions
+            else note.session is None or len(users) > 1 or tombstone.session in sessions
             for tombstone in forgotten[draft.wording]
         )
 
     latest = memories.last_said_by_user(db, note.realm, note.session)
     end = _end_of_known(drafts, latest, forgotten)
-    users = [draft for draft in drafts if not is_assistant(draft.note.speaker)]
     is_one_turn = len(users) == 1 and (
         latest.wording != users[0].wording
         if latest
@@ -60,13 +62,27 @@ def tell_old_from_new(db: Connection, drafts: Sequence[Draft]) -> list[Standing]
         may_restate = not (draft.note.occurred_at or is_assistant(draft.note.speaker))
         if may_restate and end is not None and place > end:
             return Standing.RESTATED
-        if known[place] is None and is_forgotten(draft):
+        tombstones_of = forgotten[draft.wording]
+        has_moved_on = latest and all(row.stated_at < latest.stated_at for row in tombstones_of)
+        is_said_anew = may_restate and is_one_turn and has_moved_on
+        if known[place] is None and is_forgotten(draft) and not is_said_anew:
             return Standing.FORGOTTEN
         if may_restate and (is_one_turn or starts_session):
             return Standing.RESTATED
         return Standing.STORED if known[place] else Standing.NEW
 
     return [standing(place, draft) for place, draft in enumerate(drafts)]
+
+
+def is_forgotten_resend(db: Connection, draft: Draft) -> bool:
+    """Whether a run's message is a forgotten one, known by its time, or sent with a new action."""
+    note = draft.note
+    if not (note.occurred_at or (note.session and draft.origin is Origin.PROPOSAL)):
+        return False
+    return any(
+        row.covers(note.occurred_at) if note.occurred_at else row.session == note.session
+        for row in tombstones.find(db, [note.realm], [draft.wording])
+    )
 
 
 def stored_as(db: Connection, draft: Draft) -> MemoryRow | None:

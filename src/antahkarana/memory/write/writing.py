@@ -20,6 +20,7 @@ from antahkarana.models.db.base import Values, clock
 from antahkarana.models.memory import memories, memory_keys, search, search_index
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.memory.search_index import NewPassage
+from antahkarana.policy.rulebook import NO_POLICY
 
 SHORTENED_LENGTHS = range(401, 50_001)
 """The lengths of text that get a short form. That of a longer one would not be short."""
@@ -120,9 +121,7 @@ class Writer:
             **_columns(dict(draft.kept or ())),
             MemoryRow.pending_jobs: pending_jobs(draft),
             MemoryRow.provenance: note.source.provenance,
-            MemoryRow.traits: traits(note.text),
-            MemoryRow.names: linking.name_ids(note.text),
-            MemoryRow.wording: draft.wording,
+            **text_columns(draft),
             MemoryRow.digest: draft.digest,
         }
         if not values.get(MemoryRow.superseded_at):
@@ -168,6 +167,29 @@ class Writer:
         if link:
             partition = self._partitions[realms[0]]
             linking.link(self._db, memory, draft, partition, usable.get(0))
+
+
+def text_columns(draft: Draft) -> Values:
+    """Return a memory's text, and the columns that are read from it."""
+    text = draft.note.text
+    return {
+        MemoryRow.text: text,
+        MemoryRow.wording: draft.wording,
+        MemoryRow.traits: traits(text),
+        MemoryRow.names: linking.name_ids(text),
+    }
+
+
+def rewrite(db: Connection, memory: MemoryRow, text: str) -> None:
+    """Replace a memory's text, and keep no version. The embedding cycle makes its new vectors."""
+    draft = draft_of(memory, text)
+    writer = Writer(db, [draft], NO_POLICY, model=None)
+    search_index.clear(db, [memory.position])
+    # Its digest changes too, in case another memory is left with the same text.
+    changes: Values = {MemoryRow.short_form: None, MemoryRow.digest: memory.id.bytes}
+    memory = memories.change(db, memory.id, {**text_columns(draft), **changes})
+    if not memory.faded_at:
+        writer.index(memory, draft, link=False)
 
 
 def pending_jobs(draft: Draft) -> int:

@@ -45,6 +45,7 @@ _ASKS_ASSISTANT = re.compile(
 _AMOUNT = re.compile(
     r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|once|twice|few)\b", re.I
 )
+_POINTS_BACK = re.compile(r"\b(?:he|she|they|him|her|them|(?<=\w )it(?!['’]s| is))\b", re.I)
 _ADDRESSEE = re.compile(r"\b((?i:thanks|thank you|bye|hi|hey|hello)),? [A-Z][a-z]+(?=[,.!]|$)")
 _REPORTING = frozenset(
     terms("said told mentioned remember recall earlier yes sure noted ok okay got")
@@ -61,6 +62,10 @@ class EnglishReading(Reading):
     @cached_property
     def is_negated(self) -> bool:
         return is_negated(self.text)
+
+    @cached_property
+    def points_back(self) -> bool:
+        return bool(_POINTS_BACK.search(self.text))
 
     @cached_property
     def mentions_time(self) -> bool:

@@ -7,7 +7,9 @@ LABEL_REACH = 40
 """How many characters before a number may say what it is."""
 
 _GAP = "[ .\xa0\u2009\u202f\u2013-]"
-_DIGIT_GROUPS = re.compile(rf"(?<![\w+/-])(?<!\d\.)\d{{3,19}}+(?:{_GAP}{{1,3}}\d{{1,19}}+){{0,11}}")
+_DIGIT_GROUPS = re.compile(
+    rf"(?<![\w+])(?<![\dA-Z][/-])(?<!\d\.)\d{{3,19}}+(?:{_GAP}{{1,3}}\d{{1,19}}+){{0,11}}"
+)
 _IBAN = re.compile(r"\b[A-Za-z]{2}\d\d(?: ?[A-Za-z\d]{4}){2,7}(?: ?[A-Za-z\d]{1,3})?\b")
 # The prefixes that the card networks issue, each with the lengths of its numbers.
 _ISSUED = re.compile(
@@ -23,6 +25,7 @@ _LABEL = re.compile(
     r"|account|phone|tel|id)(?![a-z])",
     re.IGNORECASE,
 )
+_AFTER_LABEL = re.compile(r"(?:[\W_]|number|num|no|nr|id|code|is|was)*", re.IGNORECASE)
 
 
 def find_cards(text: str) -> Iterator[tuple[int, int]]:
@@ -58,8 +61,13 @@ def _is_card(groups: list[str], labels: list[re.Match[str]]) -> bool:
         return False
     if labels and labels[-1]["card"]:  # a mistyped number is as secret as the right one
         return _passes_luhn(digits) or (len(digits) == 16 and bool(_ISSUED.fullmatch(digits)))
-    is_other_number = bool(labels) and not is_printed
+    is_other_number = not is_printed and bool(labels and _names_it(labels[-1]))
     return not is_other_number and bool(_ISSUED.fullmatch(digits)) and _passes_luhn(digits)
+
+
+def _names_it(label: re.Match[str]) -> bool:
+    """Whether a label stands right before the number: as in "order no. 4…"."""
+    return bool(_AFTER_LABEL.fullmatch(label.string, label.end(), label.endpos))
 
 
 def _is_in_iban(text: str, place: int) -> bool:

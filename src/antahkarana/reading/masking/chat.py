@@ -1,6 +1,8 @@
 """What is taken out of a chat message before it is stored anywhere."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from antahkarana.reading.masking.secrets import mask_secrets
 
@@ -10,7 +12,7 @@ NOTHING = "…"
 _CONTEXT_BLOCK = re.compile(r"\[Antahkarana\](?:[^\[]++|\[(?!/?Antahkarana\]))*+\[/Antahkarana\]")
 # A cut-off reply never closes the tag, and some chat templates open it in the prompt.
 _REASONING = re.compile(
-    r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>", re.DOTALL | re.I
+    r"<(think|thinking|reasoning)>.*?</\1>|\A\s*<think>.*|\A(?:(?!<think>).)*?</think>", re.S | re.I
 )
 
 
@@ -19,3 +21,8 @@ def storable_chat(text: str, *, by_assistant: bool) -> str:
     that it quotes, and a model's reasoning."""
     said = _CONTEXT_BLOCK.sub("", _REASONING.sub("", text) if by_assistant else text)
     return mask_secrets(text if said == text else said.strip() or NOTHING)
+
+
+def storable_metadata(metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a message's metadata with its secrets masked. A title may repeat the message."""
+    return {k: mask_secrets(v) if isinstance(v, str) else v for k, v in metadata.items()}

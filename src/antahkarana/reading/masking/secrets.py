@@ -20,8 +20,9 @@ _KEY = re.compile(
     r"""-----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY[A-Z ]{0,6}-----
         (?:[\w\s+/=:,\\]|-(?!----))*+(?:-----END\ [A-Z ]{0,50}-----)?
     | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b
-    | \bAIza[\w-]{35}
-    | (?<![\w/-])(?:[spr]k|gh[pousr]|github_pat|glpat|xox[abeprs]|xapp|hf|whsec|npm|pypi|gsk|xai
+    | \bAIza[\w-]{35} | \bya29\.[\w.-]{20,}+
+    | (?<![\w/-])(?:sk|[pr]k(?=_live|_test)|key(?=-[\da-f]{32})|gh[pousr]
+                  |github_pat|glpat|xox[abeprs]|xapp|hf|whsec|npm|pypi|gsk|xai
                   |shpat|dop_v1|r8)[-_](?=[\w-]{0,80}[\dA-Z])(?=[\w-]{0,40}[^\W_]{10})[\w-]{16,}+
     | \bSG\.[\w-]{16,64}\.[\w-]{16,}+
     | \b\d{8,10}:AA[\w-]{30,}+
@@ -34,21 +35,29 @@ _KEY = re.compile(
 _PASSWORD = re.compile(
     r"""://[^\s/:@]{0,100}:([^\s/]{1,200})@
     | \b(?:pin|cvv2?|cvc|passcode)(?:\ code|\ number)?(?:\ is:?|\ ?[:=])?\ ?(?<!\bpin\ )(\d{3,8})\b
-    | \bpin\ (\d{4,6})\b""",
+    | \bpin\ (\d{4,6})\b
+    | <password>([^<]{1,200})</ | \bmysql\b[^\n]{0,80}\ -p(\S{1,200})
+    | \bcurl\b[^\n]{0,200}\ (?:-u|--user)\ ["']?[^\s:]{1,80}:([^\s"']{1,200})
+    | (?<!\S)(?=\S{0,40}\d)(\S{6,64})\ is\ (?:my|the|our)\ (?:\w{1,20}\ )?password\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NAMED = re.compile(
     r"""(?:(?P<password>pass(?:word|wort|wd|phrase)|(?<![a-z])pwd?|(?<=_)pass|contraseña|senha
                         |mot\ de\ passe)
        | secret(?:[_-]?key(?:_base)?)? | token | (?:api|access|private|account)[\ _-]?key
-       | (?-i:(?<=[A-Z]_)KEY))(?![a-z])
-    (?:["']?(?P<assigned>\ {0,3}=>?(?!=)|\ ?:)\ {0,3}
-      | (?:\ (?:for|to|of|on|at)(?:\ [\w.@'-]{1,40}){1,4}?)?\ (?:is|was|ist|es|est|é)(?:\ now)?:?\s
+       | (?-i:(?<=[A-Z]_)KEY))(?![a-z]) (?-i:(?<=[A-Z])[A-Z\d_]{1,30}(?=\ ?=))?
+    (?:["'*]{0,2}(?P<assigned>\ {0,3}=>?(?!=)|\ ?:|\ -(?=\ ))(?:\*\*(?=\s))?(?:\ {0,3}|\r?\n)
+      | (?:\ (?:for|to|of|on|at)(?:\ [\w.@'-]{1,40}){1,4}?)?
+        (?:['’]s|\ (?:is|was|will\ be|ist|es|est|é))(?:\ now)?:?\s
       | (?P<bare>\ (?:to\ )?))
-    (?=(?P<quote>["'`“‘])(?P<quoted>[^"'`”’\n]{1,200})["'`”’] | (?P<word>[^\s"'`]{1,500}))""",
+    (?=(?P<quote>["'`“‘])(?P<quoted>[^"'`”’\n]{1,200})["'`”’]
+       | (?P<word>(?:[^\s"'`]|\b'\b){1,500}))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CODE = re.compile(r"\$\{|\$[A-Z_]+$|[{<\[]|[\w.]+[(\[]|(?i:none|null|true|false|str|string)$")
+_CODE = re.compile(
+    r"\$\{|\$[A-Z_]+$|[{\[]|<[\w -]+>?$|[\w.]+(?:\[|\((?!\d))|/[a-z]+/"
+    r"|(?i:none|null|true|false|str|string)$"
+)
 """A reference to a secret, or its type, and not the secret itself."""
 _STRONG = re.compile(r"(?=.*[^\W\d_]).*[\d_!@#$%*^+=]|.+[a-z][A-Z]|\d{6}")
 _CLAUSE_END = re.compile(r"[.,;!)]| *(?:$|\n)| (?:and|but|btw|so|if|by)\b")
@@ -108,7 +117,11 @@ def _named_value(match: re.Match[str]) -> Secret | None:
         return None
     is_strong = len(value) >= 6 and bool(_STRONG.match(value))
     if not match["password"]:
-        is_secret = (is_strong and not match["bare"]) or (is_setting and len(value) >= 6)
+        # A token or a key may also be a count, a column or a booking's code.
+        is_mixed = bool(re.search(r"[^\W\d].*\d|\d.*[^\W\d]", value)) or len(value) >= 24
+        is_named = bool(re.match("secret|api|access|private", match[0], re.IGNORECASE))
+        is_set = is_setting and len(value) >= 6 and (is_named or is_mixed)
+        is_secret = is_set or (is_strong and not match["bare"] and (is_named or len(value) >= 12))
     elif match["bare"]:
         is_secret = is_strong and bool(re.search(r"[^\W\d].*\d|\d.*[^\W\d]", value))
     else:
