@@ -33,10 +33,11 @@ REFERENCE = Path(__file__).parent / "reference"
 REGION = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 INTERNAL = re.compile(
     r"\._(?!_init__)|\.(fingerprint|likeness)$|Job\.__init__|Objection\.(key|basis)$"
-    r"|Impression\.(impulse|round|elapsed_ms)$"
+    r"|Impression\.(impulse|round|elapsed_ms)$|Action\.(argument_types|resume_error)$"
+    r"|\.(database|policy_cache|encoder)$"
 )
 """The members that the reference leaves out, since they are no part of the promise."""
-OPTIONS = {"RunOptions": Request, "NoteOptions": Note, "Filters": Query, "ForgetFilters": Query}
+OPTIONS = {"RunOptions": Request, "NoteOptions": Note, "Filters": Query}
 """Keyword options, and the class whose fields say what they mean."""
 FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 MAX_SIGNATURE = 88
@@ -55,7 +56,10 @@ def pages():
 def client():
     parts = [_class(Antahkarana, 2, inherited=False)]
     for subject in _bases(Antahkarana)[1:]:
-        if methods := _methods([subject], 3):
+        methods = _methods([subject], 3)
+        if subject.__module__ == Antahkarana.__module__:
+            parts += methods
+        elif methods:
             title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", subject.__name__).capitalize()
             parts += [f"## {title}", _prose(_node(subject)), *methods]
     parts += ["## `AsyncAntahkarana`", _prose(_node(AsyncAntahkarana)), _class(Job, 2)]
@@ -165,7 +169,14 @@ def _definitions(module):
 
 
 def _node(value):
-    return _definitions(value.__module__)[value.__name__]
+    """Return a definition's syntax. A TypedDict that was made by a call gets a class's."""
+    if node := _definitions(value.__module__).get(value.__name__):
+        return node
+    fields = [
+        ast.AnnAssign(ast.Name(key), ast.parse(_type_name(hint), mode="eval").body, simple=1)
+        for key, hint in value.__annotations__.items()
+    ]
+    return ast.ClassDef(name=value.__name__, bases=[], body=fields)
 
 
 def _members(classes):
@@ -202,10 +213,14 @@ def _classes_named_by(value):
             for name in ast.walk(hint):
                 if isinstance(name, ast.Name):
                     yield from _classes_in(_scope(owner).get(name.id))
+                elif isinstance(name, ast.Attribute):
+                    module = _scope(owner).get(ast.unparse(name.value))
+                    if inspect.ismodule(module):
+                        yield from _classes_in(getattr(module, name.attr))
 
 
 def _classes_in(hint):
-    if _is_ours(hint):
+    if _is_ours(hint) and not hint.__module__.startswith("antahkarana.models."):
         yield hint
     for argument in get_args(hint):
         yield from _classes_in(argument)
@@ -222,6 +237,10 @@ class _Resolved(ast.NodeTransformer):
         if type(value) in (str, int, float):
             return ast.Constant(value)
         return ast.Name(_type_name(value)) if get_args(value) else node
+
+    def visit_Attribute(self, node):
+        module = self.scope.get(ast.unparse(node.value))
+        return ast.Name(node.attr) if inspect.ismodule(module) else node
 
     def visit_Subscript(self, node):
         if ast.unparse(node.value) == "Annotated":
