@@ -1,12 +1,13 @@
 """The cycles and memory's health, as the client shows them."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection
 
 from antahkarana.contracts.health import Change, MemoryHealth
+from antahkarana.contracts.views import CycleState, Introspection
 from antahkarana.models.admin import cycles
 from antahkarana.models.admin.cycles import CycleRow
 from antahkarana.models.db.base import clock
@@ -20,7 +21,7 @@ from antahkarana.tasks.runtime import Runtime
 class CycleService:
     runtime: Runtime
 
-    def cycles(self, realm: str | None) -> list[dict[str, Any]]:
+    def cycles(self, realm: str | None) -> list[CycleState]:
         with self.runtime.database.begin() as db:
             latest = cycles.latest(db)
             return [
@@ -42,10 +43,11 @@ class CycleService:
             tuning = self.runtime.policy_cache.current(db).tuning
             return health.measure_health(db, realm, tuning, clock(db))
 
-    def introspect(self, realm: str | None) -> dict[str, Any]:
+    def introspect(self, realm: str | None) -> Introspection:
         with self.runtime.database.begin() as db:
             tuning = self.runtime.policy_cache.current(db).tuning
-            return dict(to_jsonable_python(health.introspect(db, realm, tuning, clock(db))))
+            views = health.introspect(db, realm, tuning, clock(db))
+        return cast(Introspection, to_jsonable_python(views))
 
 
 def _report(db: Connection, row: CycleRow, realm: str | None) -> Any:

@@ -21,8 +21,7 @@ from antahkarana.contracts.names import LayerID, Status, Strategy
 if TYPE_CHECKING:
     from antahkarana.audit.verify import verify_audit
     from antahkarana.client.aio import AsyncAntahkarana
-    from antahkarana.client.mind import Antahkarana
-    from antahkarana.client.runs import Job
+    from antahkarana.client.mind import Antahkarana, Job
     from antahkarana.contracts.memory import Memory, Recalled
     from antahkarana.contracts.result import CognitiveResult
     from antahkarana.contracts.signals import Impression
@@ -58,7 +57,7 @@ _HOMES = {
     "AsyncAntahkarana": "client.aio",
     "CognitiveResult": "contracts.result",
     "Impression": "contracts.signals",
-    "Job": "client.runs",
+    "Job": "client.mind",
     "Memory": "contracts.memory",
     "Recalled": "contracts.memory",
     "verify_audit": "audit.verify",

@@ -1,4 +1,4 @@
-"""The public surface, as one line for each thing that a program can rely on.
+"""The public surface: one line for each thing that the user docs show, and no internals.
 
 python -m tests.promises.surface    # adds what is new to surface.txt, and removes nothing
 """
@@ -16,27 +16,48 @@ from typing import Unpack, get_args, get_origin, get_type_hints, is_typeddict
 from pydantic import BaseModel
 from typer.main import get_command
 
-from antahkarana import Antahkarana
+from antahkarana import Antahkarana, AsyncAntahkarana
 from antahkarana.cli.app import app
+from antahkarana.client.mind import SharedCalls
 from antahkarana.contracts.access import Event
 from antahkarana.contracts.memory import Note
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import Request
-from antahkarana.contracts.transfer import ExportState
 from antahkarana.contracts.tuning import Tuning, knobs
 from antahkarana.mcp.server import Tools, build_server
+from antahkarana.testing import plugin
 from antahkarana.web import create_app
 from tests.support import ROOT
 
 PINNED = Path(__file__).with_name("surface.txt")
-MODULES = ("antahkarana", "antahkarana.controller", "antahkarana.web")
-
-STORED = (Policy, Tuning, Event, ExportState, Note, Request)
+MODULES = (
+    "antahkarana",
+    "antahkarana.controller",
+    "antahkarana.integrations",
+    "antahkarana.integrations.langchain",
+    "antahkarana.integrations.openai_agents",
+    "antahkarana.integrations.pydantic_ai",
+    "antahkarana.web",
+)
+FRAMEWORKS = ("langchain", "langgraph", "pydantic_ai")
+"""An adapter's hooks are its framework's to name."""
+STORED = (Policy, Tuning, Event, Note, Request)
+NAMED_TUNING = """
+    advice_seconds answer_confidence audit_retention_days autotune batch_size confidence_shift
+    context_chars context_memories disabled fade_below grace_days lease_seconds max_attempts
+    max_effort max_in_flight max_oscillations max_waiting nightly_advice nightly_hour nightly_zone
+    realm_runs_per_minute retention_days tokens_per_day
+"""
+"""The tuning's fields that the docs name. A release may drop any other."""
 INTERNAL = re.compile(
     r"Impulse\.|Impression\.(impulse|round|elapsed_ms)|Objection\.(key|basis)|\.fingerprint"
-    r"|\.likeness|Job\.__init__"
+    r"|\.likeness|Action\.(argument_types|resume_error)|Seams\."
+    r"|(Job|Calls|StoreService|Claimed|Held|Refused|Repeated)\.__init__"
+    r"|Capability\.__init__\((id|description|defer_loading)="
+    r"|(Calls|StoreService)\.(database|policy_cache|encoder)"
+    rf"|Tuning\.(?!({'|'.join(NAMED_TUNING.split())})\b)"
 )
-"""What can be reached through a public value, and is documented as no promise."""
+"""What can be reached through a public value, and is no promise."""
 
 
 def surface() -> set[str]:
@@ -49,8 +70,15 @@ def surface() -> set[str]:
             *routes(create_app(mind).openapi()),
             *tools(mind),
             *variables(),
+            *(f"pytest {name}" for name in vars(plugin) if name.startswith("antahkarana_")),
         }
-    return {line for line in lines if not INTERNAL.search(line)}
+    # A value that both the client and the API give is listed once.
+    twins = {
+        line.partition(" = ")[0].replace("python ", "http ", 1)
+        for line in lines
+        if line.startswith("python ")
+    }
+    return {line for line in lines - twins if not INTERNAL.search(line)}
 
 
 class Python:
@@ -68,13 +96,16 @@ class Python:
     def types(self, hint) -> Iterator[str]:
         for inner in get_args(hint):
             yield from self.types(inner)
-        is_own_class = inspect.isclass(hint) and hint.__module__.startswith("antahkarana.")
+        is_own_class = inspect.isclass(hint) and re.match(
+            r"antahkarana\.(?!models)", hint.__module__
+        )
         if is_own_class and hint not in self._seen:
             self._seen.add(hint)
             yield from self._members(hint)
 
     def _members(self, kind: type) -> Iterator[str]:
         name = kind.__name__
+        frameworks = [base for base in kind.__mro__ if base.__module__.startswith(FRAMEWORKS)]
         if issubclass(kind, Enum):
             yield from (f"python {name}.{member.name} = {member.value!r}" for member in kind)
             return
@@ -88,21 +119,19 @@ class Python:
                 yield f"python {name}.{field}" + f" = {info.default}" * plain
                 yield from self.types(info.annotation)
         else:
-            fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-            for field in {
-                *(field.name for field in fields),
-                *vars(kind).get("__annotations__", ()),
-            }:
+            is_inherited = dataclasses.is_dataclass(kind) and not frameworks
+            fields = [field.name for field in dataclasses.fields(kind)] if is_inherited else []
+            for field in {*fields, *vars(kind).get("__annotations__", ())}:
                 yield from [f"python {name}.{field}"] * (not field.startswith("_"))
         for member, value in inspect.getmembers_static(kind):
             function = getattr(value, "__func__", None) or getattr(value, "fget", value)
             own = inspect.isfunction(function) and function.__module__.startswith("antahkarana.")
             made = member == "__init__" and not issubclass(kind, Exception)
-            if own and (made or not member.startswith("_")):
-                # An awaitable twin has the arguments of the call that it wraps.
-                wraps = hasattr(function, "__wrapped__")
-                call = self._call(f"{name}.{member}", function)
-                yield from [next(call)] if wraps else call
+            is_hook = any(hasattr(base, member) for base in frameworks)
+            # `test_client_types.py` holds the async client to the calls of the plain one.
+            is_twin = kind is AsyncAntahkarana and hasattr(SharedCalls, member) and not made
+            if own and (made or not (member.startswith("_") or is_hook or is_twin)):
+                yield from self._call(f"{name}.{member}", function)
 
     def _call(self, name: str, function) -> Iterator[str]:
         yield f"python {name}()"
@@ -153,7 +182,9 @@ def routes(openapi: dict) -> Iterator[str]:
                 yield f"{route} {parameter['in']} {parameter['name']}{required}"
     for name, schema in openapi["components"]["schemas"].items():
         if "ValidationError" not in name:
-            yield from (f"http {name}.{field}" for field in schema.get("properties", ()))
+            yield from (
+                f"http {name.partition('_')[0]}.{field}" for field in schema.get("properties", ())
+            )
 
 
 def tools(mind: Antahkarana) -> Iterator[str]:

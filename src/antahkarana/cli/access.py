@@ -10,8 +10,8 @@ from antahkarana.cli.output import show, show_table
 commands = typer.Typer()
 keys = typer.Typer(help="Keys for the HTTP API and the console.", no_args_is_help=True)
 webhooks = typer.Typer(help="Where events are sent.", no_args_is_help=True)
-commands.add_typer(keys, name="keys", rich_help_panel="HTTP")
-commands.add_typer(webhooks, name="webhooks", rich_help_panel="HTTP")
+commands.add_typer(keys, name="keys")
+commands.add_typer(webhooks, name="webhooks")
 
 
 @keys.command()

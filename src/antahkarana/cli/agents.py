@@ -1,42 +1,36 @@
 """Commands by which agents and models plug in."""
 
 import json
-import sys
-from collections.abc import Iterator
-from importlib.util import find_spec
-from io import TextIOWrapper
 from typing import Annotated
 
 import typer
 
-from antahkarana.cli.common import Agent, AsJson, Realm, connect, flag
-from antahkarana.cli.output import plain, say, show_table
-from antahkarana.contracts.errors import AntahkaranaError, InvalidInput, missing_extra
+from antahkarana.cli.common import OPTIONS_FIRST, Agent, AsJson, Realm, ServerCommand, connect, flag
+from antahkarana.cli.output import say, show_table
+from antahkarana.contracts.errors import InvalidInput, require_extra
 
 commands = typer.Typer()
-PANEL = "Agents"
 prompts = typer.Typer(help="The prompts of optional advice.", no_args_is_help=True)
-commands.add_typer(prompts, name="prompts", rich_help_panel=PANEL)
+commands.add_typer(prompts, name="prompts")
 
 ProjectRealm = Annotated[str | None, typer.Option(help="Left out: project:FOLDER.")]
 NO_PROVIDER = "No model is set. Set ANTAHKARANA_LLM_MODEL, with ANTAHKARANA_LLM_URL or _KEY."
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def mcp(
     realm: ProjectRealm = None,
     agent: Annotated[str | None, typer.Option(help="Bind it to this agent.")] = None,
 ) -> None:
     """Serve memory and the loop over MCP, on standard input and output."""
-    if not find_spec("mcp"):
-        raise missing_extra("mcp")
+    require_extra("mcp", "mcp")
     from antahkarana.cli.hook import chosen_realm
     from antahkarana.mcp.server import Tools, build_server
 
     build_server(Tools(connect, chosen_realm(realm), agent)).run()
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def hook(
     realm: ProjectRealm = None,
     agent: Agent = "default",
@@ -50,7 +44,7 @@ def hook(
     raise typer.Exit(protocol.handle(realm, agent))
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def chat(
     realm: Realm = "default",
     agent: Agent = "default",
@@ -60,7 +54,7 @@ def chat(
     ] = True,
 ) -> None:
     """Chat in the terminal. Ctrl-D or /quit ends it."""
-    from antahkarana.client.conversation import Conversation
+    from antahkarana.cli.chat import Chat
     from antahkarana.llm.providers import Provider
 
     if (provider := Provider.from_env()) is None:
@@ -68,21 +62,23 @@ def chat(
             raise InvalidInput(NO_PROVIDER)
         say(f"{NO_PROVIDER} Until then, I answer from memory.", "dim")
     mind = connect() if use_loop else None
-    conversation = Conversation(mind, provider, realm=realm, agent=agent, advise=advise)
-    for text in _read_messages():
-        try:
-            result = conversation.consider(text)
-            for chunk in conversation.reply(text, result):
-                print(plain(chunk), end="", flush=True)
-            print()
-        except AntahkaranaError as error:
-            if not sys.stdin.isatty():
-                raise
-            say(error, "red")
-            continue
-        if result:
-            summary = conversation.summary(result)
-            say(" · ".join(f"{name} {plain(value)}" for name, value in summary.items()), "dim")
+    Chat(mind, provider, realm=realm, agent=agent, advise=advise).run()
+
+
+@commands.command(context_settings=OPTIONS_FIRST)
+def mcp_proxy(
+    command: ServerCommand,
+    realm: ProjectRealm = None,
+    agent: Agent = "default",
+    session: Annotated[str | None, typer.Option(help="Whose results the rules see.")] = None,
+) -> None:
+    """Stand in front of an MCP server, and gate and observe its tool calls."""
+    from antahkarana.cli.hook import chosen_realm
+    from antahkarana.mcp.gating import ToolGate
+    from antahkarana.mcp.proxy import run_proxy
+
+    gate = ToolGate(connect, command, realm=chosen_realm(realm), agent=agent, session=session)
+    raise typer.Exit(run_proxy(command, gate))
 
 
 @prompts.command("list")
@@ -94,17 +90,3 @@ def list_prompts(tag: str | None = None, as_json: AsJson = False) -> None:
     rows = ((spec.name, spec.version, spec.purpose) for spec in matching)
     columns = ("name", "version", "what it may do")
     show_table(matching, as_json, columns, rows, "No prompt has that tag.")
-
-
-def _read_messages() -> Iterator[str]:
-    if isinstance(sys.stdin, TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
-    while True:
-        try:
-            text = input("you> " if sys.stdin.isatty() else "").strip()
-        except (EOFError, KeyboardInterrupt):
-            return
-        if text in ("/quit", "/exit"):
-            return
-        if text:
-            yield text

@@ -9,11 +9,10 @@ from antahkarana.cli.common import Agent, AsJson, Realm, connect, flag
 from antahkarana.cli.output import fields, say, show, show_table, table
 
 commands = typer.Typer()
-PANEL = "Goals and focus"
 goals = typer.Typer()
 dhyana = typer.Typer()
-commands.add_typer(goals, name="goals", rich_help_panel=PANEL)
-commands.add_typer(dhyana, name="dhyana", rich_help_panel=PANEL)
+commands.add_typer(goals, name="goals")
+commands.add_typer(dhyana, name="dhyana")
 
 
 @goals.callback(invoke_without_command=True)
@@ -75,7 +74,7 @@ def end(realm: Realm = "default", as_json: AsJson = False) -> None:
     show({"resumed": count}, as_json, f"The focus has ended. Runs resumed: {count}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def focus(realm: Realm = "default", as_json: AsJson = False) -> None:
     """Show a realm's focus lock, the runs that it has deferred, and recent salience scores."""
     mind = connect()
@@ -89,12 +88,12 @@ def focus(realm: Realm = "default", as_json: AsJson = False) -> None:
     show(attention, as_json, _draw_attention)
 
 
-@commands.command("self", rich_help_panel=PANEL)
+@commands.command("self")
 def identity(agent: Agent = "default", realm: Realm = "default", as_json: AsJson = False) -> None:
     """Show an agent's role, actions and constraints, and who it knows."""
     profile = connect().identity(agent, realm)
     known = [f"{person['name']} ({person['relation']})" for person in profile["knows"]]
-    show(profile, as_json, lambda _: fields(profile | {"knows": known}))
+    show(profile, as_json, lambda _: fields({**profile, "knows": known}))
 
 
 def _has_no_subcommand(context: typer.Context) -> bool:

@@ -14,9 +14,7 @@ from antahkarana.cli import (
     agents,
     aims,
     audit,
-    doctor,
     gate,
-    mcp_servers,
     memory,
     policy,
     processes,
@@ -30,9 +28,7 @@ from antahkarana.contracts.errors import AntahkaranaError
 
 
 class _TopicGroup(TyperGroup):
-    """Lists the commands by topic in plain text, because importing Rich would double `--help`'s
-    time.
-    """
+    """Lists the commands by topic in plain text. Importing Rich would double `--help`'s time."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         topics = defaultdict(list)
@@ -53,32 +49,28 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (
-    stack,
-    doctor,
-    runs,
-    gate,
-    policy,
-    audit,
-    memory,
-    transfer,
-    aims,
-    subconscious,
-    access,
-    agents,
-    mcp_servers,
-    processes,
-):
-    app.add_typer(module.commands)
+TOPICS = {
+    "The stack": [stack],
+    "Runs": [runs],
+    "The gate": [gate, policy, audit],
+    "Memory": [memory, transfer],
+    "Goals and focus": [aims],
+    "The subconscious": [subconscious],
+    "HTTP": [access],
+    "Agents": [agents],
+    "Processes of the Procfile": [processes],
+}
+for topic, modules in TOPICS.items():
+    for commands in (module.commands for module in modules):
+        for entry in (*commands.registered_commands, *commands.registered_groups):
+            entry.rich_help_panel = topic
+        app.add_typer(commands)
 _command = typer.main.get_command(app)
 """Built once, so that the processes which the supervisor forks share it."""
 
 
 def run(arguments: Sequence[str]) -> None:
-    """Run a command.
-
-    On failure, print one line that names the cause and exit with a non-zero status.
-    """
+    """Run a command. On failure, print one line with the cause, and exit with a status over 0."""
     if isinstance(sys.stdout, TextIOWrapper):  # escape what the terminal can't encode
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -11,7 +11,7 @@ from antahkarana.cli.output import show
 
 commands = typer.Typer()
 audit = typer.Typer(help="Export and check the signed audit log.", no_args_is_help=True)
-commands.add_typer(audit, name="audit", rich_help_panel="The gate")
+commands.add_typer(audit, name="audit")
 
 
 @audit.command("key")

@@ -1,6 +1,7 @@
 """Options and input that the commands share. The SDK is imported on first use."""
 
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -25,6 +26,10 @@ AlsoRealms = Annotated[
 By = Annotated[str | None, typer.Option(help="Who does it. Left out: your user name.")]
 Reason = Annotated[str | None, typer.Option(help="Why.")]
 TraceId = Annotated[str, typer.Argument(help="A run's trace id.")]
+ServerCommand = Annotated[
+    list[str], typer.Argument(help="After --, what starts a stdio MCP server.")
+]
+OPTIONS_FIRST = {"allow_interspersed_args": False}
 
 
 def flag(name: str, description: str) -> Any:
@@ -48,8 +53,16 @@ def from_json(text: str | None, option: str) -> Any:
     return None if text is None else read_json(text, option)
 
 
+def sdk_options(ctx: typer.Context, *, but: Sequence[str] = ()) -> dict[str, Any]:
+    """A command's given parameters, as the client's keyword arguments of the same names."""
+    options = {name: value for name, value in ctx.params.items() if value not in ((), [])}
+    for name in options.keys() & {"metadata", "where"}:
+        options[name] = from_json(options[name], f"--{name}")
+    return {k: v for k, v in options.items() if v is not None and k not in ("as_json", *but)}
+
+
 def text_or_stdin(text: str) -> str:
-    """`-` stands for standard input."""
+    """The text, or standard input if it is `-`."""
     if text != "-":
         return text
     from antahkarana.contracts.values import MAX_TEXT

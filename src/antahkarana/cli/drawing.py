@@ -1,10 +1,11 @@
 """A run, drawn for a person."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from antahkarana.cli.output import console, fields, plain, say
 from antahkarana.contracts.names import GLOSS, LayerID
+from antahkarana.contracts.views import Trace
 
 if TYPE_CHECKING:
     from antahkarana.contracts.result import CognitiveResult
@@ -26,7 +27,7 @@ def draw_result(result: "CognitiveResult") -> None:
         say(result.context, "dim")
 
 
-def draw_trace(trace: dict[str, Any]) -> None:
+def draw_trace(trace: Trace) -> None:
     from rich.table import Table
 
     from antahkarana.workers.core.records import summarise

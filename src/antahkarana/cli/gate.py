@@ -24,9 +24,8 @@ if TYPE_CHECKING:
     from antahkarana.contracts.result import Answer, Ask
 
 commands = typer.Typer()
-PANEL = "The gate"
 tuning = typer.Typer(help="Show or change the layers' numbers.", no_args_is_help=True)
-commands.add_typer(tuning, name="tuning", rich_help_panel=PANEL)
+commands.add_typer(tuning, name="tuning")
 
 
 @tuning.command("show")
@@ -57,13 +56,13 @@ def revert(as_json: AsJson = False) -> None:
     show({"reverted": True}, as_json, "The tuning before is now current.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def approvals(realm: AnyRealm = None, limit: Limit = 100, as_json: AsJson = False) -> None:
     """List the asks that wait for a person."""
     show(connect().approvals(realm, limit=limit), as_json, _draw_asks)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def approve(
     trace_id: TraceId,
     by: By = None,
@@ -84,7 +83,7 @@ def approve(
     _show_answer(answer, as_json, approving=True)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def reject(
     trace_id: TraceId, by: By = None, reason: Reason = None, as_json: AsJson = False
 ) -> None:
@@ -94,13 +93,13 @@ def reject(
     _show_answer(connect().reject(trace_id, parse_operator(by), reason), as_json, approving=False)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def withdraw(trace_id: TraceId, reason: Reason = None, as_json: AsJson = False) -> None:
     """Take back an action that is no longer wanted. Its ask closes, and it can't be claimed."""
     show(connect().withdraw(trace_id, reason=reason), as_json, "It can no longer be carried out.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def karma(
     realm: AnyRealm = None,
     rollbacks: Annotated[bool, flag("--rollbacks", "Only the open rollback tasks.")] = False,

@@ -39,7 +39,7 @@ def chosen_realm(realm: str | None, folder: str | None = None) -> str:
 
 
 def _project_dir(cwd: str | None) -> str:
-    """An event's `cwd` follows the agent's `cd`. Links are kept, as they are in a tool's paths."""
+    """The project's folder, with links kept as in a tool's paths. `cwd` follows its `cd`."""
     return str(Path(os.environ.get("CLAUDE_PROJECT_DIR") or cwd or ".").absolute())
 
 
@@ -155,16 +155,16 @@ def _earlier_result(event: HookJson, realm: str) -> HookJson | None:
     prefix = _input_prefix(event)
     for run in _runs(realm, prefix, status="awaiting_approval"):
         if not _is_for_anyone(_ask(realm, run["trace_id"])):
-            return dict(_request(f"results/{run['trace_id']}?timeout={WAIT_SECONDS}"))
+            return _result(run)
     for run in _runs(realm, prefix, outcome="claimable"):
-        result: HookJson = _request(f"results/{run['trace_id']}?timeout={WAIT_SECONDS}")
+        result = _result(run)
         if result["action"]["arguments"] == event["tool_input"]:  # or an approver has edited it
             return result
     return None
 
 
 def _why_not(result: HookJson, realm: str) -> tuple[str, str]:
-    """Claude Code's prompt takes one yes from whoever sits there, so it can't stand for more."""
+    """The decision on a call not claimed, and why. The prompt gives only anyone's one yes."""
     if result.get("allowed"):
         return "deny", "The permission was refused when it was claimed."
     reason = result.get("block_reason") or "No verdict came in time. See `antahkarana status`."
@@ -183,6 +183,10 @@ def _is_for_anyone(ask: HookJson | None) -> bool:
     return ask is not None and all(
         needed["approvers"] is None and needed["quorum"] == 1 for needed in ask["requirements"]
     )
+
+
+def _result(run: HookJson) -> HookJson:
+    return dict(_request(f"results/{run['trace_id']}?timeout={WAIT_SECONDS}"))
 
 
 def _ask(realm: str, trace_id: str) -> HookJson | None:
@@ -206,14 +210,14 @@ def _items(path: str, realm: str) -> Iterator[HookJson]:
 
 
 def _report_outcome(event: HookJson, realm: str, agent: str) -> None:
-    """A tool that failed or was interrupted may have had its effect first."""
+    """Report how a tool ended. One that failed or was interrupted may have had its effect first."""
     outcome = "unknown" if event["hook_event_name"] == "PostToolUseFailure" else "success"
     for run in _runs_of_call(event, realm)[:1]:
         trace = f"traces/{run['trace_id']}"
         # The tool ran although the run was held, so the user approved it at Claude Code's prompt.
         if run["status"] != "completed":
             _request(f"{trace}/approve", {})
-            _request(f"results/{run['trace_id']}?timeout={WAIT_SECONDS}")
+            _result(run)
             _request(f"{trace}/claim", {})
         _request(f"{trace}/report", {"outcome": outcome})
 

@@ -1,7 +1,7 @@
 """Commands on memory."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -16,20 +16,21 @@ from antahkarana.cli.common import (
     connect,
     flag,
     from_json,
+    sdk_options,
     text_or_stdin,
 )
 from antahkarana.cli.output import fields, progress_bar, say, show, show_table
 from antahkarana.contracts.errors import InvalidInput, NotFound
 
 commands = typer.Typer()
-PANEL = "Memory"
 
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="Repeat it for more.")]
 Where = Annotated[str | None, typer.Option(help="A filter on metadata, as JSON.")]
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def remember(
+    ctx: typer.Context,
     text: Annotated[str, typer.Argument(help="What to remember, or - for standard input.")],
     realm: Realm = "default",
     kind: str | None = None,
@@ -46,25 +47,12 @@ def remember(
     as_json: AsJson = False,
 ) -> None:
     """Store a memory."""
-    memory = connect().remember(
-        text_or_stdin(text),
-        realm=realm,
-        kind=kind,
-        speaker=speaker,
-        session=session,
-        occurred_at=occurred_at,
-        tags=tags,
-        metadata=from_json(metadata, "--metadata"),
-        source={"provenance": provenance},
-        visibility=visibility,
-        shared_with=shared_with,
-        key=key,
-        pinned=pinned,
-    )
+    options = sdk_options(ctx, but=["text", "provenance"])
+    memory = connect().remember(text_or_stdin(text), source={"provenance": provenance}, **options)
     show(memory, as_json, f"Remembered as {memory.id}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def add_messages(
     messages: Annotated[
         str, typer.Argument(help="A JSON list in the OpenAI form, or - for standard input.")
@@ -79,8 +67,9 @@ def add_messages(
     show(stored, as_json, f"New memories: {len(stored)}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def recall(
+    ctx: typer.Context,
     query: str,
     realm: Realm = "default",
     limit: Limit = 10,
@@ -95,19 +84,7 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Find the memories that best match a query."""
-    memories = connect().recall(
-        query,
-        realm=realm,
-        limit=limit,
-        session=session,
-        since=since,
-        until=until,
-        as_of=as_of,
-        kind=kind,
-        tags=tags,
-        where=from_json(where, "--where"),
-        also_realms=also_realms,
-    )
+    memories = connect().recall(**sdk_options(ctx))
     rows = ((f"{memory.relevance:.2f}", memory.excerpt, memory.id) for memory in memories)
     empty = "The realm has no such memory."
     show_table(memories, as_json, ("relevance", "memory", "id"), rows, empty)
@@ -115,8 +92,9 @@ def recall(
         say("The embedder is down, so these were found by keywords alone.", "yellow")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def context(
+    ctx: typer.Context,
     query: str,
     realm: Realm = "default",
     session: str | None = None,
@@ -126,14 +104,13 @@ def context(
     as_json: AsJson = False,
 ) -> None:
     """Show the block that a run would give a model. It stores no run and no memory."""
-    block = connect().context(
-        query, realm=realm, session=session, agent=agent, chars=chars, also_realms=also_realms
-    )
+    block = connect().context(**sdk_options(ctx))
     show(block, as_json, block.text or "Nothing bears on that.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def chitta(
+    ctx: typer.Context,
     realm: Realm = "default",
     kind: str | None = None,
     since: Time = None,
@@ -144,31 +121,20 @@ def chitta(
     as_json: AsJson = False,
 ) -> None:
     """List a realm's latest memories."""
-    memories = connect().memories(
-        realm=realm,
-        kind=kind,
-        since=since,
-        until=until,
-        faded=faded,
-        limit=limit,
-        also_realms=also_realms,
-    )
+    memories = connect().memories(**sdk_options(ctx))
     rows = ((memory.occurred_at, memory.kind, memory.text[:200], memory.id) for memory in memories)
     empty = "The realm has no such memory. Try `antahkarana remember`."
     show_table(memories, as_json, ("when", "kind", "memory", "id"), rows, empty)
 
 
-@commands.command("memory", rich_help_panel=PANEL)
+@commands.command("memory")
 def show_memory(memory_id: str, as_json: AsJson = False) -> None:
     """Show one memory."""
-    show(
-        connect().memory(memory_id),
-        as_json,
-        lambda memory: fields(memory.model_dump(mode="json", exclude_none=True)),
-    )
+    memory = connect().memory(memory_id)
+    show(memory, as_json, lambda _: fields(memory.model_dump(mode="json", exclude_none=True)))
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def update(
     memory_id: str,
     text: Annotated[str | None, typer.Option(help="The new text, or - for standard input.")] = None,
@@ -191,7 +157,7 @@ def update(
     show(memory, as_json, "Updated.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def forget(memory_id: str, as_json: AsJson = False) -> None:
     """Delete a memory, and erase the text of the runs that it came from."""
     if not (count := connect().forget(memory_id)):
@@ -200,8 +166,9 @@ def forget(memory_id: str, as_json: AsJson = False) -> None:
     show({"forgotten": count}, as_json, f"Memories forgotten: {count}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def forget_where(
+    ctx: typer.Context,
     realm: str,
     session: str | None = None,
     since: Time = None,
@@ -213,29 +180,18 @@ def forget_where(
     as_json: AsJson = False,
 ) -> None:
     """Delete all of a realm's memories that match the filters, with their history."""
-    from antahkarana.utils.parsing import drop_none
-
-    filters: dict[str, Any] = drop_none(
-        session=session,
-        since=since,
-        until=until,
-        as_of=as_of,
-        kind=kind,
-        tags=tags,
-        where=from_json(where, "--where"),
-    )
-    count = connect().forget_where(realm, **filters)
+    count = connect().forget_where(**sdk_options(ctx))
     show({"forgotten": count}, as_json, f"Memories forgotten: {count}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def erase(realm: str, as_json: AsJson = False) -> None:
     """Cancel a realm's open runs, and permanently delete all its text."""
     count = connect().erase(realm)
     show({"forgotten": count}, as_json, f"Memories forgotten: {count}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def tensions(realm: Realm = "default", limit: Limit = 50, as_json: AsJson = False) -> None:
     """List the statements that seem to contradict each other."""
     pairs = connect().tensions(realm, limit=limit)
@@ -243,14 +199,14 @@ def tensions(realm: Realm = "default", limit: Limit = 50, as_json: AsJson = Fals
     show_table(pairs, as_json, ("chance", "older", "newer"), rows, "Nothing is in tension.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def index(folder: Path, realm: Realm = "default", as_json: AsJson = False) -> None:
     """Index a Python folder's symbols and call graph. It needs the extra `code`."""
     count = connect().index_code(folder, realm)
     show({"symbols": count}, as_json, f"Symbols indexed: {count}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def reembed(as_json: AsJson = False) -> None:
     """Change to the model in ANTAHKARANA_MODEL, and embed what has no vector. It can resume."""
     with progress_bar("Embedding") as advance:

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -78,7 +78,7 @@ def table(columns: Sequence[str], rows: Rows, empty: str = "") -> None:
     console().print(output if output.row_count else plain(empty))
 
 
-def fields(values: dict[str, Any]) -> None:
+def fields(values: Mapping[str, Any]) -> None:
     """Print each name and value on a line, with the values aligned."""
     width = max(map(len, values), default=0)
     for name, value in values.items():

@@ -7,11 +7,13 @@ from typing import Annotated
 import typer
 
 from antahkarana.cli.common import (
+    OPTIONS_FIRST,
     AnyRealm,
     AsJson,
     By,
     Realm,
     Reason,
+    ServerCommand,
     Time,
     connect,
     flag,
@@ -19,12 +21,11 @@ from antahkarana.cli.common import (
     text_or_stdin,
 )
 from antahkarana.cli.output import show, show_table
-from antahkarana.contracts.errors import AntahkaranaError
+from antahkarana.contracts.errors import AntahkaranaError, require_extra
 
 commands = typer.Typer()
-PANEL = "The gate"
 policy = typer.Typer(help="Check, test and apply a policy.", no_args_is_help=True)
-commands.add_typer(policy, name="policy", rich_help_panel=PANEL)
+commands.add_typer(policy, name="policy")
 
 
 @policy.command()
@@ -88,7 +89,16 @@ def schema() -> None:
     print(files("antahkarana.policy").joinpath("policy.schema.json").read_text("utf-8"), end="")
 
 
-@commands.command(rich_help_panel=PANEL)
+@policy.command(context_settings=OPTIONS_FIRST)
+def draft(command: ServerCommand) -> None:
+    """Print a policy for an MCP server's tools, for you to edit."""
+    require_extra("mcp", "mcp")
+    from antahkarana.mcp.drafting import draft_policy, list_tools
+
+    print(draft_policy(list_tools(command)), end="")
+
+
+@commands.command()
 def observe(
     tool: str,
     result: Annotated[str, typer.Argument(help="As JSON, or - for standard input.")],
@@ -110,7 +120,7 @@ def observe(
     show({"observed": True}, as_json, "Observed.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def halt(
     realm: AnyRealm = None,
     agent: Annotated[str | None, typer.Option(help="Only this agent.")] = None,
@@ -120,23 +130,23 @@ def halt(
     as_json: AsJson = False,
 ) -> None:
     """Stop actions on every worker, also those that are allowed and not yet claimed."""
+    from antahkarana.client.base import services_of
+
     mind = connect()
     halted = mind.halt(realm, agent, action, by, reason)
-    lines = (
-        mind._services.gate.warning_about(halted),
-        f"To end it: antahkarana lift-halt {halted.id}",
-    )
-    show(halted, as_json, " ".join(["Halted.", *filter(None, lines)]))
+    warning = services_of(mind).gate.warning_about(halted)
+    lines = ("Halted.", warning, f"To end it: antahkarana lift-halt {halted.id}")
+    show(halted, as_json, " ".join(filter(None, lines)))
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def lift_halt(halt_id: str, by: By = None, reason: Reason = None, as_json: AsJson = False) -> None:
     """End a halt."""
     lifted = connect().lift_halt(halt_id, by, reason)
     show(lifted, as_json, f"{lifted.lifted_by} has lifted the halt.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def halts(
     realm: AnyRealm = None,
     lifted: Annotated[bool, flag("--lifted", "Also those that have been lifted.")] = False,

@@ -11,13 +11,12 @@ from antahkarana.cli.output import say
 from antahkarana.contracts.names import Group
 
 commands = typer.Typer()
-PANEL = "Processes of the Procfile"
 KEEP_ALIVE_SECONDS = 95
 """Longer than proxies keep an idle connection (Heroku: 90), so none sends on one as we close it."""
 _ALL_INTERFACES = ""
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def prana() -> None:
     """Admit queued runs, and recover stalled ones."""
     from antahkarana.tasks.processes import run_prana
@@ -25,7 +24,7 @@ def prana() -> None:
     run_prana(servers())
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def worker(
     group: Group,
     name: Annotated[str | None, typer.Option(help="Unique in its group on this host.")] = None,
@@ -37,7 +36,7 @@ def worker(
     run_worker(servers(), group.value, name, threads)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def advice(
     name: str | None = None, threads: Annotated[int, typer.Option(min=1, max=256)] = 32
 ) -> None:
@@ -48,7 +47,7 @@ def advice(
     run_worker(servers(), ADVICE, name, threads)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def subconscious(name: str | None = None) -> None:
     """Run the Celery worker of the cycles."""
     from antahkarana.scheduler.beat import run_subconscious
@@ -56,7 +55,7 @@ def subconscious(name: str | None = None) -> None:
     run_subconscious(servers(), name)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def beat() -> None:
     """Run Celery beat, which schedules the cycles. Running two is safe."""
     from antahkarana.scheduler.beat import run_beat
@@ -64,7 +63,7 @@ def beat() -> None:
     run_beat(servers())
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def courier() -> None:
     """Deliver webhooks from the outbox, and seal the audit log."""
     from antahkarana.tasks.processes import run_courier
@@ -72,7 +71,7 @@ def courier() -> None:
     run_courier(servers())
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def serve(
     host: Annotated[
         str | None,
@@ -83,6 +82,7 @@ def serve(
     """Run the HTTP API and the console."""
     import uvicorn
 
+    from antahkarana.client.base import services_of
     from antahkarana.tasks.broker.presence import announce
     from antahkarana.tasks.processes import start
     from antahkarana.web import create_app
@@ -90,7 +90,7 @@ def serve(
     if host is None:  # Heroku sets DYNO, and its router comes from outside, by IPv4 or IPv6
         host = _ALL_INTERFACES if os.environ.get("DYNO") else "127.0.0.1"
     mind = connect()
-    mind._services.access.record_console_url(_browser_url(host, port))
+    services_of(mind).access.record_console_url(_browser_url(host, port))
     app = create_app(mind)
     announce(start("web", servers()).keyspace, "web")
     # No access log, because a URL can contain a search query or a sign-in key.
@@ -106,7 +106,7 @@ def serve(
 
 
 def _browser_url(host: str, port: int) -> str:
-    """An address that stands for every interface is none that a browser can open."""
+    """The URL at which a browser reaches us. For every interface, that is loopback."""
     if host in (_ALL_INTERFACES, "0.0.0.0"):
         host = "127.0.0.1"
     elif host == "::":
@@ -114,7 +114,7 @@ def _browser_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def flower(
     address: str = "127.0.0.1",
     port: Annotated[int, typer.Option(envvar="ANTAHKARANA_FLOWER_PORT")] = 5555,

@@ -17,6 +17,7 @@ from antahkarana.cli.common import (
     connect,
     flag,
     from_json,
+    sdk_options,
     text_or_stdin,
 )
 from antahkarana.cli.drawing import draw_result, draw_trace
@@ -26,11 +27,11 @@ if TYPE_CHECKING:
     from antahkarana.contracts.result import Replay
 
 commands = typer.Typer()
-PANEL = "Runs"
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def process(
+    ctx: typer.Context,
     text: Annotated[str, typer.Argument(help="The message, or - for standard input.")],
     realm: Realm = "default",
     agent: Agent = "default",
@@ -63,40 +64,28 @@ def process(
     )
     result = connect().process_cognitive(
         text_or_stdin(text),
-        realm=realm,
-        agent=agent,
-        session=session,
-        speaker=speaker,
         source=drop_none(provenance=provenance, evidence_ids=evidence),
         action=proposed or None,
-        on_behalf_of=on_behalf_of,
-        confidence=confidence,
-        priority=priority,
-        ttl=ttl,
-        idempotency_key=idempotency_key,
-        occurred_at=occurred_at,
-        metadata=from_json(metadata, "--metadata"),
-        inline=inline,
-        advise=advise,
-        timeout=timeout,
+        **sdk_options(ctx, but=["text", "provenance", "evidence", "action", "arguments", "facts"]),
     )
     show(result, as_json, draw_result)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def trace(trace_id: TraceId, as_json: AsJson = False) -> None:
     """Draw a run layer by layer, with what stopped it and why."""
     show(connect().trace(trace_id), as_json, draw_trace)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def receipt(trace_id: TraceId, as_json: AsJson = True) -> None:
     """Print a run's receipt, which is always JSON."""
     print_json(connect().receipt(trace_id))
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def runs(
+    ctx: typer.Context,
     realm: AnyRealm = None,
     status: str | None = None,
     flagged: Annotated[bool, flag("--flagged", "Only those flagged for review.")] = False,
@@ -112,17 +101,7 @@ def runs(
     as_json: AsJson = False,
 ) -> None:
     """List the latest runs."""
-    latest = connect().runs(
-        realm=realm,
-        status=status,
-        flagged=flagged or None,
-        since=since,
-        until=until,
-        text=text,
-        action=action,
-        outcome=outcome,
-        limit=limit,
-    )
+    latest = connect().runs(flagged=flagged or None, **sdk_options(ctx, but=["flagged"]))
     rows = (
         (run["trace_id"], run["realm"], run["status"], run["held_by"], (run["text"] or "")[:60])
         for run in latest
@@ -131,7 +110,7 @@ def runs(
     show_table(latest, as_json, columns, rows, "No runs found. Try `antahkarana process`.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def replay(
     trace_id: Annotated[str | None, typer.Argument(help="Left out: the latest runs.")] = None,
     policy: Annotated[
@@ -147,7 +126,7 @@ def replay(
         show(connect().replay_recent(policy=policy, limit=limit), as_json, _draw_replays)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def salience(
     text: str, realm: Realm = "default", priority: float | None = None, as_json: AsJson = False
 ) -> None:

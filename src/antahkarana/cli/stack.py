@@ -13,12 +13,12 @@ from antahkarana.cli.output import fields, say, show
 from antahkarana.contracts.errors import Unavailable
 
 commands = typer.Typer()
-PANEL = "The stack"
+_STYLES = {"ok": "", "skipped": "dim", "warning": "yellow", "failed": "red"}
 database = typer.Typer(help="Manage the tables.", no_args_is_help=True)
-commands.add_typer(database, name="db", rich_help_panel=PANEL)
+commands.add_typer(database, name="db")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def demo() -> None:
     """Watch a support desk use the loop, on a stack that is thrown away afterwards."""
     from antahkarana.cli.demo import run_demo
@@ -26,7 +26,7 @@ def demo() -> None:
     run_demo()
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def up(
     detach: Annotated[
         bool, typer.Option("--detach", "-d", help="Return once all is ready.")
@@ -51,7 +51,7 @@ def up(
         control.down(home)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def down(as_json: AsJson = False) -> None:
     """Stop the local stack. Its data stays."""
     from antahkarana.local import control
@@ -61,7 +61,7 @@ def down(as_json: AsJson = False) -> None:
     show({"stopped": stopped}, as_json, "Stopped." if stopped else "Nothing was running.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def status(as_json: AsJson = False) -> None:
     """Show the servers, the workers and the load. It exits with 1 if the stack is unhealthy."""
     report = _stack_status()
@@ -70,7 +70,7 @@ def status(as_json: AsJson = False) -> None:
         raise typer.Exit(1)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def alive(as_json: AsJson = False) -> None:
     """A container's health check: it fails unless a process on this host has just reached Redis."""
     from antahkarana.tasks.broker.presence import on_this_host
@@ -78,6 +78,22 @@ def alive(as_json: AsJson = False) -> None:
     if not (names := sorted({process.name for process in on_this_host(servers())})):
         raise Unavailable("No process on this host has reached Redis in the last few seconds.")
     show({"alive": names}, as_json, fields)
+
+
+@commands.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Check the servers, the models and the workers, and name a remedy for each fault.
+
+    It exits with 1 if a check fails. A warning doesn't change the exit status.
+    """
+    from antahkarana.doctor.checkup import check_deployment
+    from antahkarana.doctor.findings import Status
+
+    findings = check_deployment()
+    is_ok = all(finding.status is not Status.FAILED for finding in findings)
+    show({"ok": is_ok, "checks": findings}, as_json, _draw_findings)
+    if not is_ok:
+        raise typer.Exit(1)
 
 
 @database.command()
@@ -125,7 +141,7 @@ def _stack_status() -> dict[str, Any]:
         report["console_url"] = f"{state.web_url}/console{link}"
     try:
         with connect() as mind:
-            health = mind.status()
+            health = dict(mind.status())
     except Unavailable as error:
         health = {"healthy": False, "problems": [str(error)]}
     return {**health, **report, "processes": pids}
@@ -140,6 +156,11 @@ def _draw_status(report: dict[str, Any]) -> None:
         say(problem, "yellow")
     hidden = ("healthy", "problems", "warnings", "faults", "stalled", "processes", "programs")
     fields({name: value for name, value in report.items() if value and name not in hidden})
+
+
+def _draw_findings(report: dict[str, Any]) -> None:
+    for finding in report["checks"]:
+        say(f"{finding.status:7}  {finding.check:14}  {finding.message}", _STYLES[finding.status])
 
 
 def _mask_password(url: str) -> str:

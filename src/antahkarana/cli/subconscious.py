@@ -7,14 +7,14 @@ import typer
 from antahkarana.cli.common import AnyRealm, AsJson, connect, flag
 from antahkarana.cli.output import fields, say, show, show_table, table
 from antahkarana.contracts.errors import AntahkaranaError, InvalidInput
+from antahkarana.contracts.views import CycleState, Introspection
 
 if TYPE_CHECKING:
     from antahkarana.contracts.health import CycleReport
 
 commands = typer.Typer()
-PANEL = "The subconscious"
 cycle = typer.Typer(help="List the cycles, or run one.", no_args_is_help=True)
-commands.add_typer(cycle, name="cycle", rich_help_panel=PANEL)
+commands.add_typer(cycle, name="cycle")
 
 
 @cycle.command("list")
@@ -44,7 +44,7 @@ def run(
         raise AntahkaranaError(f"A part of the cycle failed: {report.failures[0]}")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def health(
     realm: AnyRealm = None,
     lean: Annotated[bool, flag("--lean", "One line, for a model's context.")] = False,
@@ -55,19 +55,19 @@ def health(
     show(report.model_dump(), as_json, report.lean if lean else _draw_health)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def introspect(realm: AnyRealm = None, as_json: AsJson = False) -> None:
     """Show five views: state, memory health, calibration, gaps and growth."""
     show(connect().introspect(realm), as_json, _draw_views)
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def restore(memory_id: str, as_json: AsJson = False) -> None:
     """Bring back a memory that lost a tension, or that faded (see `chitta --faded`)."""
     show(connect().restore(memory_id), as_json, "Restored.")
 
 
-def _cycle_row(state: dict[str, Any]) -> tuple[object, ...]:
+def _cycle_row(state: CycleState) -> tuple[object, ...]:
     last = state["last"] or {}
     started = last.get("started_at", "never")[:19]
     changed = _format_totals(last.get("totals", {}))
@@ -100,7 +100,7 @@ def _draw_health(report: dict[str, Any]) -> None:
         say(advice, "yellow")
 
 
-def _draw_views(views: dict[str, Any]) -> None:
+def _draw_views(views: Introspection) -> None:
     _draw_health(views["state"])
     say("\nMemory health", "bold")
     fields(views["memory_health"])

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from antahkarana.cli.common import AnyRealm, AsJson, connect, flag
-from antahkarana.cli.memory import PANEL
 from antahkarana.cli.output import progress_bar, say, show
 from antahkarana.contracts.errors import InvalidInput
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command("import", rich_help_panel=PANEL)
+@commands.command("import")
 def import_file(
     file: Annotated[str, typer.Argument(help="A file, a zip, a folder, or - for standard input.")],
     realm: Annotated[str | None, typer.Option(help="In place of the rows' own.")] = None,
@@ -53,7 +52,7 @@ def import_file(
         raise InvalidInput(f"{which} in {first} Mend the file, and import it again.")
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def export(
     realm: AnyRealm = None, _: Annotated[bool, flag("--json", "It is JSON anyway.")] = False
 ) -> None:

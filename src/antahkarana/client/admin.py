@@ -1,19 +1,14 @@
 """The client's calls for an operator."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
-from antahkarana.client.arguments import (
-    When,
-    parse_realm_filter,
-)
-from antahkarana.client.awaitable import awaitable
-from antahkarana.client.base import ClientBase
+from antahkarana.client.arguments import parse_realm_filter
+from antahkarana.client.base import ClientBase, awaitable
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Webhook
-from antahkarana.contracts.audit import AuditFilter
 from antahkarana.contracts.health import CycleReport, MemoryHealth
 from antahkarana.contracts.values import Moment
+from antahkarana.contracts.views import CycleState, Introspection
 from antahkarana.scheduler.runner import run_by_hand
 from antahkarana.scheduler.schedule import cycle_named
 from antahkarana.utils.documents import PathOrMapping, read_document
@@ -29,10 +24,10 @@ class AdminCalls(ClientBase):
     ) -> CycleReport:
         """Run a cycle in this process, as if it were `now`. A later `now` really fades sooner."""
         moment = None if now is None else parse(Moment, now, "now")
-        return run_by_hand(self._runtime, cycle_named(name), moment, dry_run)
+        return run_by_hand(self._services.runtime, cycle_named(name), moment, dry_run)
 
     @awaitable
-    def cycles(self, *, realm: str | None = None) -> list[dict[str, Any]]:
+    def cycles(self, *, realm: str | None = None) -> list[CycleState]:
         """Each cycle, with its latest run and what that changed."""
         return self._services.cycles.cycles(parse_realm_filter(realm))
 
@@ -42,7 +37,7 @@ class AdminCalls(ClientBase):
         return self._services.cycles.health(parse_realm_filter(realm))
 
     @awaitable
-    def introspect(self, realm: str | None = None) -> dict[str, Any]:
+    def introspect(self, realm: str | None = None) -> Introspection:
         """Five views: state, memory health, calibration, gaps and growth."""
         return self._services.cycles.introspect(parse_realm_filter(realm))
 
@@ -60,13 +55,6 @@ class AdminCalls(ClientBase):
     def audit_key(self) -> str:
         """The public key with which `verify_audit` checks an export of the audit log."""
         return self._services.audit.public_key(may_make_key=True)
-
-    def audit_export(
-        self, *, realm: str | None = None, since: When | None = None, until: When | None = None
-    ) -> Iterator[str]:
-        """The audit log up to this call, as signed JSON Lines. It needs the private key."""
-        wanted = parse(AuditFilter, drop_none(realm=realm, since=since, until=until))
-        return self._services.audit.export(wanted, may_make_key=True)
 
     @awaitable
     def rotate_audit_key(self, *, lost: bool = False) -> str:

@@ -1,18 +1,9 @@
 """The client's calls on goals and focus."""
 
-from antahkarana.client.arguments import (
-    Minutes,
-    parse_page,
-    parse_realm,
-    parse_realm_filter,
-)
-from antahkarana.client.awaitable import awaitable
-from antahkarana.client.base import ClientBase
+from antahkarana.client.arguments import Minutes, parse_page, parse_realm, parse_realm_filter
+from antahkarana.client.base import ClientBase, awaitable
 from antahkarana.contracts.request import DEFAULT
-from antahkarana.contracts.result import (
-    Focus,
-    Goal,
-)
+from antahkarana.contracts.result import Focus, Goal
 from antahkarana.contracts.values import Text
 from antahkarana.utils.parsing import parse, parse_id
 

@@ -5,22 +5,15 @@ import inspect
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 from antahkarana.client.arguments import TIMEOUT, RunOptions, When, parse_run_id, parse_timeout
-from antahkarana.client.awaitable import MARK, AsyncClient
-from antahkarana.client.mind import Antahkarana
+from antahkarana.client.base import MARK, AsyncClient, services_of
+from antahkarana.client.mind import Antahkarana, SharedCalls
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.result import CognitiveResult
-from antahkarana.guard.decorator import F
-from antahkarana.guard.gate import Facts
-from antahkarana.guard.outcomes import Errors
-
-# To a type checker, the async client inherits every call. At run time, `_add_calls` makes them.
-if TYPE_CHECKING:
-    _Calls = Antahkarana
-else:
-    _Calls = object
+from antahkarana.contracts.views import ExportedMemory
+from antahkarana.guard.client import Client
 
 
 @dataclass(frozen=True)
@@ -34,17 +27,18 @@ class AsyncJob:
         return await self._client.result(self.trace_id, timeout)
 
 
-class AsyncAntahkarana(AsyncClient, _Calls):
-    """Every call of `Antahkarana`, awaitable. Waiting holds no thread and no connection."""
+class AsyncAntahkarana(AsyncClient, SharedCalls):
+    """The calls of `Antahkarana`, awaitable. Waiting holds no thread and no connection."""
 
     def __init__(self, sync: Antahkarana) -> None:
         self.sync = sync
+        self._services = services_of(sync)
 
     @classmethod
     def from_env(cls) -> Self:
         return cls(Antahkarana.from_env())
 
-    async def enqueue(self, text: str, **options: Unpack[RunOptions]) -> AsyncJob:  # type: ignore[override]
+    async def enqueue(self, text: str, **options: Unpack[RunOptions]) -> AsyncJob:
         if "connection" in options:  # in another thread, Django's would be another connection
             raise InvalidInput(
                 "The async client can't join a transaction. Call `mind.sync.enqueue` with a "
@@ -53,7 +47,7 @@ class AsyncAntahkarana(AsyncClient, _Calls):
         job = await asyncio.to_thread(self.sync.enqueue, text, **options)
         return AsyncJob(job.trace_id, self)
 
-    async def process_cognitive(  # type: ignore[override]
+    async def process_cognitive(
         self,
         text: str,
         *,
@@ -67,16 +61,16 @@ class AsyncAntahkarana(AsyncClient, _Calls):
         parse_timeout(timeout)  # a bad timeout is refused before the run is accepted
         return await (await self.enqueue(text, **options)).result(timeout)
 
-    async def result(self, trace_id: str, timeout: float | None = TIMEOUT) -> CognitiveResult:  # type: ignore[override]
-        runs = self.sync._services.runs
+    async def result(self, trace_id: str, timeout: float | None = TIMEOUT) -> CognitiveResult:
+        runs = self._services.runs
         return await runs.result_async(parse_run_id(trace_id), parse_timeout(timeout))
 
-    async def export(self, realm: str | None = None) -> AsyncIterator[dict[str, Any]]:  # type: ignore[override]
+    async def export(self, realm: str | None = None) -> AsyncIterator[ExportedMemory]:
         records = self.sync.export(realm)
         while record := await asyncio.to_thread(next, records, None):
             yield record
 
-    async def audit_export(  # type: ignore[override]
+    async def audit_export(
         self, *, realm: str | None = None, since: When | None = None, until: When | None = None
     ) -> AsyncIterator[str]:
         export = self.sync.audit_export
@@ -84,16 +78,8 @@ class AsyncAntahkarana(AsyncClient, _Calls):
         while line := await asyncio.to_thread(next, lines, None):
             yield line
 
-    def guard(
-        self,
-        action: str,
-        *,
-        facts: Facts | None = None,
-        failures: Errors = (),
-        unknown: Errors = (),
-        **options: Any,
-    ) -> Callable[[F], F]:
-        return self.sync.guard(action, facts=facts, failures=failures, unknown=unknown, **options)
+    def _blocking(self) -> Client:
+        return self.sync
 
     async def __aenter__(self) -> Self:
         return self
@@ -110,10 +96,5 @@ def _in_thread(name: str) -> Callable[..., Any]:
     return call
 
 
-def _add_calls() -> None:
-    for name, method in inspect.getmembers(Antahkarana):
-        if hasattr(method, MARK):
-            setattr(AsyncAntahkarana, name, _in_thread(name))
-
-
-_add_calls()
+for _name, _ in inspect.getmembers(SharedCalls, lambda member: hasattr(member, MARK)):
+    setattr(AsyncAntahkarana, _name, _in_thread(_name))

@@ -137,7 +137,7 @@ def parse_messages(messages: object) -> list[ChatMessage]:
 
 
 def _as_fields(message: object) -> object:
-    """A model's SDK returns its reply as a pydantic object, which apps append to their list."""
+    """A message as a dict. Apps append the Pydantic object that their model's SDK returns."""
     if isinstance(message, BaseModel):
         return message.model_dump()
     return dict(message) if isinstance(message, Mapping) else message
@@ -158,7 +158,7 @@ def parse_realm(realm: object) -> str:
 
 
 def parse_realm_filter(realm: object) -> str | None:
-    """None stands for every realm."""
+    """Parse the realm that a listing keeps to. None stands for every realm."""
     return parse_optional_name(realm, "realm")
 
 
@@ -193,7 +193,7 @@ def parse_since(since: object) -> datetime | None:
 
 
 def parse_reason(reason: object) -> str | None:
-    """An empty reason is none."""
+    """Parse a reason. An empty one is none."""
     is_empty = reason is None or (isinstance(reason, str) and not reason.strip())
     return None if is_empty else parse(Sentence, reason, "reason")
 

@@ -1,7 +1,7 @@
 """The client's calls on the action gate."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import Any
 
 from antahkarana.client.arguments import (
     When,
@@ -15,16 +15,11 @@ from antahkarana.client.arguments import (
     parse_run_id,
     parse_since,
 )
-from antahkarana.client.awaitable import awaitable
-from antahkarana.client.base import ClientBase
+from antahkarana.client.base import ClientBase, awaitable
 from antahkarana.contracts.history import Halt, NewHalt, NewObservation, RuleSummary
-from antahkarana.contracts.names import Outcome
+from antahkarana.contracts.names import Outcome, OutcomeName
 from antahkarana.contracts.request import DEFAULT, Action, Source
-from antahkarana.contracts.result import (
-    Answer,
-    Ask,
-    LedgerEntry,
-)
+from antahkarana.contracts.result import ActionStatus, Answer, Ask, LedgerEntry
 from antahkarana.contracts.values import Json, Text
 from antahkarana.guard.decorator import F, guard
 from antahkarana.guard.gate import Facts
@@ -32,9 +27,6 @@ from antahkarana.guard.outcomes import Errors
 from antahkarana.policy.loading import load_policy
 from antahkarana.utils.documents import PathOrMapping
 from antahkarana.utils.parsing import drop_none, parse, parse_id
-
-if TYPE_CHECKING:
-    from antahkarana.client.mind import Antahkarana
 
 
 class GateCalls(ClientBase):
@@ -138,7 +130,7 @@ class GateCalls(ClientBase):
     def report(
         self,
         trace_id: str,
-        outcome: Literal["success", "failure", "unknown"],
+        outcome: OutcomeName,
         *,
         regret: bool = False,
         lesson: str | None = None,
@@ -152,6 +144,18 @@ class GateCalls(ClientBase):
             parse(Outcome, outcome, "outcome"),
             parse(bool, regret, "regret"),
             parse(Text, lesson, "lesson") if lesson else None,
+        )
+
+    @awaitable
+    def action_status(self, trace_id: str) -> ActionStatus:
+        """Whether a run's action was edited or claimed, why a claim failed, and its outcome."""
+        receipt = self._services.runs.receipt(parse_run_id(trace_id))
+        entry = receipt["action_ledger"] or {}
+        return ActionStatus(
+            edited=receipt["original_arguments"] is not None,
+            claimed=bool(entry.get("claimed_at")),
+            refusal=entry.get("refusal"),
+            outcome=entry.get("outcome"),
         )
 
     def guard(
@@ -176,7 +180,7 @@ class GateCalls(ClientBase):
         room under a limit. `failures` lists the error classes that mean that nothing happened, and
         `unknown` lists exceptions to those.
         """
-        return guard(cast("Antahkarana", self), action, facts, failures, unknown, options)
+        return guard(self._blocking(), action, facts, failures, unknown, options)
 
     @awaitable
     def karma(
@@ -205,6 +209,11 @@ class GateCalls(ClientBase):
         return self._services.approvals.waiting(
             parse_realm_filter(realm), parse_limit(limit), parse_cursor(after)
         )
+
+    @awaitable
+    def approval(self, trace_id: str) -> Ask | None:
+        """A run's ask, or None if the run doesn't wait for a person."""
+        return next(iter(self._services.approvals.asks([parse_run_id(trace_id)])), None)
 
     @awaitable
     def approve(

@@ -1,7 +1,5 @@
 """The client's calls that show what the stack is doing."""
 
-from typing import Any
-
 from antahkarana.client.arguments import (
     When,
     parse_cursor,
@@ -11,8 +9,8 @@ from antahkarana.client.arguments import (
     parse_realm_filter,
     parse_request,
 )
-from antahkarana.client.awaitable import awaitable
-from antahkarana.client.base import ClientBase
+from antahkarana.client.base import ClientBase, awaitable
+from antahkarana.contracts import views
 from antahkarana.contracts.listing import RunFilters
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.request import DEFAULT
@@ -23,7 +21,7 @@ class InspectionCalls(ClientBase):
     """Status, lists of runs, and the state of each layer."""
 
     @awaitable
-    def status(self) -> dict[str, Any]:
+    def status(self) -> views.StackStatus:
         """Whether runs can be accepted and are ending. An outage is reported, not raised."""
         return self._services.inspection.status()
 
@@ -43,7 +41,7 @@ class InspectionCalls(ClientBase):
         text: str | None = None,
         action: str | None = None,
         outcome: str | None = None,
-    ) -> list[dict[str, Any]]:
+    ) -> list[views.ListedRun]:
         """The latest runs. `flagged` ones are those that the audit layer wants reviewed.
 
         Time limits are inclusive. Each word of `text` must occur in the message, in any case.
@@ -59,7 +57,7 @@ class InspectionCalls(ClientBase):
         )
 
     @awaitable
-    def cognitive_layers(self, *, realm: str | None = None) -> list[dict[str, Any]]:
+    def cognitive_layers(self, *, realm: str | None = None) -> list[views.LayerSummary]:
         """The thirteen layers in order, each with how it fared in the last hundred runs."""
         return [
             self._services.inspection.layer(layer, parse_realm_filter(realm)) for layer in LayerID
@@ -68,31 +66,33 @@ class InspectionCalls(ClientBase):
     @awaitable
     def cognitive_layer_state(
         self, id: str, *, realm: str | None = None, limit: int = 10
-    ) -> dict[str, Any]:
+    ) -> views.LayerState:
         """One layer, with its latest impressions. Those of `manas` are the log of salience."""
         return self._services.inspection.layer_state(
             LayerID(id), parse_realm_filter(realm), parse_limit(limit)
         )
 
     @awaitable
-    def cognitive_stack_state(self, limit: int = 10, *, realm: str | None = None) -> dict[str, Any]:
+    def cognitive_stack_state(
+        self, limit: int = 10, *, realm: str | None = None
+    ) -> views.StackState:
         """The layers, the load, the memories by kind, and the latest runs."""
         return self._services.inspection.stack_state(parse_realm_filter(realm), parse_limit(limit))
 
     @awaitable
-    def identity(self, agent: str = DEFAULT, realm: str = DEFAULT) -> dict[str, Any]:
+    def identity(self, agent: str = DEFAULT, realm: str = DEFAULT) -> views.AgentIdentity:
         """An agent's profile under the current policy, and who it knows in a realm."""
         return self._services.inspection.identity(parse_name(agent, "agent"), parse_realm(realm))
 
     @awaitable
-    def pressure(self, agent: str = DEFAULT, realm: str = DEFAULT) -> dict[str, Any]:
+    def pressure(self, agent: str = DEFAULT, realm: str = DEFAULT) -> views.AgentPressure:
         """What the pressure layer (Bhava) would measure now for an agent in a realm."""
         return self._services.inspection.pressure(parse_name(agent, "agent"), parse_realm(realm))
 
     @awaitable
     def salience(
         self, text: str, *, realm: str = DEFAULT, priority: float | None = None
-    ) -> dict[str, Any]:
+    ) -> views.Salience:
         """How much a text would matter, and why. Nothing is stored."""
         request = parse_request(text, {"realm": realm, "priority": priority})
         return self._services.inspection.salience(request)

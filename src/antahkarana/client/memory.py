@@ -1,7 +1,7 @@
 """The client's calls on memory."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from io import IOBase
 from pathlib import Path
 from types import EllipsisType
@@ -21,17 +21,15 @@ from antahkarana.client.arguments import (
     parse_page,
     parse_query,
     parse_realm,
-    parse_realm_filter,
     parse_request,
 )
-from antahkarana.client.awaitable import awaitable
-from antahkarana.client.base import ClientBase
+from antahkarana.client.base import ClientBase, awaitable
 from antahkarana.contracts.errors import InvalidInput, NotFound
 from antahkarana.contracts.memory import Changes, Context, Memory, Note, Recalled, Tension, Triplet
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.transfer import ImportOptions, ImportReport
 from antahkarana.contracts.values import BlockSize, Offset
-from antahkarana.memory.transfer import exporter, importer
+from antahkarana.memory.transfer import importer
 from antahkarana.memory.write import conversation
 from antahkarana.runs.results import preview_context
 from antahkarana.utils.parsing import drop_none, parse, parse_id
@@ -97,7 +95,7 @@ class MemoryCalls(ClientBase):
         others = parse_query(query, {"also_realms": also_realms}).also_realms
         request = parse_request(query, {"realm": realm, "session": session, "agent": agent})
         limit = None if chars is None else parse(BlockSize, chars, "chars")
-        return preview_context(self._runtime, request, limit, others)
+        return preview_context(self._services.runtime, request, limit, others)
 
     @awaitable
     def memories(
@@ -256,10 +254,6 @@ class MemoryCalls(ClientBase):
             dry_run=parse(bool, dry_run, "dry_run"),
             progress=progress,
         )
-
-    def export(self, realm: str | None = None) -> Iterator[dict[str, Any]]:
-        """Every memory of a realm, or of all, ready for JSON. History and what has faded too."""
-        return exporter.export(self._runtime.database, parse_realm_filter(realm))
 
     @awaitable
     def reembed(self, progress: Callable[[int, int], object] | None = None) -> int:

@@ -1,20 +1,60 @@
-"""The client. Its calls are in a file for each subject, and delegate to the services."""
+"""The client. Here are the calls that wait or stream. The others have a file for each subject."""
 
-from typing import Self
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Self, Unpack, cast
 
 from antahkarana.client.admin import AdminCalls
 from antahkarana.client.aims import AimCalls
-from antahkarana.client.awaitable import awaitable
+from antahkarana.client.arguments import (
+    TIMEOUT,
+    RunOptions,
+    When,
+    parse_realm_filter,
+    parse_request,
+    parse_run_id,
+    parse_timeout,
+)
+from antahkarana.client.base import awaitable
 from antahkarana.client.gate import GateCalls
 from antahkarana.client.inspection import InspectionCalls
 from antahkarana.client.memory import MemoryCalls
 from antahkarana.client.runs import RunCalls
 from antahkarana.client.services import Services
+from antahkarana.contracts.audit import AuditFilter
+from antahkarana.contracts.result import CognitiveResult
+from antahkarana.contracts.views import ExportedMemory
+from antahkarana.gate.calls import Calls
+from antahkarana.guard.client import Client
 from antahkarana.local.home import Home, find_servers
+from antahkarana.memory.transfer import exporter
+from antahkarana.store.service import StoreService
+from antahkarana.utils.parsing import drop_none, parse
 from antahkarana.utils.settings import Servers
 
 
-class Antahkarana(RunCalls, GateCalls, MemoryCalls, AimCalls, InspectionCalls, AdminCalls):
+@dataclass(frozen=True)
+class Job:
+    """A run that has been accepted."""
+
+    trace_id: str
+    _client: "Antahkarana" = field(repr=False, compare=False)
+
+    def result(self, timeout: float | None = TIMEOUT) -> CognitiveResult:
+        """Wait until the run ends or is held."""
+        return self._client.result(self.trace_id, timeout=timeout)
+
+
+class SharedCalls(RunCalls, GateCalls, MemoryCalls, AimCalls, InspectionCalls, AdminCalls):
+    """The calls that are written once, for the plain client and the async one."""
+
+    @awaitable
+    def close(self) -> None:
+        """Close the connections. Leaving a `with` block does this too."""
+        self._services.runtime.close()
+
+
+class Antahkarana(SharedCalls):
     """Memory, the action gate and receipts, on one Postgres and one Redis.
 
     Make one for each process. It is safe across threads and forks, and connects on first use.
@@ -39,10 +79,59 @@ class Antahkarana(RunCalls, GateCalls, MemoryCalls, AimCalls, InspectionCalls, A
         up(Home.from_env())
         return cls.from_env()
 
-    @awaitable
-    def close(self) -> None:
-        """Close the connections. Leaving a `with` block does this too."""
-        self._runtime.close()
+    @property
+    def calls(self) -> Calls:
+        """For adapters: find, pause and abandon a tool call by the key it was proposed with."""
+        return self._services.calls
+
+    @property
+    def store(self) -> StoreService:
+        """For adapters: get, search and write JSON items under a namespace and a key."""
+        return self._services.store
+
+    def enqueue(
+        self, text: str, *, connection: object = None, **options: Unpack[RunOptions]
+    ) -> Job:
+        """Accept a message for the workers. When this returns, the run is committed.
+
+        With `connection`, the run commits or rolls back with that connection's transaction. Give a
+        psycopg, SQLAlchemy or Django connection, or a SQLAlchemy session, to the same database.
+        """
+        request = parse_request(text, options)
+        if connection is None:
+            return Job(str(self._services.runs.submit(request)), self)
+        return Job(str(self._services.runs.join(request, connection)), self)
+
+    def process_cognitive(
+        self,
+        text: str,
+        *,
+        inline: bool = False,
+        timeout: float | None = TIMEOUT,
+        **options: Unpack[RunOptions],
+    ) -> CognitiveResult:
+        """`enqueue`, and then wait. With `inline`, the same layers run in this process."""
+        request = parse_request(text, options)
+        return self._services.runs.process(request, parse_timeout(timeout), in_process=inline)
+
+    def result(self, trace_id: str, timeout: float | None = TIMEOUT) -> CognitiveResult:
+        """Wait until the run ends or is held, or raise `ResultTimeout`. None waits for good."""
+        return self._services.runs.result(parse_run_id(trace_id), parse_timeout(timeout))
+
+    def export(self, realm: str | None = None) -> Iterator[ExportedMemory]:
+        """Every memory of a realm, or of all, ready for JSON. History and what has faded too."""
+        records = exporter.export(self._runtime.database, parse_realm_filter(realm))
+        return cast(Iterator[ExportedMemory], records)
+
+    def audit_export(
+        self, *, realm: str | None = None, since: When | None = None, until: When | None = None
+    ) -> Iterator[str]:
+        """The audit log up to this call, as signed JSON Lines. It needs the private key."""
+        wanted = parse(AuditFilter, drop_none(realm=realm, since=since, until=until))
+        return self._services.audit.export(wanted, may_make_key=True)
+
+    def _blocking(self) -> Client:
+        return self
 
     def __enter__(self) -> Self:
         return self

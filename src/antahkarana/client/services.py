@@ -1,4 +1,4 @@
-"""The services behind a client. The HTTP and MCP surfaces also use those that it doesn't expose."""
+"""Builds the services behind a client, on one runtime."""
 
 from antahkarana.audit.service import AuditService
 from antahkarana.config.access import AccessService

@@ -1,5 +1,6 @@
 """Every error that we raise. Each message names the cause and the remedy."""
 
+from importlib.util import find_spec
 from typing import Any
 
 
@@ -93,3 +94,9 @@ def missing_extra(name: str) -> Unavailable:
         f"This needs the extra {name!r}. Run `pip install '.[{name}]'` in the project's folder, "
         f"or add `[{name}]` to the antahkarana-stack that you installed."
     )
+
+
+def require_extra(name: str, module: str) -> None:
+    """Raise `missing_extra` unless the module that the extra installs can be imported."""
+    if not find_spec(module):
+        raise missing_extra(name)

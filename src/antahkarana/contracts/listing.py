@@ -18,7 +18,7 @@ class ActionState(StrEnum):
     FAILURE = "failure"
     UNKNOWN = "unknown"
     CLAIMED = "claimed"
-    """It was claimed, and no outcome has been reported."""
+    """Claimed, and no outcome has been reported."""
     CLAIMABLE = "claimable"
     REFUSED = "refused"
     """Its last claim was refused, or the permission was withdrawn."""

@@ -78,9 +78,9 @@ class Form(StrEnum):
     """What a stored message does, which decides where it may be shown."""
 
     STATEMENT = "statement"
-    """It tells something, and may ask something too."""
+    """Tells something, and may ask something too."""
     QUESTION = "question"
-    """It only asks, and may mention a fact in passing. It can be context, but never an answer."""
+    """Only asks, and may mention a fact in passing. It can be context, but never an answer."""
     FILLER = "filler"
     """Consent or small talk. `recall` finds it, but it is never context or an answer."""
 
@@ -132,7 +132,7 @@ class Note(Frozen, frozen=True):
     key: Name | None = None
     """A later memory with the same key supersedes this one."""
     pinned: bool = False
-    """It never fades, and it is in every context block of its realm."""
+    """Whether it never fades, and is in every context block of its realm."""
 
     @model_validator(mode="before")
     @classmethod
@@ -268,13 +268,13 @@ class Memory(Frozen, frozen=True):
     superseded_at: datetime | None
     """When a later memory replaced it, if one has."""
     strength: float
-    """It falls from 1 while the memory is not used. A weak one fades."""
+    """How fresh it is, falling from 1 while it is not used. A weak memory fades."""
     faded_at: datetime | None
     """When it faded from disuse, if it has. `restore` brings it back."""
     short_form: str | None
     """A shorter wording of the text, if one has been made."""
     pinned: bool = False
-    """It never fades, and it is in every context block of its realm."""
+    """Whether it never fades, and is in every context block of its realm."""
     revised_at: datetime | None = None
     """When `update` gave it this text, if it did."""
 

@@ -1,7 +1,7 @@
 """The names of the layers, their groups, and a run's statuses and outcomes."""
 
 from enum import StrEnum
-from typing import Self
+from typing import Literal, Self
 
 from antahkarana.contracts.errors import InvalidInput
 
@@ -151,6 +151,9 @@ class Outcome(StrEnum):
     """The action had no effect, so it can be tried again."""
     UNKNOWN = "unknown"
     """The side effect may or may not have happened."""
+
+
+OutcomeName = Literal["success", "failure", "unknown"]
 
 
 class Mode(StrEnum):

@@ -99,7 +99,7 @@ class DeclaredAction(_Section, frozen=True):
     arguments: Json | None = None
     """A JSON Schema that the arguments must match."""
     read_only: bool = False
-    """It changes nothing. Rules still apply, but it needs no claim and may be repeated."""
+    """Whether it changes nothing. Rules still apply, but it needs no claim and may be repeated."""
     grounded: ArgumentPaths = ()
     """The arguments whose values must occur in something trusted. Otherwise a person is asked."""
 

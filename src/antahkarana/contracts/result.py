@@ -188,6 +188,19 @@ class LedgerEntry(Frozen, frozen=True):
     """`open` after a regret, then `done`."""
 
 
+class ActionStatus(Frozen, frozen=True):
+    """What has become of a run's action since it was proposed."""
+
+    edited: bool
+    """Whether an approver has changed its arguments."""
+    claimed: bool
+    """Whether it has been claimed."""
+    refusal: str | None
+    """Why the last claim was refused, or why the permission was withdrawn."""
+    outcome: Outcome | None
+    """How it ended, once that is known."""
+
+
 class Goal(Frozen, frozen=True):
     """A goal that a realm's actions are checked against."""
 

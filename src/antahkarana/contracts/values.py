@@ -98,7 +98,7 @@ def _start_of_filter(value: object) -> object:
 
 
 def _end_of_filter(value: object) -> object:
-    """A date includes its whole day."""
+    """Read a date as the end of that day."""
     if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value.strip()):
         value = date.fromisoformat(value.strip())
     return datetime.combine(value, time.max) if type(value) is date else _start_of_filter(value)

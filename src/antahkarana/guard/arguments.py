@@ -81,7 +81,7 @@ class Arguments:
         return self.bind(*call.args, **call.kwargs)
 
     def to_edited_call(self, action: Action, receiver: tuple[Any, ...]) -> BoundArguments:
-        """An approver may have left an argument out, whose default the gate has then never seen."""
+        """The call for an edited action. It must give every argument: the gate saw no default."""
         with suppress(TypeError):
             call = self.to_call(action, receiver)
             if digest(_as_json(self._values_by_name(call)[0])) == digest(action.arguments):
@@ -149,9 +149,7 @@ class Arguments:
         Raise `LookupError` if neither works.
         """
         hints = [None]
-        with suppress(
-            RecursionError, NotJsonable
-        ):  # a field that JSON leaves out can hold anything
+        with suppress(RecursionError, NotJsonable):  # a field that JSON omits can hold anything
             hint = hint_for(value, self._classes)
             hints = [None, hint] if hint == JSON else [hint, None]
         for hint in hints:
@@ -183,7 +181,7 @@ class Arguments:
         return parse(annotation, data)
 
     def _parameter(self, name: str) -> Parameter | None:
-        """None for a name that goes into `**kwargs`."""
+        """The parameter of that name, or None if the name goes into `**kwargs`."""
         parameter = self._parameters.get(name)
         return None if parameter is None or parameter.kind is Parameter.VAR_KEYWORD else parameter
 

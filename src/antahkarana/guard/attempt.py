@@ -2,31 +2,24 @@
 
 import asyncio
 import inspect
-import logging
 import weakref
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, TypeVar
 
-from antahkarana.contracts.errors import AntahkaranaError
+from antahkarana.contracts.names import OutcomeName
+from antahkarana.guard.client import Client, report_or_log
 from antahkarana.guard.outcomes import ErrorRules
 
-if TYPE_CHECKING:
-    from antahkarana.client.mind import Antahkarana
-
-
-log = logging.getLogger(__name__)
-
 T = TypeVar("T")
-OutcomeName = Literal["success", "failure", "unknown"]
 
 
 class Attempt:
     """One call of a guarded function, from its claim to its report."""
 
     def __init__(
-        self, mind: "Antahkarana", trace_id: str, rules: ErrorRules, *, reports: bool = True
+        self, mind: Client, trace_id: str, rules: ErrorRules, *, reports: bool = True
     ) -> None:
         """Without `reports`, the claim is an adapter's, which reports the outcome itself."""
         self._mind = mind
@@ -37,15 +30,9 @@ class Attempt:
         """Whether any of the function's code may have run."""
 
     def report(self, outcome: OutcomeName) -> None:
-        if self._reported:
-            return
-        self._reported = True
-        try:  # never raise: the side effect has happened, and the caller might retry it
-            self._mind.report(self._trace_id, outcome)
-        except AntahkaranaError as error:
-            log.warning(
-                "The outcome was not recorded: %s", error, extra={"trace_id": self._trace_id}
-            )
+        if not self._reported:
+            self._reported = True
+            report_or_log(self._mind, self._trace_id, outcome)
 
     async def report_async(self, outcome: OutcomeName) -> None:
         """Report from a thread, which goes on even if this task is cancelled."""
@@ -94,7 +81,7 @@ class Attempt:
         return value
 
     def abandon_if_dropped(self, work: T) -> T:
-        """A generator or coroutine that is never started runs no code, so it can't report."""
+        """Report a generator or coroutine that is dropped unstarted, since it runs no code."""
         weakref.finalize(work, self.abandon).atexit = False
         return work
 

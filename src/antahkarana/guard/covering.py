@@ -9,7 +9,7 @@ from antahkarana.contracts.request import Action, digest
 
 @dataclass
 class Cover:
-    """It stands for one call of a guarded function, with the action that was claimed."""
+    """An action that an adapter has claimed, which covers one call of a guarded function."""
 
     trace_id: str
     realm: str

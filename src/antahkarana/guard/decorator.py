@@ -4,18 +4,15 @@ import asyncio
 import inspect
 from collections.abc import Callable
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from antahkarana.contracts.values import Name
 from antahkarana.guard.arguments import Arguments
 from antahkarana.guard.attempt import Attempt, Claimed, claim_and_iterate
+from antahkarana.guard.client import Client
 from antahkarana.guard.gate import Facts, GuardedFunction
 from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.utils.parsing import parse
-
-if TYPE_CHECKING:
-    from antahkarana.client.mind import Antahkarana
-
 
 F = TypeVar("F", bound=Callable[..., Any])
 Wrappers = tuple[Callable[..., Any], Callable[..., Any]]
@@ -23,7 +20,7 @@ Wrappers = tuple[Callable[..., Any], Callable[..., Any]]
 
 
 def guard(
-    mind: "Antahkarana",
+    mind: Client,
     action: str,
     facts: Facts | None,
     failures: Errors,
@@ -52,7 +49,7 @@ def guard(
 
 
 def _guard(target: GuardedFunction) -> Wrappers:
-    """Claim at the call, even for a generator, so that the caller sees `ActionHeld` there."""
+    """Wrap a function or a generator. Both claim at the call, and raise `ActionHeld` there."""
     is_generator = _is_kind(inspect.isgeneratorfunction, target.function)
     is_async_generator = _is_kind(inspect.isasyncgenfunction, target.function)
 
@@ -93,7 +90,7 @@ def _guard_async(target: GuardedFunction) -> Wrappers:
 
 
 def _guard_async_generator(target: GuardedFunction) -> Wrappers:
-    """Async facts can't be awaited at the call, so the claim is made at the first step."""
+    """Wrap an async generator whose facts are async. It claims at its first step."""
 
     def guarded(*args: Any, **kwargs: Any) -> Any:
         return claim_and_iterate(

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from inspect import BoundArguments
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -17,14 +17,11 @@ from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.values import Json, Name
 from antahkarana.guard.arguments import Arguments
 from antahkarana.guard.attempt import Attempt, Claimed
+from antahkarana.guard.client import Client
 from antahkarana.guard.covering import current_cover
 from antahkarana.guard.outcomes import ErrorRules
 from antahkarana.guard.plain import NotJsonable, plain
 from antahkarana.utils.parsing import parse
-
-if TYPE_CHECKING:
-    from antahkarana.client.mind import Antahkarana
-
 
 Facts = Callable[..., Any]
 
@@ -44,7 +41,7 @@ class Proposal:
 class GuardedFunction:
     """A function with its `guard` settings. It proposes and claims each call's action."""
 
-    mind: "Antahkarana"
+    mind: Client
     action: str
     function: Any
     arguments: Arguments
@@ -56,10 +53,10 @@ class GuardedFunction:
         action = self.mind.result(trace_id).action
         if action is None or action.name != self.action:
             raise InvalidInput(f"The run {trace_id} did not propose {self.action!r}.")
-        if self.mind.receipt(trace_id)["original_arguments"] is None:
-            call = self.arguments.to_call(action, receiver)
-        else:
+        if self.mind.action_status(trace_id).edited:
             call = self.arguments.to_edited_call(action, receiver)
+        else:
+            call = self.arguments.to_call(action, receiver)
         return Proposal(call, action, self.arguments.snapshot(call), trace_id)
 
     def held_by_inner_guard(self, trace_id: str) -> bool:
@@ -127,10 +124,8 @@ class GuardedFunction:
             raise _held_error(result, f"The facts could not be loaded: {error}.")
         fresh = loaded if proposal.trace_id and self.facts else None
         if not self.mind.claim(result.trace_id, fresh):
-            entry = self.mind.receipt(result.trace_id)["action_ledger"] or {}
-            raise _held_error(
-                result, entry.get("refusal") or "It is claimed already, or has lapsed."
-            )
+            refusal = self.mind.action_status(result.trace_id).refusal
+            raise _held_error(result, refusal or "It is claimed already, or has lapsed.")
         return Attempt(self.mind, result.trace_id, self.rules)
 
     def _options(self, call: BoundArguments) -> dict[str, Any]:
@@ -153,8 +148,8 @@ class GuardedFunction:
 
     def _refuse_if_not_resumable(self, action: Action, result: CognitiveResult) -> None:
         if action.resume_error and result.blocked:
-            objections = self.mind.receipt(result.trace_id)["objections"]
-            if any(objection["rule"] == "resume" for objection in objections):
+            objections = (each for layer in result.impressions for each in layer.objections)
+            if any(objection.rule == "resume" for objection in objections):
                 raise InvalidInput(
                     f"The action {self.action!r} would have to wait, and could not be resumed: "
                     f"{action.resume_error}.",

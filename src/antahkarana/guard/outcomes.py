@@ -10,7 +10,7 @@ Errors = tuple[type[BaseException], ...]
 
 @dataclass(frozen=True)
 class ErrorRules:
-    """Any error may have come after the side effect, so only a listed one is a failure."""
+    """Says which errors are failures: only those listed, since any may follow the side effect."""
 
     failures: Errors = ()
     unknown: Errors = ()

@@ -24,7 +24,7 @@ class NotJsonable(ValueError):
 
 
 def plain(value: Any, depth: int = 0, *, numbers: bool = True, read_iterators: bool = False) -> Any:
-    """As JSON would hold it. A value that has no such form is returned as it is.
+    """Convert a value to JSON's types. One that has no such form is returned as it is.
 
     A decimal becomes a number, which rules can compare. Inside a dataclass or a set it is a
     string, as Pydantic writes it, and policies rely on both forms.
@@ -71,7 +71,7 @@ def fields_of(value: Any) -> dict[str, Any]:
 
 
 def in_order(items: Iterable[Any]) -> list[Any]:
-    """A set is sorted, so that an action has the same fingerprint in every process."""
+    """List the items, a set's sorted, so that an action's fingerprint is the same everywhere."""
     if not isinstance(items, set | frozenset):
         return list(items)
     if all(isinstance(item, int | float) for item in items):

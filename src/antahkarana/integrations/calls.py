@@ -8,6 +8,8 @@ from antahkarana.contracts.result import Ask
 
 
 class ToolCall(NamedTuple):
+    """A call that the model has proposed."""
+
     id: str
     name: str
     arguments: Mapping[str, Any]

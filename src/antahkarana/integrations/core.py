@@ -23,13 +23,12 @@ from antahkarana.contracts.errors import (
     Unavailable,
 )
 from antahkarana.contracts.request import CALL, DAY, DEFAULT, digest
-from antahkarana.contracts.result import Ask, CognitiveResult
+from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.values import MAX_NAME, Json
-from antahkarana.gate.calls import Calls
 from antahkarana.gate.verdict import rejection
 from antahkarana.guard.outcomes import ErrorRules
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repeated, ToolCall
-from antahkarana.integrations.running import Claimed, edit_notice, enclosing_call
+from antahkarana.integrations.running import Claimed, edit_notice, enclosing_call, or_warn
 from antahkarana.models.gate.calls import KEY_PREFIX, CallRow
 from antahkarana.utils.json_text import read_json
 from antahkarana.utils.parsing import parse
@@ -44,6 +43,7 @@ FRAMEWORK_USER = "the agent's user"
 NOT_RECORDED = "(The result was too large to record, or has no JSON form.)"
 
 MOVED_ON = "The user has sent another message."
+UNCHECKED = Refused("The call was not made: its permission can't be checked now.")
 
 Verdict = Claimed | Held | Refused | Repeated
 
@@ -61,7 +61,7 @@ class AgentSession:
     shows_memory: bool = True
 
     def for_sub_agent(self) -> "AgentSession":
-        """For an agent that a tool starts without an adapter. It is gated, and shown nothing."""
+        """The session of an agent that a tool starts with no adapter: gated, and shown nothing."""
         return replace(self, shows_memory=False)
 
     def hear_user(self, text: str, message_id: str | None = None) -> str:
@@ -87,25 +87,22 @@ class AgentSession:
 
     def context(self, text: str) -> str:
         """The context block for a message that is not to be heard now."""
-        if not self.shows_memory:
+        if not (self.shows_memory and text.strip()):
             return ""
-        try:
-            return self.mind.context(text, **self._place()).text if text.strip() else ""
-        except AntahkaranaError as error:
-            log.warning("Going on without memory: %s", error)
-            return ""
+        with or_warn("Going on without memory"):
+            return self.mind.context(text, **self._place()).text
+        return ""
 
     def hear_assistant(self, text: str, message_id: str | None = None) -> None:
+        """Remember the agent's reply."""
         if enclosing_call.get() or not text.strip():
             return
         options = self._message_options("assistant", text, message_id)
-        try:
+        with or_warn("The reply was not remembered"):
             if self.inline:
                 self.mind.process_cognitive(text, inline=True, **options)
             else:
                 self.mind.enqueue(text, **options)
-        except AntahkaranaError as error:
-            log.warning("The reply was not remembered: %s", error)
 
     def was_held(self, call: ToolCall) -> bool:
         """Whether a person has been asked about this call, and it has not been claimed since."""
@@ -113,6 +110,7 @@ class AgentSession:
         return bool(earlier and earlier.was_held and not earlier.is_claimed)
 
     def was_claimed(self, call: ToolCall) -> bool:
+        """Whether this call has been claimed before."""
         earlier = self._find(call)
         return bool(earlier and earlier.is_claimed)
 
@@ -122,7 +120,7 @@ class AgentSession:
         if session and not self._find(call):
             with suppress(AntahkaranaError):
                 prefix = self._key(call._replace(turn=None))
-                if waiting := self._calls.latest_open(self.realm, session, prefix):
+                if waiting := self.mind.calls.latest_open(self.realm, session, prefix):
                     return call._replace(turn=waiting.key.removeprefix(prefix)[1:] or None)
         return call
 
@@ -131,7 +129,7 @@ class AgentSession:
         try:
             return self._unless_allowed(self._proposal(call, message, self._key(call)))
         except AntahkaranaError as error:
-            return _refusal(call, error)
+            return refusal_for(call, error)
 
     def claim(
         self, call: ToolCall, message: str | None = None, answer: FrameworkAnswer | None = None
@@ -142,14 +140,11 @@ class AgentSession:
         """
         try:
             key: str | None = self._key(call)
-            earlier = self._calls.find(self.realm, self._key(call))
-            if (
-                earlier
-                and earlier.is_paused
-                and self._calls.set_paused(earlier.run_id, paused=False)
-            ):
+            calls = self.mind.calls
+            earlier = calls.find(self.realm, self._key(call))
+            if earlier and earlier.is_paused and calls.set_paused(earlier.run_id, paused=False):
                 return self._claimed(call, str(earlier.run_id), key)
-            if earlier and not earlier.was_held and self._calls.is_finished_read(earlier.run_id):
+            if earlier and not earlier.was_held and calls.is_finished_read(earlier.run_id):
                 key = None
             result = self._proposal(call, message, key)
             if answer and not (earlier and earlier.is_claimed):
@@ -158,13 +153,7 @@ class AgentSession:
                 result = self.mind.result(result.trace_id)
             return self._unless_allowed(result) or self._take(call, result, key)
         except AntahkaranaError as error:
-            return _refusal(call, error)
-
-    def pause(self, trace_id: str) -> None:
-        try:
-            self._calls.set_paused(UUID(trace_id), paused=True)
-        except AntahkaranaError as error:
-            log.warning("The pause was not recorded, so the call can't be resumed: %s", error)
+            return refusal_for(call, error)
 
     def decline(self, call: ToolCall, answer: FrameworkAnswer) -> None:
         """Pass on a no that the framework has already acted on. It proposes nothing."""
@@ -172,10 +161,9 @@ class AgentSession:
             self.decline_run(str(earlier.run_id), answer)
 
     def decline_run(self, trace_id: str, answer: FrameworkAnswer) -> None:
-        try:
+        """`decline` a call by its run's id."""
+        with or_warn("The rejection was not recorded"):
             self._pass_on(self.mind.result(trace_id), answer)
-        except AntahkaranaError as error:
-            log.warning("The rejection was not recorded: %s", error)
 
     def withdraw(self, call: ToolCall, reason: str) -> None:
         """Close the ask of a call that will not be made, and give back its room."""
@@ -188,7 +176,7 @@ class AgentSession:
         if earlier is None or earlier.outcome != "success":
             return
         with suppress(AntahkaranaError):  # unobserved, it grounds nothing
-            arguments = self._calls.arguments(earlier.run_id)
+            arguments = self.mind.calls.arguments(earlier.run_id)
             if isinstance(result, str):
                 result = result.removeprefix(f"{edit_notice(arguments)}\n")
             self.observe(call.name, arguments, result, earlier.key)
@@ -196,49 +184,38 @@ class AgentSession:
     def observe(
         self, name: str, arguments: Mapping[str, Any], result: Any, key: str | None
     ) -> None:
-        """The tool's name is the provenance, so a policy's `sources` can distrust it."""
+        """Record a result, with the tool's name as its provenance for the policy's `sources`."""
         options: dict[str, Any] = self._place() | {
             "source": {"kind": "tool", "provenance": name},
             "idempotency_key": key,
         }
         del options["agent"]
-        try:
+        with or_warn(f"The result of {name} was not observed"):
             try:
                 self.mind.observe(name, arguments, _as_json(result), **options)
             except InvalidInput:
                 self.mind.observe(name, arguments, NOT_RECORDED, **options)
-        except AntahkaranaError as error:
-            log.warning("The result of %s was not observed: %s", name, error)
-
-    @property
-    def _calls(self) -> Calls:
-        return self.mind._services.calls
 
     def _find(self, call: ToolCall) -> CallRow | None:
         try:
-            return self._calls.find(self.realm, self._key(call))
+            return self.mind.calls.find(self.realm, self._key(call))
         except AntahkaranaError:
             return None  # `claim` meets the same error, and refuses
 
     def _withdraw_overtaken(self, message_trace_id: str) -> None:
-        try:
-            overtaken = self._calls.overtaken(UUID(message_trace_id)) if self.session else []
-        except AntahkaranaError as error:
-            log.warning("Earlier asks were not withdrawn: %s", error)
-            return
-        for earlier in overtaken:
-            self._withdraw(earlier, MOVED_ON)
+        with or_warn("Earlier asks were not withdrawn"):
+            overtaken = self.mind.calls.overtaken(UUID(message_trace_id)) if self.session else []
+            for earlier in overtaken:
+                self._withdraw(earlier, MOVED_ON)
 
     def _withdraw(self, earlier: CallRow, reason: str) -> None:
-        try:
-            with suppress(Conflict):  # it has been claimed meanwhile
-                if not earlier.is_claimed:
-                    self.mind.withdraw(str(earlier.run_id), reason=reason)
-        except AntahkaranaError as error:
-            log.warning("An ask was not withdrawn: %s", error)
+        # A conflict means that it has been claimed meanwhile.
+        with or_warn("An ask was not withdrawn"), suppress(Conflict):
+            if not earlier.is_claimed:
+                self.mind.withdraw(str(earlier.run_id), reason=reason)
 
     def _proposal(self, call: ToolCall, message: str | None, key: str | None) -> CognitiveResult:
-        if earlier := key and self._calls.find(self.realm, key):
+        if earlier := key and self.mind.calls.find(self.realm, key):
             return self.mind.result(str(earlier.run_id))
         options = self._place()
         options.update(idempotency_key=key, ttl=ASK_TTL, inline=self.inline)
@@ -252,11 +229,11 @@ class AgentSession:
         try:
             return self.mind.process_cognitive(message, action=action, **options)
         except ResultTimeout as error:  # or it could become an ask whose yes does nothing
-            self._calls.abandon(UUID(error.trace_id))
+            self.mind.calls.abandon(UUID(error.trace_id))
             raise
 
     def _pass_on(self, result: CognitiveResult, answer: FrameworkAnswer) -> Held | Refused | None:
-        """The framework's yes is one person's, and may not be enough. Its no stops the call."""
+        """Give the gate the framework's answer. One yes may not be enough. A no stops the call."""
         by = answer.by or FRAMEWORK_USER
         reason = answer.reason and answer.reason[:1_000]
         if answer.approved:
@@ -267,10 +244,10 @@ class AgentSession:
             except Unavailable:
                 raise
             except AntahkaranaError as error:
-                if ask := self._ask(result):
+                if ask := self.mind.approval(result.trace_id):
                     return Held(ask, f"The answer did not count: {error}")
             action = self.mind.result(result.trace_id).action
-            if answer.arguments is None or not action or self._ask(result):
+            if answer.arguments is None or not action or self.mind.approval(result.trace_id):
                 return None
             if digest(action.arguments) == digest(dict(answer.arguments)):
                 return None
@@ -279,49 +256,44 @@ class AgentSession:
             with suppress(Conflict, NotAnApprover):
                 self.mind.reject(result.trace_id, by, reason)
                 self.mind.result(result.trace_id)
-        self._calls.abandon(UUID(result.trace_id))
+        self.mind.calls.abandon(UUID(result.trace_id))
         return Refused(f"The call was not made: {rejection(by, reason)}")
 
     def _is_stale(self, result: CognitiveResult, by: str, answer: FrameworkAnswer) -> bool:
-        """A framework may replay a yes. It must not undo, or count for, someone's later edit."""
-        ask = self._ask(result)
+        """Whether a yes is a replay, which must not undo or count for someone's later edit."""
+        ask = self.mind.approval(result.trace_id)
         own = [given for given in (ask.answers if ask else ()) if given.by == by]
         return any(given.void or (given.edited and answer.arguments is not None) for given in own)
 
     def _unless_allowed(self, result: CognitiveResult) -> Held | Refused | None:
         if result.allowed:
             return None
-        if ask := self._ask(result):
+        if ask := self.mind.approval(result.trace_id):
             return Held(ask)
         if (latest := self.mind.result(result.trace_id)).allowed:  # it was approved just now
             return None
-        if ask := self._ask(latest):  # it was edited just now, and asks again
+        if ask := self.mind.approval(latest.trace_id):  # it was edited just now, and asks again
             return Held(ask)
-        self._calls.abandon(UUID(result.trace_id))  # nobody will wait for it
+        self.mind.calls.abandon(UUID(result.trace_id))  # nobody will wait for it
         return Refused(f"The call was not made: {latest.block_reason or latest.status}")
 
     def _take(self, call: ToolCall, result: CognitiveResult, key: str | None) -> Verdict:
         if self.mind.claim(result.trace_id):
             return self._claimed(call, result.trace_id, key)
-        if observed := key and self._calls.observed(self.realm, key):
+        if observed := key and self.mind.calls.observed(self.realm, key):
             return Repeated(observed.result)
-        entry = self.mind.receipt(result.trace_id)["action_ledger"] or {}
-        if entry.get("claimed_at"):
-            outcome = entry["outcome"] or "not known yet"
+        status = self.mind.action_status(result.trace_id)
+        if status.claimed:
+            outcome = status.outcome or "not known yet"
             return Refused(
                 f"This call was started before, so it is not made again. Its outcome is {outcome}."
             )
-        return Refused(
-            f"The call was not made: {entry.get('refusal') or 'its permission has lapsed.'}"
-        )
+        return Refused(f"The call was not made: {status.refusal or 'its permission has lapsed.'}")
 
     def _claimed(self, call: ToolCall, trace_id: str, key: str | None) -> Claimed:
-        arguments = self._calls.arguments(UUID(trace_id))
+        arguments = self.mind.calls.arguments(UUID(trace_id))
         edited = digest(arguments) != digest(dict(call.arguments))
         return Claimed(arguments, edited, trace_id, self, call, key)
-
-    def _ask(self, result: CognitiveResult) -> Ask | None:
-        return next(iter(self.mind._services.approvals.asks([result.trace_id])), None)
 
     def _key(self, call: ToolCall) -> str:
         arguments = parse(Json, call.arguments, "arguments")
@@ -340,7 +312,7 @@ class AgentSession:
 
 
 def _as_json(result: Any) -> Any:
-    """Frameworks turn a tool's data into JSON text, and rules want the data."""
+    """A tool's result as data, even if its framework has turned it into JSON text."""
     if isinstance(result, str) and result.lstrip().startswith(("{", "[")):
         with suppress(InvalidInput):
             return read_json(result, "The result")
@@ -352,8 +324,9 @@ def _as_json(result: Any) -> Any:
         return NOT_RECORDED
 
 
-def _refusal(call: ToolCall, error: AntahkaranaError) -> Refused:
-    """The cause of an outage names our servers, so it goes to the log and not to the model."""
+def refusal_for(call: ToolCall, error: AntahkaranaError) -> Refused:
+    """Refuse a call after an error. An outage names our servers, so only the log gets its cause."""
     log.warning("The tool %s was not run: %s", call.name, error)
-    cause = error if isinstance(error, InvalidInput) else "its permission can't be checked now."
-    return Refused(f"The call was not made: {cause}")
+    return (
+        Refused(f"The call was not made: {error}") if isinstance(error, InvalidInput) else UNCHECKED
+    )

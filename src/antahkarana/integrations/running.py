@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
 from antahkarana.contracts.errors import AntahkaranaError
+from antahkarana.contracts.names import OutcomeName
+from antahkarana.guard.client import report_or_log
 from antahkarana.guard.covering import Cover, current_cover
 from antahkarana.integrations.calls import ToolCall
 
@@ -40,6 +43,7 @@ class Claimed:
         current_cover.set(Cover(self.trace_id, *names, self.arguments))
 
     def succeeded(self, result: Any) -> None:
+        """Observe the result, and report a success."""
         self.observe(result)
         self.report("success")
 
@@ -47,25 +51,22 @@ class Claimed:
         self.session.observe(self.call.name, self.arguments, result, self.key)
 
     def raised(self, error: BaseException | None = None) -> None:
-        """The side effect may have happened, unless the app has listed this error as a failure."""
+        """Report an unknown outcome, or a failure if the app has listed this error as one."""
         failed = error is not None and self.session.errors.is_failure(error)
         self.report("failure" if failed else "unknown")
 
     def never_ran(self) -> None:
-        """The tool did nothing, so the call gives back its room under any limit."""
+        """Report that the tool did nothing, which gives back the call's room under any limit."""
         self.report("failure")
 
     def pause(self) -> None:
-        """An agent inside the tool waits for a person, so the call may be taken up once more."""
-        self.session.pause(self.trace_id)
+        """Let the call be claimed once more, because an agent inside it waits for a person."""
+        with or_warn("The pause was not recorded, so the call can't be resumed"):
+            self.session.mind.calls.set_paused(UUID(self.trace_id), paused=True)
 
-    def report(self, outcome: Literal["success", "failure", "unknown"]) -> None:
-        try:
-            self.session.mind.report(self.trace_id, outcome)
-        except AntahkaranaError as error:
-            log.warning(
-                "The outcome was not recorded: %s", error, extra={"trace_id": self.trace_id}
-            )
+    def report(self, outcome: OutcomeName) -> None:
+        """Report an outcome, and observe nothing."""
+        report_or_log(self.session.mind, self.trace_id, outcome)
 
 
 enclosing_call: ContextVar[Claimed | None] = ContextVar("enclosing_call", default=None)
@@ -86,13 +87,23 @@ def restoring_context() -> Iterator[None]:
 
 @contextmanager
 def running_tool(claimed: Claimed) -> Iterator[None]:
+    """Run a claimed call's tool in this, so that its guard and its sub-agents know the call."""
     with restoring_context():
         claimed.enter()
         yield
 
 
+@contextmanager
+def or_warn(consequence: str) -> Iterator[None]:
+    """Log an error of ours and go on, so that it doesn't stop the agent."""
+    try:
+        yield
+    except AntahkaranaError as error:
+        log.warning("%s: %s", consequence, error)
+
+
 def edit_notice(arguments: dict[str, Any]) -> str:
-    """For the model, whose history still has the arguments that it proposed."""
+    """Tell the model of an edit. Its history still has the arguments that it proposed."""
     return f"An approver changed the arguments to {as_text(arguments)}. The result:"
 
 

@@ -34,7 +34,7 @@ class Settings(Generic[Context]):
             _parse_realm(self.realm)
 
     def session(self, context: Context, name: str | None) -> AgentSession:
-        """An agent inside a tool is part of the conversation that called the tool."""
+        """The session for a step. An agent inside a tool shares that of the tool's caller."""
         realm = _parse_realm(resolve(self.realm, context))
         if (outer := enclosing_call.get()) and outer.session.realm == realm:
             name = outer.session.session or name

@@ -135,7 +135,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def _dump(data: object, *, width: int = 96, default_style: str | None = None) -> str:
-    """The output is ASCII, so no invisible character hides from the person who reads it."""
+    """Write YAML in ASCII, so that no invisible character hides from the person who reads it."""
     return yaml.dump(
         data, Dumper=_Dumper, sort_keys=False, width=width, default_style=default_style
     )

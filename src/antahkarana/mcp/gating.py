@@ -4,7 +4,6 @@ A call is known by its server, tool and arguments. Its run holds that idempotenc
 call is made or refused. The key is then freed, so the next identical call is a new proposal.
 """
 
-import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,16 +12,13 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from antahkarana.client.mind import Antahkarana
-from antahkarana.contracts.errors import AntahkaranaError, InvalidInput
+from antahkarana.contracts.errors import AntahkaranaError
 from antahkarana.contracts.request import digest
 from antahkarana.integrations.calls import Held, Refused, ToolCall
-from antahkarana.integrations.core import AgentSession
+from antahkarana.integrations.core import UNCHECKED, AgentSession, Verdict, refusal_for
 from antahkarana.integrations.running import Claimed
 from antahkarana.mcp.messages import Message
 
-log = logging.getLogger(__name__)
-
-UNCHECKED = "The call was not made: its permission can't be checked now."
 NOT_STARTED = (-32601, -32042)
 """The errors that a server gives before it starts a tool: it has no such method, or the user must
 first visit a URL. Servers also use "invalid params" for what goes wrong after a tool has run."""
@@ -32,12 +28,23 @@ class _KeyReusingSession(AgentSession):
     def observe(
         self, name: str, arguments: Mapping[str, Any], result: Any, key: str | None
     ) -> None:
-        """Identical calls share a key, and each has a result of its own."""
+        """Observe with no key, since identical calls share one and each has its own result."""
         super().observe(name, arguments, result, None)
+
+    def claim_anew(self, call: ToolCall, lock: Callable[[str], Lock]) -> Verdict:
+        """Claim a call, and free its key unless it is held. Identical calls take turns."""
+        key = self._key(call)
+        with lock(key):
+            self.mind.calls.free_key(self.realm, key, keep_answer=True)
+            verdict = self.claim(call)
+            if not isinstance(verdict, Held):
+                with suppress(AntahkaranaError):  # the next identical call frees it
+                    self.mind.calls.free_key(self.realm, key, keep_answer=False)
+        return verdict
 
 
 class ToolGate:
-    """`connect` is called on first use, so the proxy can start before the stack does."""
+    """Gates a server's tool calls. It connects on first use, so it can start before the stack."""
 
     def __init__(
         self,
@@ -56,27 +63,16 @@ class ToolGate:
     def claim(self, name: str, arguments: Mapping[str, Any]) -> Claimed | Refused:
         call = ToolCall(self._server, name, arguments)
         try:
-            session = self._session()
-            calls = session.mind._services.calls
-            key = session._key(call)
-            with self._lock(key):  # identical calls take turns, so that each is a proposal
-                calls.free_key(session.realm, key, keep_answer=True)
-                verdict = session.claim(call)
-                if not isinstance(verdict, Held):
-                    with suppress(AntahkaranaError):  # the next identical call frees it
-                        calls.free_key(session.realm, key, keep_answer=False)
-        except InvalidInput as error:
-            return Refused(f"The call was not made: {error}")
+            verdict = self._session().claim_anew(call, self._lock)
         except AntahkaranaError as error:
-            log.warning("The tool %s was not run: %s", name, error)
-            return Refused(UNCHECKED)
+            return refusal_for(call, error)
         if isinstance(verdict, Held):
             return Refused(
                 f"The call was not made yet: it waits for a person. {' '.join(verdict.ask.reasons)}"
                 f"\nThey can answer at {verdict.ask.link}"
                 "\nWhen they have, call the tool again with the same arguments."
             )
-        return verdict if isinstance(verdict, Claimed | Refused) else Refused(UNCHECKED)
+        return verdict if isinstance(verdict, Claimed | Refused) else UNCHECKED
 
     def _lock(self, key: str) -> Lock:
         with self._locks_lock:
@@ -84,7 +80,7 @@ class ToolGate:
 
 
 def record_reply(claimed: Claimed, reply: Message) -> None:
-    """After most errors, or a task that goes on in the server, the outcome is unknown."""
+    """Report how a call ended. After most errors, or with a task that goes on, that is unknown."""
     error = reply.get("error")
     if isinstance(error, dict) and error.get("code") in NOT_STARTED:
         claimed.never_ran()

@@ -75,7 +75,7 @@ def text_block(text: str) -> Message:
 
 
 def tool_error(request_id: RequestId, text: str) -> bytes:
-    """Clients show a result to the model, which they may not do with a protocol error."""
+    """An error as a tool's result, which clients show to the model, unlike a protocol error."""
     result = {"content": [text_block(text)], "isError": True, "resultType": "complete"}
     return as_line({"jsonrpc": "2.0", "id": request_id, "result": result})
 

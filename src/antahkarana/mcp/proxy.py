@@ -34,7 +34,7 @@ class _LineWriter:
 
 
 def server_environment() -> dict[str, str]:
-    """Our settings hold the database's password and keys that can approve an ask."""
+    """The environment without our settings, which hold passwords and keys that can approve."""
     return {
         name: value
         for name, value in os.environ.items()

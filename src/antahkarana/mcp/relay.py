@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from threading import Lock
 
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.integrations.calls import Refused
+from antahkarana.integrations.core import UNCHECKED
 from antahkarana.integrations.running import Claimed
 from antahkarana.mcp import messages
-from antahkarana.mcp.gating import UNCHECKED, ToolGate, record_reply
+from antahkarana.mcp.gating import ToolGate, record_reply
 from antahkarana.mcp.messages import Message, RequestId
 from antahkarana.utils.json_text import read_json
 
@@ -88,7 +88,7 @@ class Relay:
         self._checking.shutdown()
 
     def close(self) -> None:
-        """The server has gone, so the outcome of each call that it didn't answer is unknown."""
+        """Report each call that the server left unanswered as unknown, once it has gone."""
         self._checking.shutdown(cancel_futures=True)
         self._recording.shutdown()
         unanswered = [call.claimed for call in list(self._requests.values()) if call]
@@ -124,7 +124,7 @@ class Relay:
         except Exception as error:  # noqa: BLE001  (the client must get a reply, whatever broke)
             log.error("A tool call could not be checked (%s).", type(error).__name__)
             continued = None
-            verdict = Refused(UNCHECKED)
+            verdict = UNCHECKED
         if isinstance(verdict, Claimed) and self._send(call, verdict):
             return
         with self._lock:
@@ -148,7 +148,7 @@ class Relay:
         return waiting[0] if waiting else None
 
     def _send(self, call: _Call, claimed: Claimed) -> bool:
-        """The line is written anew, so the server gets exactly the arguments that were allowed."""
+        """Send a claimed call, written anew with exactly the arguments that were allowed."""
         params = call.message["params"]
         if claimed.arguments or claimed.edited:
             params = params | {"arguments": claimed.arguments}
@@ -159,7 +159,7 @@ class Relay:
             return self._to_server(messages.as_line(call.message | {"params": params}))
 
     def _answer(self, call: _Call, claimed: Claimed, line: bytes) -> None:
-        """The result is recorded first, so that the rules on the client's next call can read it."""
+        """Record a result and then pass it on, so that the rules on the next call can read it."""
         reply: Message = {}
         with suppress(InvalidInput):
             reply = read_json(line, "The reply")

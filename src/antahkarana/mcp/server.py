@@ -14,15 +14,17 @@ from mcp.types import ToolAnnotations
 from pydantic_core import to_jsonable_python
 
 from antahkarana.client.arguments import TIMEOUT
+from antahkarana.client.base import services_of
 from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.errors import AntahkaranaError, InvalidInput
 from antahkarana.contracts.memory import Kind, Memory
+from antahkarana.contracts.names import OutcomeName
 from antahkarana.contracts.request import AGENT_NOTE
 from antahkarana.contracts.values import Name
+from antahkarana.contracts.views import Data
 from antahkarana.mcp.strict import StrictServer
 from antahkarana.utils.parsing import parse, parse_id
 
-Data = dict[str, Any]
 MEMORY_FIELDS = {"id", "text", "kind", "occurred_at", "source", "tags", "metadata", "pinned"}
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -32,7 +34,7 @@ DELETES = ToolAnnotations(
 
 
 class Tools:
-    """`connect` is called on first use, so the server can start before the stack does."""
+    """Each public method is a tool. It connects on first use, so it can start before the stack."""
 
     _wait_seconds: float = TIMEOUT
 
@@ -135,7 +137,7 @@ class Tools:
 
     def forget(self, memory_id: str) -> Data:
         """Delete a memory for good."""
-        self._mind()._services.access.check_owner("memory", memory_id, self._realm)
+        self._check_owner("memory", memory_id)
         self._check_writable(memory_id=parse_id(memory_id, "memory"))
         return {"forgotten": self._mind().forget(memory_id)}
 
@@ -174,14 +176,10 @@ class Tools:
         run_id = self._own_proposal(trace_id)
         if not self._mind().claim(trace_id, facts):
             return {"claimed": False}
-        return {"claimed": True, "arguments": self._mind()._services.calls.arguments(run_id)}
+        return {"claimed": True, "arguments": self._mind().calls.arguments(run_id)}
 
     def report(
-        self,
-        trace_id: str,
-        outcome: Literal["success", "failure", "unknown"],
-        regret: bool = False,
-        lesson: str | None = None,
+        self, trace_id: str, outcome: OutcomeName, regret: bool = False, lesson: str | None = None
     ) -> Data:
         """Say how a claimed action went. If it may have had its effect, report `unknown`."""
         self._own_proposal(trace_id)
@@ -189,8 +187,8 @@ class Tools:
 
     def receipt(self, trace_id: str) -> Data:
         """Why a run came out as it did, and where it stands now."""
-        self._mind()._services.access.check_owner("run", trace_id, self._realm)
-        return self._mind().receipt(trace_id)
+        self._check_owner("run", trace_id)
+        return dict(self._mind().receipt(trace_id))
 
     def goals(self) -> list[Data]:
         """The active goals."""
@@ -202,7 +200,7 @@ class Tools:
 
     def introspect(self) -> Data:
         """Five views: state, memory health, calibration, gaps and growth."""
-        return self._mind().introspect(self._realm)
+        return dict(self._mind().introspect(self._realm))
 
     def _check_writable(self, *, memory_id: UUID | None = None, key: str | None = None) -> None:
         """A hook for a transport whose callers may not change every memory of their realm."""
@@ -212,22 +210,23 @@ class Tools:
         return data
 
     def _own_proposal(self, trace_id: str) -> UUID:
-        """A model that could report the app's or the proxy's actions as failed would free their
-        room under a limit."""
-        services = self._mind()._services
-        services.access.check_owner("run", trace_id, self._realm)
+        """Refuse a run that `process` didn't start. Reporting another's would free its room."""
+        self._check_owner("run", trace_id)
         run_id = parse_id(trace_id, "run")
-        if services.calls.source_kind(run_id) != AGENT_NOTE:
+        if self._mind().calls.source_kind(run_id) != AGENT_NOTE:
             raise InvalidInput("That action was not proposed with the tool `process`.")
         return run_id
 
+    def _check_owner(self, what: Literal["run", "memory"], wanted: str) -> None:
+        services_of(self._mind()).access.check_owner(what, wanted, self._realm)
+
     def _own_memory(self, memory_id: str) -> Memory:
-        self._mind()._services.access.check_owner("memory", memory_id, self._realm)
+        self._check_owner("memory", memory_id)
         return self._mind().memory(memory_id)
 
 
 def build_server(tools: Tools | Callable[[], Tools]) -> MCPServer:
-    """`tools` may be a function, which gives the tools of the current request."""
+    """Build the server. `tools` may be a function that gives those of the current request."""
     current = tools if callable(tools) else lambda: tools
     server = StrictServer(
         "antahkarana",

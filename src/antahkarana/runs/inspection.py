@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 from statistics import mean
-from typing import Any
+from typing import cast
 from uuid import UUID
 
 from pydantic_core import to_jsonable_python
 
+from antahkarana.contracts import views
 from antahkarana.contracts.listing import RunFilters
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.request import Request
@@ -30,13 +31,14 @@ HEALTH_RUNS = 100
 class InspectionService:
     runtime: Runtime
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> views.StackStatus:
         diagnosis = diagnose(self.runtime)
-        return vars(diagnosis) | {
+        status = vars(diagnosis) | {
             "healthy": not diagnosis.problems,
             "problems": [problem for _, problem in diagnosis.problems],
             "faults": list(dict.fromkeys(fault.value for fault, _ in diagnosis.problems)),
         }
+        return cast(views.StackStatus, status)
 
     def impressions(
         self, runs: int, realm: str | None = None, layer: LayerID | None = None
@@ -45,7 +47,7 @@ class InspectionService:
         with self.runtime.database.begin() as db:
             return impressions.of_recent_runs(db, runs, realm, layer)
 
-    def layer(self, layer_id: LayerID, realm: str | None) -> dict[str, Any]:
+    def layer(self, layer_id: LayerID, realm: str | None) -> views.LayerSummary:
         turns = [row.impression for row in self.impressions(HEALTH_RUNS, realm, layer_id)]
         with self.runtime.database.begin() as db:
             tuning = self.runtime.policy_cache.current(db).tuning
@@ -64,12 +66,12 @@ class InspectionService:
             },
         }
 
-    def layer_state(self, layer_id: LayerID, realm: str | None, limit: int) -> dict[str, Any]:
+    def layer_state(self, layer_id: LayerID, realm: str | None, limit: int) -> views.LayerState:
         rows = self.impressions(limit, realm, layer_id)[:limit]
         recent = [{"trace_id": row.run_id, "at": row.created_at} | row.impression for row in rows]
-        return self.layer(layer_id, realm) | {"recent": to_jsonable_python(recent)}
+        return {**self.layer(layer_id, realm), "recent": to_jsonable_python(recent)}
 
-    def stack_state(self, realm: str | None, limit: int) -> dict[str, Any]:
+    def stack_state(self, realm: str | None, limit: int) -> views.StackState:
         layers = [self.layer(layer_id, realm) for layer_id in LayerID]
         narrowed_by = self._load_signals(realm)
         latest = self.runs(RunFilters(realm=realm), limit, None)
@@ -85,42 +87,46 @@ class InspectionService:
                 "runs": latest,
             }
 
-    def runs(self, filters: RunFilters, limit: int, before: UUID | None) -> list[dict[str, Any]]:
+    def runs(self, filters: RunFilters, limit: int, before: UUID | None) -> list[views.ListedRun]:
         with self.runtime.database.begin() as db:
-            return [
-                quote_reasons(db, row.realm, to_jsonable_python(row._asdict()))
-                for row in listing.recent_runs(db, filters, limit, before)
+            rows = listing.recent_runs(db, filters, limit, before)
+            found = [
+                quote_reasons(db, row.realm, to_jsonable_python(row._asdict())) for row in rows
             ]
+        return cast(list[views.ListedRun], found)
 
-    def identity(self, agent: str, realm: str) -> dict[str, Any]:
+    def identity(self, agent: str, realm: str) -> views.AgentIdentity:
         with self.runtime.database.begin() as db:
             policy = self.runtime.policy_cache.current(db).rulebook.policy
             narratives = cycles.read_insights(db, realm, "narrative")
             contacts = runs.contacts(db, agent, realm)
-        return {
+        identity = {
             "agent": agent,
             **policy.agent(agent).model_dump(mode="json"),
             "actions": list(policy.actions_of(agent)),
             "knows": to_jsonable_python([contact._asdict() for contact in contacts]),
             "narrative": " ".join(story["text"] for story in narratives if story["agent"] == agent),
         }
+        return cast(views.AgentIdentity, identity)
 
-    def pressure(self, agent: str, realm: str) -> dict[str, Any]:
+    def pressure(self, agent: str, realm: str) -> views.AgentPressure:
         with self.runtime.database.begin() as db:
             tuning = self.runtime.policy_cache.current(db).tuning
             reports = ledger.recent_reports(db, agent, realm, tuning.failure_window_seconds)
             load = progress.load_now(db, realm)
         failures = pressure.count_failures(reports, tuning)
-        return load._asdict() | {
+        measured = load._asdict() | {
             "narrowed": bool(self._load_signals(realm)),
             "degraded": pressure.degraded(failures, tuning),
             "bad_actions": failures.bad_here,
         }
+        return cast(views.AgentPressure, measured)
 
-    def salience(self, request: Request) -> dict[str, Any]:
+    def salience(self, request: Request) -> views.Salience:
         run = preview(self.runtime, request)
         attention = run.record(WorkingMemory)
-        return {"salience": attention.salience, **attention.salience_map} if attention else {}
+        parts = {"salience": attention.salience, **attention.salience_map} if attention else {}
+        return cast(views.Salience, parts)
 
     def _load_signals(self, realm: str | None) -> list[str]:
         """The embedder counts as down if it was down for the latest run."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
-from typing import Any
+from typing import cast
 from uuid import UUID
 
 from antahkarana.contracts.errors import (
@@ -21,6 +21,7 @@ from antahkarana.contracts.errors import (
 from antahkarana.contracts.listing import RunFilters
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import CognitiveResult, Replay
+from antahkarana.contracts.views import Receipt, Trace
 from antahkarana.models.runs import listing, runs
 from antahkarana.models.runs.progress import QueuedRun
 from antahkarana.models.runs.runs import RunRow
@@ -128,15 +129,16 @@ class RunService:
                 finished.clear()
         return result
 
-    def receipt(self, run_id: UUID) -> dict[str, Any]:
+    def receipt(self, run_id: UUID) -> Receipt:
         with self.runtime.database.begin() as db:
-            return results.read_receipt(db, self.runtime.policy_cache, run_id)
+            return cast(Receipt, results.read_receipt(db, self.runtime.policy_cache, run_id))
 
-    def trace(self, run_id: UUID) -> dict[str, Any]:
+    def trace(self, run_id: UUID) -> Trace:
         with self.runtime.database.begin() as db:
             trace = results.read_trace(db, run_id)
             run = as_readable_run(db, self.runtime.policy_cache, load_row(db, run_id))
-        return trace | {"values": results.values_behind_objections(self.runtime.database, run)}
+        values = results.values_behind_objections(self.runtime.database, run)
+        return cast(Trace, trace | {"values": values})
 
     def replay_recent(self, rulebook: Rulebook | None, limit: int) -> list[Replay]:
         with self.runtime.database.begin() as db:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+from antahkarana.client.base import services_of
 from antahkarana.client.mind import Antahkarana
 from antahkarana.local import control, programs
 from antahkarana.local.home import Home, State
@@ -33,11 +34,11 @@ class Sandbox:
     home: Home
     servers: Servers
     mind: Antahkarana
-    """It serves every test, so that the embedding model is loaded once."""
+    """One client for every test, so that the embedding model is loaded once."""
 
     @contextmanager
     def test(self) -> Iterator[Antahkarana]:
-        runtime = self.mind._runtime
+        runtime = services_of(self.mind).runtime
         with runtime.database.begin(durable=False) as db:
             wipe(db)
         runtime.keyspace.redis.flushall()

@@ -25,10 +25,7 @@ class Caller:
 
     key: Key
     mind: Antahkarana
-
-    @property
-    def services(self) -> Services:
-        return self.mind._services
+    services: Services
 
     def require(self, role: Role, *, all_realms: bool = False) -> Antahkarana:
         """Return the client, or raise 403 if the key lacks the role or is limited to one realm."""

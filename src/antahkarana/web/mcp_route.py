@@ -1,18 +1,17 @@
 """The route `/mcp`. The MCP SDK is optional and slow to import, so the first request imports it."""
 
-from importlib.util import find_spec
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Header, HTTPException, Request, Response
 
-from antahkarana.contracts.errors import missing_extra
+from antahkarana.contracts.errors import require_extra
 from antahkarana.contracts.values import Name
 from antahkarana.utils.settings import Environment
 from antahkarana.web.caller import Who
+from antahkarana.web.routing import LOOPBACK
 
 router = APIRouter()
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @router.post("/mcp")
@@ -26,8 +25,7 @@ def mcp(
     if origin is not None and not _is_own(origin):
         raise HTTPException(403, "A web page from another site can't call /mcp.")
     chosen = caller.realm(realm)
-    if not find_spec("mcp"):
-        raise missing_extra("mcp")
+    require_extra("mcp", "mcp")
     from antahkarana.mcp.http import respond
     from antahkarana.web.mcp_tools import KeyTools
 
@@ -35,10 +33,10 @@ def mcp(
 
 
 def _is_own(origin: str) -> bool:
-    """MCP requires this check. The Host header is not checked, since a proxy may set any."""
+    """Whether an origin is ours, as MCP requires. Not so the Host header: a proxy may set any."""
     try:
         host = urlsplit(origin).hostname
     except ValueError:
         return False
     console = urlsplit(Environment().console_url or "").hostname
-    return host is not None and host in (*_LOOPBACK, console)
+    return host is not None and host in (*LOOPBACK, console)

@@ -5,7 +5,8 @@ from uuid import UUID
 from fastapi import HTTPException
 
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.mcp.server import Data, Tools
+from antahkarana.contracts.views import Data
+from antahkarana.mcp.server import Tools
 from antahkarana.web.caller import Caller
 from antahkarana.web.routing import WAIT_SECONDS
 

@@ -8,7 +8,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, gen
 
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.names import Group
-from antahkarana.runs.diagnosis import PRANA, Fault
+from antahkarana.runs.diagnosis import Fault
+from antahkarana.tasks.broker.presence import PRANA
 from antahkarana.tasks.order import PLACES_PER_GROUP
 from antahkarana.web.caller import Who
 

@@ -16,7 +16,9 @@ from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from antahkarana.client.base import services_of
 from antahkarana.client.mind import Antahkarana
+from antahkarana.client.services import Services
 from antahkarana.contracts import errors
 from antahkarana.contracts.values import Frozen, repaired
 from antahkarana.utils.json_text import TooDeep, read_json
@@ -28,6 +30,7 @@ WAIT_SECONDS = 25
 """How long a request waits for a run by default. Heroku's router, for one, gives up after 30."""
 OPEN: dict[str, Any] = {"security": [{}]}
 """Marks a route that needs no key."""
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 PROBLEM_JSON = "application/problem+json"
 _COPIED_ROUTE_FIELDS = (
     "methods",
@@ -60,11 +63,12 @@ class ProblemDetails(Frozen, frozen=True, title="Problem"):
 class AuthenticatedRoute(APIRoute):
     max_body = MAX_BODY
     mind: Antahkarana
+    services: Services
 
     @classmethod
     def bind(cls, mind: Antahkarana, routers: Iterable[APIRouter], **options: Any) -> APIRouter:
         """Copy the routers' routes into one router that uses this route class and this client."""
-        bound = type(cls.__name__, (cls,), {"mind": mind})
+        bound = type(cls.__name__, (cls,), {"mind": mind, "services": services_of(mind)})
         joined = APIRouter(route_class=bound, **options)
         for route in (route for router in routers for route in router.routes):
             assert isinstance(route, APIRoute)
@@ -78,6 +82,7 @@ class AuthenticatedRoute(APIRoute):
         async def handler(request: Request) -> Response:
             try:
                 request.state.mind = self.mind
+                request.state.services = self.services
                 request.state.caller = await run_in_threadpool(self.authenticate, request)
                 await self._read_body(request)
                 await self.check_request(request)
@@ -97,10 +102,8 @@ class AuthenticatedRoute(APIRoute):
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if not secret and self.is_open:
             return None
-        if scheme.lower() == "bearer" and (
-            key := self.mind._services.access.identify(secret.strip())
-        ):
-            return Caller(key, self.mind)
+        if scheme.lower() == "bearer" and (key := self.services.access.identify(secret.strip())):
+            return Caller(key, self.mind, self.services)
         detail = (
             "Send a valid key as `Authorization: Bearer KEY`. `antahkarana keys create` makes one."
         )

@@ -17,7 +17,7 @@ def wait_for_answer(held: Held) -> FrameworkAnswer | None:
 
 
 def latest_answer() -> FrameworkAnswer | None:
-    """LangGraph hands back every earlier resume value too. Those have been passed on already."""
+    """The last resume value. LangGraph hands back the earlier ones too, which were passed on."""
     value = None
     with suppress(GraphInterrupt):
         while True:
@@ -26,7 +26,7 @@ def latest_answer() -> FrameworkAnswer | None:
 
 
 def _review_request(held: Held) -> dict[str, Any]:
-    """In the form of `HumanInTheLoopMiddleware`, which LangChain's own user interfaces read."""
+    """The ask in `HumanInTheLoopMiddleware`'s form, which LangChain's user interfaces read."""
     action = held.ask.action
     description = " ".join(held.reasons)
     return {

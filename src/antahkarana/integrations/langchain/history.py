@@ -10,7 +10,7 @@ from antahkarana.integrations.calls import ToolCall
 
 
 def messages_of(state: Any) -> list[BaseMessage]:
-    """A graph of the app's own may keep its messages in a list, a mapping or an object."""
+    """The messages of a graph's state, which may be a list, a mapping or an object."""
     if isinstance(state, Mapping):
         state = state.get("messages", ())
     elif not isinstance(state, list):

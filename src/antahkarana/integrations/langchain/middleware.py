@@ -67,7 +67,7 @@ class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
 
 
 def _with_context(session: AgentSession, request: ModelRequest[Any]) -> ModelRequest[Any]:
-    """The block goes in this request's system message, and so never into the history."""
+    """Hear the user, and add the block to this request's system message, never to the history."""
     tools.listen(session, request.state["messages"])
     blocks = [
         session.hear_user(said.text, said.id)

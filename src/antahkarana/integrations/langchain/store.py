@@ -64,7 +64,7 @@ class AntahkaranaStore(BaseStore):
         index: IndexConfig | Literal[False] | None = None,
         ttl: TTLConfig | None = None,
     ) -> None:
-        self._service = mind._services.store
+        self._service = mind.store
         self._realm = realm
         self._scope = MANY_REALMS if callable(realm) else parse_realm(realm)
         self._fields = None if index is False else _default_fields(index or {})
@@ -78,7 +78,7 @@ class AntahkaranaStore(BaseStore):
         return self._service.sweep()
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        """Reads don't see the batch's own writes, which are then made in one transaction."""
+        """Run the reads, which don't see the batch's writes, and then those in one transaction."""
         ops = list(ops)
         for op in ops:
             validate_op_namespace(op)

@@ -110,7 +110,7 @@ def _observe(session: AgentSession, scope: str, messages: Sequence[BaseMessage])
 
 
 def _scope() -> str:
-    """A run with no thread can't be resumed, so it shares no call with any other."""
+    """The thread's id, or else this run's: with no thread, it shares no call with another."""
     thread = get_config()["configurable"].get("thread_id")
     return internals.run_id() if thread is None else str(thread)
 
@@ -129,7 +129,7 @@ def _as_call(request: ToolCallRequest) -> ToolCall | None:
 
 
 def _claim(session: AgentSession, request: ToolCallRequest) -> _Permit | ToolMessage:
-    """It raises LangGraph's interrupt if the call is held."""
+    """Claim a call, or give the message that answers it. A held call raises an interrupt."""
     given = request.tool_call
     call = _as_call(request) or ToolCall(
         given["id"] or "", given["name"], given["args"], turn=digest(_task()).hex()
@@ -238,7 +238,7 @@ def _finish(permit: _Permit, request: ToolCallRequest, result: ToolResult) -> To
 
 
 def _tool_message(result: ToolResult, call_id: str | None) -> ToolMessage | None:
-    """A tool that updates the state puts its message in that update."""
+    """The tool's message, which one that updates the state puts in that update."""
     if isinstance(result, ToolMessage):
         return result
     update = getattr(result, "update", None)

@@ -1,11 +1,8 @@
 """The OpenAI Agents SDK. It needs the extra `openai-agents`."""
 
-from importlib.util import find_spec
+from antahkarana.contracts.errors import require_extra
 
-from antahkarana.contracts.errors import missing_extra
-
-if not find_spec("agents"):
-    raise missing_extra("openai-agents")
+require_extra("openai-agents", "agents")
 
 from antahkarana.integrations.openai_agents.agent import protect
 

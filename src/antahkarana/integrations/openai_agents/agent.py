@@ -66,15 +66,15 @@ def _protect_sub_agent(agent: Agent[Any]) -> Agent[Any]:
 
 
 class _Protected(Agent[Any]):
-    """The sessions are kept on a class of the agent's own, so that `clone` keeps them too.
+    """An agent with memory and the gate. Its own class holds the sessions, so `clone` keeps them.
 
     What is assigned, cloned or appended later is protected as what was there at first.
     """
 
-    _sessions: ClassVar[Sessions]
+    gate_sessions: ClassVar[Sessions]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        sessions = type(self)._sessions
+        sessions = type(self).gate_sessions
         if name == "hooks":
             value = ConversationHooks(sessions, value)
         elif name == "output_guardrails":
@@ -88,19 +88,19 @@ class _Protected(Agent[Any]):
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
         if name == "handoffs":
-            value[:] = [_protect_target(each, type(self)._sessions, {}) for each in value]
+            value[:] = [_protect_target(each, type(self).gate_sessions, {}) for each in value]
         return value
 
     async def get_system_prompt(self, run_context: Context) -> str | None:
         prompt = await super().get_system_prompt(run_context)
-        block = await context_block(type(self)._sessions(run_context), run_context)
+        block = await context_block(type(self).gate_sessions(run_context), run_context)
         return f"{prompt or ''}\n\n{block}".strip() if block else prompt
 
     async def get_all_tools(self, run_context: Context) -> list[Tool]:
-        """This gates the tools of MCP servers, and those that were added after `protect`."""
+        """Gate the tools of MCP servers, and those that were added after `protect`."""
         run_notes().is_protected = True
         tools = await super().get_all_tools(run_context)
-        return [_gated(tool, type(self)._sessions) for tool in tools]
+        return [_gated(tool, type(self).gate_sessions) for tool in tools]
 
 
 def _protect(agent: Agent[Any], sessions: Sessions, copies: Copies) -> Agent[Any]:
@@ -110,7 +110,7 @@ def _protect(agent: Agent[Any], sessions: Sessions, copies: Copies) -> Agent[Any
         return copies[id(agent)]
     protected = copies[id(agent)] = copy.copy(agent)
     kind = type(agent)
-    protected.__class__ = type(kind.__name__, (_Protected, kind), {"_sessions": sessions})
+    protected.__class__ = type(kind.__name__, (_Protected, kind), {"gate_sessions": sessions})
     protected.hooks = agent.hooks
     protected.output_guardrails = agent.output_guardrails
     protected.mcp_servers = agent.mcp_servers
@@ -130,7 +130,7 @@ def _protect_target(target: Any, sessions: Sessions, copies: Copies) -> Any:
 def _protect_handoff(
     handoff: Handoff[Any, Any], sessions: Sessions, copies: Copies
 ) -> Handoff[Any, Any]:
-    """A handoff may choose its agent when it is called."""
+    """A copy of a handoff that protects whichever agent it chooses when it is called."""
     target = internals.handoff_target(handoff)
     protected_target = target and _protect(target, sessions, copies)
 
@@ -149,7 +149,7 @@ def _protect_handoff(
 
 
 def _gated(tool: Tool, sessions: Sessions) -> Tool:
-    """`as_tool` binds its agent for good, so that agent can't be replaced with a copy."""
+    """Gate a tool. Refuse one from `as_tool` whose agent acts ungated: it can't be replaced."""
     inner = internals.inner_agent(tool) if isinstance(tool, FunctionTool) else None
     acts = inner and (
         inner.tools or inner.mcp_servers or inner.handoffs or isinstance(inner, SandboxAgent)

@@ -55,7 +55,7 @@ def run_notes() -> RunNotes:
 
 
 async def context_block(session: AgentSession, context: Context) -> str:
-    """The user's turn is heard once its guardrails have passed. Later calls only read memory."""
+    """The block for the user's turn, which is heard once, after its guardrails have passed."""
     turn = _latest_turn(context.turn_input)
     if not turn:
         return ""
@@ -129,16 +129,18 @@ class ConversationHooks(AgentHooks[Any]):
 
     def __init__(self, sessions: Sessions, own: AgentHooks[Any] | None) -> None:
         self._sessions = sessions
-        self._own: AgentHooks[Any] = (
-            own._own if isinstance(own, ConversationHooks) else own
+        self.own: AgentHooks[Any] = (
+            own.own if isinstance(own, ConversationHooks) else own
         ) or AgentHooks()
+        for hook in ("on_start", "on_end", "on_handoff", "on_tool_start"):  # only passed on
+            setattr(self, hook, getattr(self.own, hook))
 
     async def on_llm_start(
         self, context: Context, agent: Agent[Any], system_prompt: str | None, input_items: list[Any]
     ) -> None:
         for call, answer in _rejections(context, agent, input_items):
             await asyncio.to_thread(self._sessions(context).decline, call, answer)
-        await self._own.on_llm_start(context, agent, system_prompt, input_items)
+        await self.own.on_llm_start(context, agent, system_prompt, input_items)
 
     async def on_llm_end(
         self, context: Context, agent: Agent[Any], response: ModelResponse
@@ -154,19 +156,7 @@ class ConversationHooks(AgentHooks[Any]):
         if notes.unheard:
             await _hear_turn(self._sessions(context), context, notes.unheard)
             notes.unheard = ()
-        await self._own.on_llm_end(context, agent, response)
-
-    async def on_start(self, context: Any, agent: Agent[Any]) -> None:
-        await self._own.on_start(context, agent)
-
-    async def on_end(self, context: Any, agent: Agent[Any], output: Any) -> None:
-        await self._own.on_end(context, agent, output)
-
-    async def on_handoff(self, context: Context, agent: Agent[Any], source: Agent[Any]) -> None:
-        await self._own.on_handoff(context, agent, source)
-
-    async def on_tool_start(self, context: Context, agent: Agent[Any], tool: Any) -> None:
-        await self._own.on_tool_start(context, agent, tool)
+        await self.own.on_llm_end(context, agent, response)
 
     async def on_tool_end(
         self, context: Context, agent: Agent[Any], tool: Any, result: object
@@ -175,7 +165,7 @@ class ConversationHooks(AgentHooks[Any]):
             claimed, returned, data = checked
             if result is returned:  # or a guardrail has replaced it
                 await asyncio.to_thread(claimed.observe, data)
-        await self._own.on_tool_end(context, agent, tool, result)
+        await self.own.on_tool_end(context, agent, tool, result)
 
 
 def _latest_turn(items: Sequence[Any]) -> tuple[str, ...]:

@@ -64,7 +64,7 @@ async def error_message(tool: FunctionTool, context: ToolContext[Any], error: Ex
 
 
 def skip_output_schema(context: ToolContext[Any]) -> None:
-    """A refusal is text, whatever the tool's own results look like."""
+    """Let a refusal be text, whatever the tool's own results look like."""
     setattr(context, sdk_tool._DEFAULT_FAILURE_HANDLED_ATTR, True)
 
 
@@ -79,7 +79,7 @@ def handoff_target(handoff: Handoff[Any, Any]) -> Any:
 
 
 def set_handoff_target(handoff: Handoff[Any, Any], agent: Agent[Any]) -> None:
-    """A saved run finds its agents again through this reference."""
+    """Point a handoff at an agent. A saved run finds its agents again through this."""
     handoff._agent_ref = weakref.ref(agent)
 
 

@@ -79,13 +79,13 @@ class WatchedServer:
     """Stands for an MCP server and notes its error results, which the SDK treats as any other."""
 
     def __init__(self, server: Any) -> None:
-        self._server: Any = server._server if isinstance(server, WatchedServer) else server
+        self.watched: Any = server.watched if isinstance(server, WatchedServer) else server
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._server, name)
+        return getattr(self.watched, name)
 
     async def call_tool(self, *arguments: Any, **options: Any) -> Any:
-        result = await self._server.call_tool(*arguments, **options)
+        result = await self.watched.call_tool(*arguments, **options)
         if result.model_dump(by_alias=True).get("isError"):
             _mcp_errors.get([]).append(result)
         return result
@@ -130,7 +130,7 @@ class _Gate:
         return call._replace(turn=call.turn or run_notes().turn)
 
     async def needs_approval(self, context: Context, arguments: Any, call_id: str) -> bool:
-        """The SDK pauses a call only once, so our ask is made before the tool's own pause."""
+        """Propose the call, and say whether to pause. The SDK pauses once, for us and the tool."""
         notes = run_notes()
         if notes.turn is None:  # the run has been resumed, so the call has paused or been started
             return notes.is_protected and not internals.was_started(context, call_id)
@@ -224,6 +224,6 @@ def _refuse(context: ToolContext[Any], message: str) -> str:
 
 
 def _as_data(result: Any) -> Any:
-    """An MCP server's text comes wrapped, and rules want what is inside."""
+    """A result as rules read it: an MCP server's text without its wrapper."""
     wrapped = isinstance(result, dict) and result.keys() == {"type", "text"}
     return result["text"] if wrapped and result["type"] == "text" else result

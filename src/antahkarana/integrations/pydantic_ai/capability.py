@@ -48,7 +48,7 @@ _CANNOT_PAUSE = "The agent can't pause, because DeferredToolRequests is not in i
 
 @dataclass
 class _RunState:
-    """It lasts for one run. Each mapping is by call id."""
+    """What the capability tracks during one run. Each mapping is by call id."""
 
     claims: dict[str, tuple[Claimed, Delegation]] = field(default_factory=dict)
     errors: dict[str, Exception] = field(default_factory=dict)
@@ -89,7 +89,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         """An agent spec can't hold a client."""
 
     def get_ordering(self) -> CapabilityOrdering:
-        """Other capabilities may stop a call, and they must do so before it is claimed."""
+        """Run innermost, so that another capability stops a call before it is claimed."""
         checkers = guardrails.call_checkers(other_than=AntahkaranaCapability)
         return CapabilityOrdering(position="innermost", wrapped_by=checkers)
 
@@ -105,7 +105,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        """What this hook changes is sent to the model, and is not kept in the history."""
+        """Hear the user, and add the block to this request. The history doesn't keep it."""
         await self._pass_on_denials(ctx, ctx.messages)
         if not await guardrails.input_passes(ctx):
             return request_context
@@ -146,7 +146,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
     async def on_tool_execute_error(
         self, ctx: RunContext[Any], *, call: ToolCallPart, error: Exception, **_: Any
     ) -> Any:
-        """Another capability may turn the error into a result, so it is noted first."""
+        """Note a tool's error, before another capability can turn it into a result."""
         self._run.errors[call.tool_call_id] = error
         raise error
 
@@ -159,7 +159,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         args: Any,
         handler: Callable[[Any], Awaitable[Any]],
     ) -> Any:
-        """The handler runs `before_tool_execute`, which claims the call, and then the tool."""
+        """Run the handler, in which `before_tool_execute` claims the call, and report the end."""
         error: BaseException | None = None
         result = None
         outer = current_delegation.get()
@@ -201,7 +201,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
     async def on_run_error(
         self, ctx: RunContext[Any], *, error: BaseException
     ) -> AgentRunResult[Any]:
-        """If the agent has no way to pause, nobody should be left with an ask to answer."""
+        """Withdraw the run's asks if it failed because the agent has no way to pause."""
         held = self._run.held.values()
         if not (held and isinstance(error, UserError) and "DeferredToolRequests" in str(error)):
             raise error

@@ -45,7 +45,7 @@ class Delegation:
         return calls[0] | {"calls": calls}
 
     def answer_for(self, call_id: str) -> FrameworkAnswer | None:
-        """The yes counts only for the inner calls that the pause showed."""
+        """The yes, if this inner call is one of those that the pause showed."""
         return self.answer if call_id in self.saved.get("asks", {}).values() else None
 
     def keep_run(self, name: str, messages: Sequence[ModelMessage], gated: set[str]) -> None:

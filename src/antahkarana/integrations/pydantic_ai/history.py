@@ -21,7 +21,7 @@ _PAUSED = "antahkarana_paused"
 
 
 def latest_from_user(ctx: RunContext[Any]) -> list[UserPromptPart]:
-    """Beside a tool's result, a prompt part may hold the tool's words and not the user's."""
+    """The user's last turn. A prompt part beside a tool's result may be the tool's words."""
     for message in reversed(ctx.messages):
         parts = [part for part in message.parts if isinstance(part, UserPromptPart)]
         if any(isinstance(part, ToolReturnPart) for part in message.parts):
@@ -42,7 +42,7 @@ def last_response(messages: Sequence[ModelMessage]) -> ModelResponse | None:
 
 
 def as_proposed(messages: Sequence[ModelMessage], call: ToolCallPart) -> ToolCall:
-    """With `override_args`, `call` has the edit, and the history has the model's arguments."""
+    """The call with the model's own arguments, and any `override_args` as its replacement."""
     response = last_response(messages)
     calls = {each.tool_call_id: each for each in response.tool_calls} if response else {}
     original = calls.get(call.tool_call_id, call).args_as_dict()
@@ -60,7 +60,7 @@ def mark_paused(messages: Sequence[ModelMessage], call_id: str) -> None:
 
 
 def may_answer(ctx: RunContext[Any], call: ToolCallPart, tool_def: ToolDefinition) -> bool:
-    """A yes to the tool's own `requires_approval` is no answer to us, even if it is sent twice."""
+    """Whether the call's yes is for our ask. One for its own `requires_approval` never is."""
     if not ctx.tool_call_approved:
         return False
     response = last_response(ctx.messages)

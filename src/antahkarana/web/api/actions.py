@@ -1,11 +1,12 @@
 """Routes on claims, reports and approvals."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 from pydantic import Field, field_validator
 
 from antahkarana.contracts.access import Role
+from antahkarana.contracts.names import OutcomeName
 from antahkarana.contracts.policy import Sentence
 from antahkarana.contracts.request import DEFAULT, Action
 from antahkarana.contracts.result import Answer, Ask, LedgerEntry
@@ -25,7 +26,7 @@ class Claimed(Frozen, frozen=True):
 
 
 class Report(RequestBody, frozen=True):
-    outcome: Literal["success", "failure", "unknown"]
+    outcome: OutcomeName
     regret: bool = False
     lesson: Text | None = None
 

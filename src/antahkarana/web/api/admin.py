@@ -12,7 +12,8 @@ from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Role, Webhook
 from antahkarana.contracts.health import CycleReport
 from antahkarana.contracts.transfer import DateOrder, ImportReport, columns_from
-from antahkarana.web.api.shapes import Data, Limit, Offset, Page, slice_page
+from antahkarana.contracts.views import Data
+from antahkarana.web.api.shapes import Limit, Offset, Page, slice_page
 from antahkarana.web.caller import Who
 
 router = APIRouter(tags=["admin"])

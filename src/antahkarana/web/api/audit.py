@@ -4,8 +4,9 @@ from fastapi import APIRouter
 
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.audit import AuditFilter
+from antahkarana.contracts.views import Data
 from antahkarana.utils.parsing import parse
-from antahkarana.web.api.shapes import Data, JsonLines
+from antahkarana.web.api.shapes import JsonLines
 from antahkarana.web.caller import Who
 
 router = APIRouter(tags=["admin"])

@@ -7,7 +7,8 @@ from antahkarana.contracts.health import MemoryHealth
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.values import Name, Text, UnitFloat
-from antahkarana.web.api.shapes import Data, Limit, RequestBody, sdk_arguments
+from antahkarana.contracts.views import Data
+from antahkarana.web.api.shapes import Limit, RequestBody, sdk_arguments
 from antahkarana.web.caller import Who
 from antahkarana.web.routing import OPEN
 
@@ -47,12 +48,12 @@ def snapshot(caller: Who, realm: str | None = None) -> Data:
 
 @router.get("/state")
 def state(caller: Who, realm: str | None = None, limit: Limit = 10) -> Data:
-    return caller.mind.cognitive_stack_state(limit, realm=caller.realm_filter(realm))
+    return dict(caller.mind.cognitive_stack_state(limit, realm=caller.realm_filter(realm)))
 
 
 @router.get("/layers")
 def layers(caller: Who, realm: str | None = None) -> list[Data]:
-    return caller.mind.cognitive_layers(realm=caller.realm_filter(realm))
+    return list(map(dict, caller.mind.cognitive_layers(realm=caller.realm_filter(realm))))
 
 
 @router.get("/layers/{layer_id}")
@@ -67,18 +68,18 @@ def layer(caller: Who, layer_id: str, realm: str | None = None, limit: Limit = 1
 
 @router.get("/identity")
 def identity(caller: Who, agent: str = DEFAULT, realm: str | None = None) -> Data:
-    return caller.mind.identity(agent, caller.realm_or_default(realm))
+    return dict(caller.mind.identity(agent, caller.realm_or_default(realm)))
 
 
 @router.get("/functional-state")
 def functional_state(caller: Who, agent: str = DEFAULT, realm: str | None = None) -> Data:
     """The pressure on an agent in a realm."""
-    return caller.mind.pressure(agent, caller.realm_or_default(realm))
+    return dict(caller.mind.pressure(agent, caller.realm_or_default(realm)))
 
 
 @router.post("/salience")
 def salience(caller: Who, body: Stimulus) -> Data:
-    return caller.mind.salience(**sdk_arguments(body, caller))
+    return dict(caller.mind.salience(**sdk_arguments(body, caller)))
 
 
 @router.get("/memory-health")
@@ -88,9 +89,9 @@ def memory_health(caller: Who, realm: str | None = None) -> MemoryHealth:
 
 @router.get("/introspection")
 def introspect(caller: Who, realm: str | None = None) -> Data:
-    return caller.mind.introspect(caller.realm_filter(realm))
+    return dict(caller.mind.introspect(caller.realm_filter(realm)))
 
 
 @router.get("/cycles")
 def cycles(caller: Who, realm: str | None = None) -> list[Data]:
-    return caller.mind.cycles(realm=caller.realm_filter(realm))
+    return list(map(dict, caller.mind.cycles(realm=caller.realm_filter(realm))))

@@ -33,8 +33,8 @@ from antahkarana.contracts.values import (
     Text,
     Until,
 )
+from antahkarana.contracts.views import Data
 from antahkarana.web.api.shapes import (
-    Data,
     JsonLines,
     Page,
     Paging,
@@ -55,8 +55,8 @@ class NewMemory(Note, RequestBody, frozen=True):
     pass
 
 
-class RecallBody(contract.Query, RequestBody, frozen=True, title="Search"):
-    __qualname__ = "Search"  # the released name of its OpenAPI schema
+class Search(contract.Query, RequestBody, frozen=True):
+    pass
 
 
 class InRealm(RequestBody, frozen=True):
@@ -149,7 +149,7 @@ def add_messages(
 @router.post("/recall")
 def recall(
     caller: Who,
-    query: Annotated[RecallBody, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
+    query: Annotated[Search, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
 ) -> list[Recalled]:
     return caller.mind.recall(**sdk_arguments(query, caller))
 
@@ -160,8 +160,6 @@ def context(
     body: Annotated[ContextBody, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
 ) -> contract.Context:
     """The block that a run would give for a message. It stores no run and no memory."""
-    for realm in body.also_realms:
-        caller.realm_filter(realm)
     return caller.mind.context(**sdk_arguments(body, caller))
 
 
@@ -325,9 +323,7 @@ def _checked_note(note: Note, caller: Caller) -> Data:
 
 
 def _checked_key(fields: Data, caller: Caller) -> Data:
-    """Writing a `key` supersedes the memory that has it, so the caller must be allowed to change
-    that memory.
-    """
+    """Return the fields, if the caller may change the memory that their `key` would supersede."""
     if key := fields.get("key"):
         caller.refuse_if_shared(fields["realm"], key=key)
     return fields

@@ -17,9 +17,9 @@ from antahkarana.contracts.listing import ActionState
 from antahkarana.contracts.names import LayerID, Status
 from antahkarana.contracts.result import CognitiveResult, Replay
 from antahkarana.contracts.values import Frozen, Text
+from antahkarana.contracts.views import Data
 from antahkarana.web.api.shapes import (
     Cursor,
-    Data,
     IdempotencyKey,
     Limit,
     Page,
@@ -44,8 +44,7 @@ class Accepted(Frozen, frozen=True):
     location: str
 
 
-class ReplayBody(RequestBody, frozen=True, title="Policy"):
-    __qualname__ = "Policy"  # the released name of its OpenAPI schema
+class Policy(RequestBody, frozen=True):
     policy: Data | None = None
     """If omitted, each run is replayed under the policy that it ran with."""
 
@@ -142,7 +141,7 @@ def traces(
         limit=limit,
         before=cursor and caller.owned_run(cursor),
     )
-    return page(runs, limit, lambda run: run["trace_id"])
+    return page([dict(run) for run in runs], limit, lambda run: run["trace_id"])
 
 
 @router.get("/traces/{trace_id}")
@@ -153,11 +152,11 @@ def trace(caller: Who, trace_id: str) -> Data:
 
 @router.get("/traces/{trace_id}/receipt")
 def receipt(caller: Who, trace_id: str) -> Data:
-    return caller.mind.receipt(caller.owned_run(trace_id))
+    return dict(caller.mind.receipt(caller.owned_run(trace_id)))
 
 
 @router.post("/traces/{trace_id}/replay")
-def replay(caller: Who, trace_id: str, body: ReplayBody = ReplayBody()) -> Replay:  # noqa: B008
+def replay(caller: Who, trace_id: str, body: Policy = Policy()) -> Replay:  # noqa: B008
     """Decide a run again. Trying another policy needs an admin."""
     if body.policy is not None:
         caller.require(Role.ADMIN, all_realms=True)
@@ -165,7 +164,7 @@ def replay(caller: Who, trace_id: str, body: ReplayBody = ReplayBody()) -> Repla
 
 
 @router.post("/replay")
-def replay_recent(caller: Who, body: ReplayBody, limit: Limit = 200) -> list[Replay]:
+def replay_recent(caller: Who, body: Policy, limit: Limit = 200) -> list[Replay]:
     """Decide the latest runs of every realm again."""
     return caller.require(Role.ADMIN, all_realms=True).replay_recent(
         policy=body.policy, limit=limit

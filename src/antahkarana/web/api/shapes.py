@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, model_validator
 
 from antahkarana.contracts.values import Frozen
+from antahkarana.contracts.views import Data
 from antahkarana.utils.parsing import drop_none
 from antahkarana.web.caller import Caller
 
@@ -18,7 +19,6 @@ Cursor = Annotated[str | None, Query(description="A page's `next`.")]
 IdempotencyKey = Annotated[
     str | None, Header(description="A retry with the same key has no second effect.")
 ]
-Data = dict[str, Any]
 
 
 class Page(BaseModel, Generic[T]):

@@ -102,7 +102,7 @@ def _field(name: str, arguments: Mapping[str, Any], schema: Schema, required: bo
 
 
 def _kind_of(value: object) -> Kind | None:
-    """Text with characters that a browser would hide or change is edited as JSON."""
+    """The field for a value. Text that a browser would hide or change is edited as JSON."""
     if isinstance(value, str):
         return "text" if "".join(re.split("[\n\t]", value)).isprintable() else "json"
     if isinstance(value, int | float):

@@ -72,7 +72,7 @@ def inbox(
 
 @router.get("/console/runs/{trace_id}/{verdict}")
 def reopened(caller: Who, trace_id: str, verdict: Verdict) -> Response:
-    """An answer's address may be left in the address bar. Opening it answers nothing."""
+    """Lead back to the run when an answer's address is opened again. That answers nothing."""
     return RedirectResponse(link(f"/runs/{parse_run_id(trace_id)}"), 303)
 
 

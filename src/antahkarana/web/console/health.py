@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request, Response
 from antahkarana.utils.settings import Environment
 from antahkarana.web.caller import Who
 from antahkarana.web.console.rendering import render
+from antahkarana.web.routing import LOOPBACK
 
 router = APIRouter()
 _ID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 @router.get("/console/health")
@@ -37,9 +37,9 @@ def health(caller: Who, request: Request) -> Response:
 
 
 def _flower_url(request: Request) -> str | None:
-    """Flower listens on loopback by default, which only a browser on the same host can reach."""
+    """Flower's address, if this browser can reach it. By default it listens on loopback."""
     settings = Environment()
     if settings.flower_url:
         return settings.flower_url
-    is_local = settings.flower_port and request.url.hostname in _LOOPBACK
+    is_local = settings.flower_port and request.url.hostname in LOOPBACK
     return f"http://127.0.0.1:{settings.flower_port}" if is_local else None

@@ -29,7 +29,7 @@ def memories(
     page: Annotated[int, Query(ge=1, le=1_000_000)] = 1,
     forgotten: int = 0,
 ) -> Response:
-    """A search of current memories is a recall. Recall finds no others, so words are matched."""
+    """List or search a realm's memories: current ones by recall, and others by their words."""
     mind = caller.mind
     realm = parse_realm(caller.realm_or_default(realm or None))
     words = parse(Words, q[:500], "q") if q[:500].strip() else None
@@ -72,7 +72,7 @@ def _history_page(
     unsaved: str | None = None,
     refusal: str | None = None,
 ) -> Response:
-    """Of a memory that another realm shares, a realm's key sees this version alone."""
+    """Render a memory's versions. Of one that another realm shares, a realm's key sees only it."""
     memory = _readable(caller, memory_id)
     own = caller.key.realm in (None, memory.realm)
     versions = caller.mind.history(memory.id) if own else []
@@ -134,7 +134,7 @@ def confirm_forgetting(caller: Who, request: Request, memory_id: str) -> Respons
 
 @router.post("/console/memory/{memory_id}/forget")
 def forget(caller: Who, memory_id: str) -> Response:
-    """If other values of its key remain, they are shown next."""
+    """Forget a memory, and show any values of its key that remain."""
     memory = caller.mind.memory(caller.writable_memory(memory_id))
     same_key = [each.id for each in _same_key(caller, memory)]
     count = caller.mind.forget(memory.id)

@@ -11,7 +11,7 @@ from antahkarana.contracts.access import Role
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.history import NewHalt, RuleSummary
 from antahkarana.utils.parsing import parse
-from antahkarana.web.api.rules import halts
+from antahkarana.web.api import rules
 from antahkarana.web.caller import Caller, Who
 from antahkarana.web.console.rendering import link, render
 
@@ -35,7 +35,7 @@ def _page(
     error: str | None = None,
     sent: Mapping[str, str] | None = None,
 ) -> Response:
-    """`error` says why the halt in `sent` was refused."""
+    """Render the page. `error` says why the halt in `sent` was refused."""
     realm = caller.key.realm
     current = caller.services.browsing.rulebook().policy
     counts: dict[str, list[RuleSummary]] = {}
@@ -43,7 +43,7 @@ def _page(
     for summary in caller.mind.rule_summary(realm=realm, since=since):
         counts.setdefault(summary.rule, []).append(summary)
     declared = {rule.id for rule in current.rules} | {limit.id for limit in current.limits}
-    standing = halts(caller)
+    standing = rules.halts(caller)
     own = [each for each in standing if realm in (None, each.realm)][:MOST_WARNINGS]
     return render(
         request,
@@ -56,7 +56,7 @@ def _page(
         limits=caller.services.browsing.limits(realm),
         halts=standing,
         warnings={each.id: caller.services.gate.warning_about(each) for each in own},
-        lifted=[h for h in halts(caller, lifted=True, limit=20) if h.lifted_at],
+        lifted=[h for h in rules.halts(caller, lifted=True, limit=20) if h.lifted_at],
         is_admin=caller.key.role.covers(Role.ADMIN),
         error=error,
         sent=sent or {},
@@ -71,8 +71,7 @@ def halt(caller: Who, request: Request) -> Response:
     reason = form.get("reason", "").strip() or None
     scope = given | {"realm": caller.realm_filter(given.get("realm")), "reason": reason}
     try:
-        new = parse(NewHalt, scope)
-        caller.services.gate.halt(new, caller.key.name, exact_realm=bool(caller.key.realm))
+        rules.halt(caller, parse(NewHalt, scope))
     except InvalidInput as error:
         return _page(caller, request, DAYS, error=str(error), sent=form)
     return RedirectResponse(link("/policy"), 303)

@@ -39,7 +39,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
 
 
 def cookie_name(request: Request) -> str:
-    """The name includes the port, because browsers share cookies between the ports of a host."""
+    """The session cookie's name. It has the port, since a host's ports share their cookies."""
     return f"antahkarana_{request.url.port or ''}"
 
 
@@ -101,9 +101,7 @@ def _points(values: Sequence[float], top: float) -> str:
 
 
 def pretty(value: object) -> str:
-    """Indented JSON, with invisible and direction-changing characters escaped so that an approver
-    sees them.
-    """
+    """Indented JSON. Invisible and direction-changing characters are escaped, to be seen."""
     text = json.dumps(value, indent=2, ensure_ascii=False)
     return regex.sub(r"\p{Cf}", _escape, text)
 

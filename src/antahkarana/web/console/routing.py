@@ -22,8 +22,8 @@ class ConsoleRoute(AuthenticatedRoute):
         if self.is_open:
             return None
         token = request.cookies.get(cookie_name(request))
-        if token and (key := self.mind._services.access.identify(token, by_session=True)):
-            return Caller(key, self.mind)
+        if token and (key := self.services.access.identify(token, by_session=True)):
+            return Caller(key, self.mind, self.services)
         raise HTTPException(401)
 
     async def check_request(self, request: Request) -> None:
@@ -49,7 +49,7 @@ class ConsoleRoute(AuthenticatedRoute):
 
 
 def _sign_in_url(request: Request) -> str:
-    """It leads back to the page that was asked for. A form is never sent again."""
+    """The sign-in page's URL, leading back to the page asked for. A form is never sent again."""
     wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
     if request.method != "GET" or wanted in ("/", "/console"):
         return "/console/sign-in"

@@ -60,15 +60,15 @@ def run_page(
     error: str | None = None,
     sent: Mapping[str, str] | None = None,
 ) -> Response:
-    """`standing` is the answer that made the caller's count for nothing. `error` says why the form
-    in `sent` was refused."""
+    """Render a run's page. `standing` is an answer that came before the caller's, and `error` says
+    why the form in `sent` was refused."""
     services = caller.services
     run_id = parse_run_id(caller.owned_run(trace_id))
     trace = caller.mind.trace(trace_id)
     result = None
     with suppress(ResultTimeout):
         result = caller.mind.result(trace_id, timeout=0)
-    ask = next(iter(services.approvals.asks([run_id])), None)
+    ask = caller.mind.approval(trace_id)
     cited = (trace["request"] or {}).get("source", {}).get("evidence_ids", ())
     rulebook = services.browsing.rulebook()
     return render(

@@ -50,7 +50,7 @@ def sign_out(caller: Who, request: Request) -> Response:
 
 
 def _sign_in(request: Request, secret: str, wanted: str) -> Response:
-    access = request.state.mind._services.access
+    access = request.state.services.access
     if (key := access.identify(secret)) is None:
         return render(request, "sign_in", 401, refused=True, next=wanted)
     reply = RedirectResponse(
@@ -62,5 +62,5 @@ def _sign_in(request: Request, secret: str, wanted: str) -> Response:
 
 
 def _is_https(request: Request) -> bool:
-    """A browser's `Origin` tells of TLS even when a proxy sends no `X-Forwarded-Proto`."""
+    """Whether the browser uses TLS. `Origin` tells, even with no `X-Forwarded-Proto`."""
     return request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
