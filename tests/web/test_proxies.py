@@ -78,7 +78,8 @@ def test_a_pipeline_that_cannot_start_in_time_answers_202(alone):
     alone.enqueue("No worker takes this one.", session="s")
     headers = {"Authorization": f"Bearer {alone.create_key('kim')}"}
     reply = TestClient(create_app(alone), headers=headers).post(
-        f"{API}/pipeline?timeout=0", json={"text": "I keep bees.", "session": "s"}
+        f"{API}/pipeline?timeout=0",
+        json={"text": "I keep bees.", "realm": "default", "session": "s"},
     )
     assert reply.status_code == 202
     assert reply.headers["location"] == f"{API}/results/{reply.json()['trace_id']}"
