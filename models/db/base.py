@@ -47,6 +47,9 @@ write, whichever host made it."""
 
 _CLOCK = Prepared(select(func.clock_timestamp()))
 _LOCK = Prepared("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+_LOCK_ALL = Prepared("""
+    SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(CAST(:names AS text[])) name
+""")
 
 
 class Row(MappedAsDataclass, DeclarativeBase):
@@ -170,6 +173,12 @@ def clock(db: Connection) -> datetime:
 def lock(db: Connection, name: str) -> None:
     """Hold a named lock until the transaction ends."""
     _LOCK.run(db, {"name": f"{SCHEMA}:{name}"})
+
+
+def lock_all(db: Connection, names: Iterable[str]) -> None:
+    """Take several named locks in one statement, and in the order in which everyone takes them."""
+    if ordered := sorted({f"{SCHEMA}:{name}" for name in names}):
+        _LOCK_ALL.run(db, {"names": ordered})
 
 
 def lock_id(name: str) -> ColumnElement[int]:

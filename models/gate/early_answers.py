@@ -4,6 +4,7 @@ An answer stands until its `until`. Its row stays after that: a yes so that a se
 is known for one, and a no so that what was proposed before it can't be claimed.
 """
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from sqlalchemy import (
@@ -56,7 +57,11 @@ _STANDING = Prepared(select(AnswerRow).where(_APPLIES, _IS_ACTIVE).order_by(Answ
 
 def lock(db: Connection, realm: str, action: Action) -> None:
     """Lock an action's answers, before recording one, using one or asking for one."""
-    base.lock(db, f"answer:{action.likeness.hex()}:{realm}")
+    lock_all(db, [(realm, action)])
+
+
+def lock_all(db: Connection, actions: Iterable[tuple[str, Action]]) -> None:
+    base.lock_all(db, (f"answer:{action.likeness.hex()}:{realm}" for realm, action in actions))
 
 
 def add(

@@ -1,5 +1,6 @@
 """One holder at a time for a high-stakes action with the same arguments, however spelt."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -62,7 +63,11 @@ def reserve(db: Connection, run_id: UUID, realm: str, likeness: bytes, until: da
 
 def lock(db: Connection, realm: str, likeness: bytes) -> None:
     """Serialises duplicate checks and claims, so that two identical actions can't both pass."""
-    base.lock(db, f"reservation:{likeness.hex()}:{realm}")
+    lock_all(db, [(realm, likeness)])
+
+
+def lock_all(db: Connection, actions: Iterable[tuple[str, bytes]]) -> None:
+    base.lock_all(db, (f"reservation:{likeness.hex()}:{realm}" for realm, likeness in actions))
 
 
 def hold_until(db: Connection, run_id: UUID, until: datetime) -> None:

@@ -50,6 +50,11 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
     id = LayerID.VIVEKA
     is_main = False
 
+    def lock_batch(self, db: Connection, runs: Sequence[Run]) -> None:
+        """Lock each action's answers, so that the batch waits for none once it has the budget."""
+        requests = (run.request for run in runs)
+        early_answers.lock_all(db, ((each.realm, each.action) for each in requests if each.action))
+
     def gather(self, db: Connection, run: Run) -> ApprovalInputs | None:
         request = run.request
         if request.action is None:

@@ -1,5 +1,7 @@
 """Sabha, the council: five votes on a high-stakes action, each from evidence of its own."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID
@@ -34,6 +36,10 @@ class Sabha(Layer[CouncilInputs, Deliberation]):
     """Council: for high stakes, five votes. One objection asks a person, and a majority blocks."""
 
     id = LayerID.SABHA
+
+    def lock_batch(self, db: Connection, runs: Sequence[Run]) -> None:
+        actions = ((run.request.realm, _reservable(run)) for run in runs)
+        reservations.lock_all(db, ((realm, action.likeness) for realm, action in actions if action))
 
     def gather(self, db: Connection, run: Run) -> CouncilInputs:
         request = run.request

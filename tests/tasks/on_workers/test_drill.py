@@ -14,8 +14,9 @@ from sqlalchemy import func, select
 
 from antahkarana import Antahkarana
 from antahkarana.contracts.names import Group
+from antahkarana.contracts.request import Action
 from antahkarana.models.db.base import lock_id
-from antahkarana.models.gate import charges
+from antahkarana.models.gate import charges, early_answers, reservations
 from antahkarana.models.runs import progress
 from antahkarana.tasks.loop.inline import process_queued
 from antahkarana.tasks.loop.step import take_step
@@ -109,8 +110,9 @@ def test_the_checker_fails_without_a_quorum_and_without_an_audit_entry(spare, ow
         }
 
 
-def test_a_batch_takes_its_limits_locks_before_the_budgets(spare, own_sql):
-    """Or two workers' batches deadlock, when one meets an ask first and the other a limit."""
+@pytest.mark.parametrize("held", ["limit", "reservation", "answer"])
+def test_a_batch_takes_its_other_locks_before_the_budgets(spare, own_sql, held):
+    """Or two workers' batches deadlock, when one meets an ask first and the other that lock."""
     waiting = """SELECT 1 FROM pg_stat_activity
                  WHERE datname = current_database() AND wait_event = 'advisory'"""
     with Antahkarana(*spare.values()) as mind, ThreadPoolExecutor() as worker:
@@ -119,13 +121,19 @@ def test_a_batch_takes_its_limits_locks_before_the_budgets(spare, own_sql):
         load = Load(mind, random.Random(1))
         process_queued(runtime, load.send(CREDIT), timeout=1)
         asking = next(kind for kind in KINDS if kind.answers)
-        ids = [uuid.UUID(load.send(kind)) for kind in (asking, CREDIT)]
+        ids = [uuid.UUID(load.send(kind)) for kind in (asking, CREDIT, asking)]
+        last = Action(name="refund", arguments={"amount": asking.amount, "order": 3})
         with runtime.database.begin() as db:
             progress.admit(db, ids, inline=False)
         for group in GROUPS[: GROUPS.index(Group.GUARD)]:
             take_step(runtime, [group], ids)
         with runtime.database.begin() as rival:
-            charges.lock(rival, own_sql("SELECT meter, key FROM antahkarana.charges"))
+            if held == "limit":
+                charges.lock(rival, own_sql("SELECT meter, key FROM antahkarana.charges"))
+            elif held == "reservation":
+                reservations.lock(rival, "shop-3", last.likeness)
+            else:
+                early_answers.lock(rival, "shop-3", last)
             step = worker.submit(take_step, runtime, [Group.GUARD], ids)
             eventually(lambda: own_sql(waiting))
             assert rival.scalar(select(func.pg_try_advisory_xact_lock(lock_id("budget"))))
