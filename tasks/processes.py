@@ -59,7 +59,9 @@ def consume(runtime: Runtime, app: Celery, queue: str, name: str | None, threads
     watch = PostgresWatch(runtime.database)
     watch.start()
     Channel.may_consume = watch.is_reachable
-    worker_ready.connect(lambda **_: announce(runtime.keyspace, queue), weak=False)
+    worker_ready.connect(
+        lambda **_: announce(runtime.keyspace, queue, lambda: not watch.is_reachable()), weak=False
+    )
     app.worker_main(
         [
             *("--quiet", "worker", "--pool=threads", f"--concurrency={threads}"),

@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, cast
 
@@ -17,8 +17,12 @@ from antahkarana.tasks.broker.redis_url import RedisUrl
 from antahkarana.utils.settings import Servers
 
 PRANA = "prana"
+BEAT = "beat"
+SUBCONSCIOUS = "subconscious"
 KEY = "antahkarana:processes"
 """The key of the live processes. All databases share it, so it is found without Postgres."""
+PAUSED_KEY = "antahkarana:paused"
+"""Those of the live processes that take no messages."""
 BEAT_SECONDS = 2
 GONE_SECONDS = 7
 PROGRESS_SECONDS = 3_600
@@ -32,14 +36,24 @@ class Process(NamedTuple):
     keyspace: str
 
 
-def announce(keyspace: Keyspace, name: str) -> None:
+def announce(keyspace: Keyspace, name: str, is_paused: Callable[[], bool] = lambda: False) -> None:
+    """Keep saying that this process is alive, and whether it has been paused for a whole beat."""
+
     def beat() -> None:
+        was_paused = False
         while True:
             with suppress(RedisError, AntahkaranaError):
-                me = Process(name, socket.gethostname(), str(os.getpid()), keyspace.key(""))
+                me = " ".join(
+                    Process(name, socket.gethostname(), str(os.getpid()), keyspace.key(""))
+                )
                 now = _now(keyspace.redis)
-                keyspace.redis.zadd(KEY, {" ".join(me): now})
-                keyspace.redis.zremrangebyscore(KEY, 0, now - GONE_SECONDS)
+                pipeline = keyspace.redis.pipeline()
+                pipeline.zadd(KEY, {me: now})
+                pipeline.zadd(PAUSED_KEY, {me: now if was_paused and is_paused() else 0})
+                for key in (KEY, PAUSED_KEY):
+                    pipeline.zremrangebyscore(key, 0, now - GONE_SECONDS)
+                pipeline.execute()
+            was_paused = is_paused()
             time.sleep(BEAT_SECONDS)
 
     threading.Thread(target=beat, name="presence", daemon=True).start()
@@ -49,6 +63,12 @@ def serving(keyspace: Keyspace) -> Counter[str]:
     """How many processes of each name serve this database."""
     ours = keyspace.key("")
     return Counter(process.name for process in _alive(keyspace.redis) if process.keyspace == ours)
+
+
+def paused(keyspace: Keyspace) -> list[Process]:
+    """List this database's workers that are alive, and take no messages."""
+    ours = keyspace.key("")
+    return [process for process in _alive(keyspace.redis, PAUSED_KEY) if process.keyspace == ours]
 
 
 def on_this_host(servers: Servers) -> list[Process]:
@@ -73,8 +93,8 @@ def seconds_since_progress(keyspace: Keyspace, names: Sequence[str]) -> dict[str
     }
 
 
-def _alive(redis: Redis) -> Iterator[Process]:
-    members = cast(list[bytes], redis.zrangebyscore(KEY, _now(redis) - GONE_SECONDS, "+inf"))
+def _alive(redis: Redis, key: str = KEY) -> Iterator[Process]:
+    members = cast(list[bytes], redis.zrangebyscore(key, _now(redis) - GONE_SECONDS, "+inf"))
     return (Process(*member.decode().split()) for member in members)
 
 

@@ -20,14 +20,16 @@ from antahkarana.models.db.database import Database
 from antahkarana.tasks.app import build_app, dispatch
 from antahkarana.tasks.broker import presence
 from antahkarana.tasks.order import stage_of
+from antahkarana.utils.settings import DATABASE_URL
 from tests import hosted
 from tests.support import eventually
 
 IMPATIENT_WORKER = """
 from antahkarana.cli import main
-from antahkarana.tasks import postgres_watch, transport
+from antahkarana.tasks.broker import postgres_watch, presence, transport
 
 postgres_watch.PROBE_SECONDS = 0.05
+presence.BEAT_SECONDS = 0.2
 postgres_watch.SILENCE_SECONDS = 0.2
 transport.Transport.brpop_timeout = 0.05
 main(["worker", "guard"])
@@ -86,7 +88,6 @@ def test_new_connections_go_first_to_the_host_that_answered(servers):
 
 @pytest.mark.parametrize(("options", "timeout"), [("", "5000"), ("?tcp_user_timeout=900", "900")])
 def test_postgres_gives_up_on_a_silent_client_when_the_client_would(servers, options, timeout):
-    """Outside a transaction too, where a cycle holds its lock."""
     with closing(Database(servers.database_url + options)) as database, database.begin() as db:
         db.rollback()
         shown = "SELECT current_setting('tcp_keepalives_idle'), current_setting('tcp_user_timeout')"
@@ -101,26 +102,32 @@ def test_no_setting_is_left_on_a_poolers_connection(servers, pooler):
         assert db.exec_driver_sql(ours).scalar() == 0
 
 
-def test_a_worker_without_postgres_leaves_messages_to_others(spare, sql):
+def test_a_worker_without_postgres_leaves_messages_to_others_and_status_says_so(spare, sql):
     name = make_url(spare["ANTAHKARANA_DATABASE_URL"]).database
     command = [sys.executable, "-P", "-c", IMPATIENT_WORKER]
+    own_url = {DATABASE_URL: f"{spare[DATABASE_URL]}?application_name=cut"}
     with (
         Antahkarana(*spare.values()) as mind,
-        subprocess.Popen(command, env=os.environ | spare) as worker,
+        subprocess.Popen(command, env=os.environ | spare | own_url) as worker,
     ):
         try:
             keyspace = mind._runtime.keyspace
             queue = keyspace.key("celery:guard")
             eventually(lambda: presence.serving(keyspace)["guard"])
+            assert "worker_paused" not in mind.status()["faults"]  # its connection stays open
             sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-            sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
+            its_own = "pg_stat_activity WHERE application_name = 'cut'"
+            sql(f"SELECT pg_terminate_backend(pid) FROM {its_own}")
             time.sleep(0.5)
             with build_app(mind._runtime) as app:
                 dispatch(app, stage_of(Group.GUARD), [uuid.uuid4()])
             time.sleep(0.3)
             assert keyspace.redis.llen(queue) == 1
+            eventually(lambda: "worker_paused" in mind.status()["faults"])
+            assert f"guard on {socket.gethostname()}" in str(mind.status()["problems"])
             sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
             eventually(lambda: keyspace.redis.llen(queue) == 0)
+            eventually(lambda: "worker_paused" not in mind.status()["faults"])
             assert app.control.inspect(limit=1, timeout=10).stats()  # which Flower's pages need
         finally:
             worker.kill()

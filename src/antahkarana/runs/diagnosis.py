@@ -1,6 +1,6 @@
 """What keeps runs from ending. `status`, the health route and the metrics all report this."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -20,7 +20,7 @@ from antahkarana.models.runs import progress
 from antahkarana.models.runs.progress import RunsAtStep
 from antahkarana.tasks import order
 from antahkarana.tasks.broker import presence
-from antahkarana.tasks.broker.presence import PRANA
+from antahkarana.tasks.broker.presence import PRANA, Process
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.utils.procfile import read_procfile
 
@@ -40,6 +40,7 @@ class Fault(StrEnum):
     REDIS_UNAVAILABLE = "redis_unavailable"
     REDIS_FULL = "redis_full"
     PROCESS_MISSING = "process_missing"
+    WORKER_PAUSED = "worker_paused"
     GROUP_STALLED = "group_stalled"
     INLINE_RUN_STALLED = "inline_run_stalled"
     EMBEDDER_FAILING = "embedder_failing"
@@ -105,6 +106,7 @@ def _check_redis(runtime: Runtime, diagnosis: Diagnosis) -> None:
     try:
         try_writing(runtime.keyspace.redis)
         serving = presence.serving(runtime.keyspace)
+        paused = presence.paused(runtime.keyspace)
     except OutOfMemoryError:
         diagnosis.problems.append((Fault.REDIS_FULL, REDIS_FULL))
     except RedisError as error:
@@ -117,6 +119,19 @@ def _check_redis(runtime: Runtime, diagnosis: Diagnosis) -> None:
         if missing := [name for name in PROCESSES if not serving[name]]:
             problem = f"Not running: {', '.join(missing)}. Run `antahkarana up`."
             diagnosis.problems.append((Fault.PROCESS_MISSING, problem))
+        if paused:
+            _report_paused(paused, serving, diagnosis)
+
+
+def _report_paused(paused: Sequence[Process], serving: Counter[str], diagnosis: Diagnosis) -> None:
+    """Add a fault if some kind of worker has none left that takes messages, or else a warning."""
+    names = ", ".join(sorted({f"{process.name} on {process.host}" for process in paused}))
+    problem = f"Paused, because Postgres doesn't answer them: {names}. See their logs."
+    counts = Counter(process.name for process in paused)
+    if any(count >= serving[name] for name, count in counts.items()):
+        diagnosis.problems.append((Fault.WORKER_PAUSED, problem))
+    else:
+        diagnosis.warnings.append(problem)
 
 
 def _stalled_inline(running: Sequence[RunsAtStep], lease: float) -> Iterator[tuple[Fault, str]]:
