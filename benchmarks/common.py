@@ -86,15 +86,19 @@ def spread(values: Sequence[float], digits: int = 2) -> str:
     return f"{middle:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
 
 
-def stack_megabytes(home: Home, without: str | None = None) -> float:
-    """The proportional set size of every process of a stack."""
-    total = 0
+def megabytes_by_process(home: Home) -> dict[str, float]:
+    """The proportional set size of each process of a stack, with its children."""
+    sizes = {}
     for name, head in home.read().living().items():
-        family = [head] if name == SUPERVISOR else [head, *head.children(recursive=True)]
-        for process in family if name != without else ():
+        sizes[name] = 0.0
+        for process in [head] if name == SUPERVISOR else [head, *head.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
-                total += process.memory_full_info().pss
-    return total / 2**20
+                sizes[name] += process.memory_full_info().pss / 2**20
+    return sizes
+
+
+def stack_megabytes(home: Home, without: str | None = None) -> float:
+    return sum(size for name, size in megabytes_by_process(home).items() if name != without)
 
 
 def stored_bytes(mind: Antahkarana, prefix: str = "") -> int:

@@ -1,9 +1,12 @@
 """A steady load of runs, asks and claims. Memory, connections and Redis's keys should stay flat.
 
 python -m benchmarks.soak [MINUTES] [RUNS_A_SECOND]
+
+It ends with the slope of memory over the second half, in all and for each process.
 """
 
 import random
+import statistics
 import sys
 import time
 from collections import Counter
@@ -12,9 +15,11 @@ import psycopg
 import redis
 
 from antahkarana.local.home import Home
-from benchmarks.common import fresh_stack, stack_megabytes
+from benchmarks.common import fresh_stack, megabytes_by_process, stack_megabytes
 from benchmarks.drill.checker import check
 from benchmarks.drill.load import POLICY, Load
+
+SAMPLE_SECONDS = 15
 
 
 def gauges(home: Home) -> dict[str, object]:
@@ -44,10 +49,24 @@ def connections(home: Home) -> dict[str, tuple[int, int]]:
     return usage
 
 
-def main(minutes: int = 10, rate: int = 15) -> None:
+def print_slopes(samples: list[dict[str, float]]) -> None:
+    """Print the least-squares slope over the second half, in MB a minute."""
+    half = samples[len(samples) // 2 :]
+    minutes = [n * SAMPLE_SECONDS / 60 for n in range(len(half))]
+    slopes = {
+        name: statistics.linear_regression(minutes, [each.get(name, 0) for each in half]).slope
+        for name in half[0]
+    }
+    most = max(sum(each.values()) for each in half)
+    print(f"The second half: {sum(slopes.values()):+.2f} MB a minute, and at most {most:,.0f} MB")
+    print(", ".join(f"{name} {slope:+.2f}" for name, slope in slopes.items()))
+
+
+def main(minutes: int = 30, rate: int = 15) -> None:
     with fresh_stack() as (mind, home):
         mind.apply_policy(POLICY)
         load = Load(mind, random.Random(1))
+        samples = []
         began = time.monotonic()
         for second in range(1, 60 * minutes + 1):
             for _ in range(rate):
@@ -55,8 +74,11 @@ def main(minutes: int = 10, rate: int = 15) -> None:
             load.answer()
             load.claim_ended()
             time.sleep(max(0, began + second - time.monotonic()))
+            if second % SAMPLE_SECONDS == 0:
+                samples.append(megabytes_by_process(home))
             if second % 60 == 0:
                 print(f"Minute {second // 60}: {gauges(home)}", flush=True)
+        print_slopes(samples)
         print(connections(home))
         load.finish()
         print(f"{len(load.sent):,} runs: {check(home.read().servers.database_url, load)}")

@@ -6,6 +6,7 @@ import logging
 import signal
 import socket
 import sys
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -32,6 +33,7 @@ from antahkarana.webhooks import delivery
 YOUNG_OBJECTS = 2_000
 """New objects between two garbage collections. With the command line's larger number, a process
 that runs for days would hold minutes of garbage."""
+FLOWER_COLLECT_SECONDS = 10
 
 
 def run_prana(servers: Servers) -> None:
@@ -80,6 +82,7 @@ def run_flower(servers: Servers, address: str, port: int, password: str) -> None
     # Flower would split this option at commas, so it is set after the others are parsed.
     parsed.add_parse_callback(lambda: setattr(parsed, "basic_auth", [f"antahkarana:{password}"]))
     options = {"address": address, "port": port, "max_tasks": 1_000, "logging": "warning"}
+    Thread(target=_keep_collecting, name="collector", daemon=True).start()
     app.start(["flower", *(f"--{name}={value}" for name, value in options.items())])
 
 
@@ -98,6 +101,14 @@ def start(name: str, servers: Servers) -> Runtime:
 def _traced(runtime: Runtime) -> Iterator[Runtime]:
     with closing(Tracing.from_env()) as tracing:
         yield replace(runtime, tracing=tracing)
+
+
+def _keep_collecting() -> None:
+    """Free the tasks that Flower has dropped. Each refers to itself and is old by then, so only a
+    full collection finds it, and Python by itself may start none for many minutes."""
+    while True:
+        time.sleep(FLOWER_COLLECT_SECONDS)
+        gc.collect()
 
 
 def _stop_on_signal() -> Event:
