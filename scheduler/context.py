@@ -1,109 +1,99 @@
-"""What a step works with: small batches that give way to live runs, and a log of changes."""
+"""What a step works with: one job, small batches, and a log of changes."""
 
 import logging
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
-from uuid import UUID
 
 from sqlalchemy import ColumnElement, Connection
 
-from antahkarana.contracts.errors import AntahkaranaError, Conflict, EmbedderDown
+from antahkarana.contracts.errors import AntahkaranaError, Unavailable
 from antahkarana.contracts.health import Change
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.llm.prompts import prompts
 from antahkarana.memory.embedding.interface import TextRefused
-from antahkarana.models.admin import cycles
+from antahkarana.models.admin import cycle_jobs, cycles
+from antahkarana.models.admin.cycle_jobs import JobRow
 from antahkarana.models.db.base import clock
-from antahkarana.models.memory import maintenance
+from antahkarana.models.memory import maintenance, search_index
 from antahkarana.models.memory.memories import MemoryRow
-from antahkarana.models.runs import progress
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.reading.masking.secrets import has_secret
+from antahkarana.scheduler.pace import Pace
 from antahkarana.tasks.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
 PAGE = 100
-BACKOFF_FACTOR = 3
-"""While runs are live, a cycle rests this many times as long as it has worked."""
 SAMPLE = 200
+
+
+class LeaseLost(Exception):
+    """Another process has taken the job, or its realm was erased."""
+
+
+@dataclass
+class Tally:
+    """What some jobs have done."""
+
+    realms: int = 0
+    totals: Counter[str] = field(default_factory=Counter)
+    sample: list[Change] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
 
 
 @dataclass
 class CycleContext:
     runtime: Runtime
-    cycle_id: UUID
+    job: JobRow
     now: datetime
     rulebook: Rulebook
     tuning: Tuning
     dry_run: bool
-    totals: Counter[str] = field(default_factory=Counter)
-    sample: list[Change] = field(default_factory=list)
+    pace: Pace
+    tally: Tally
     failures: list[str] = field(default_factory=list)
-    started_at: datetime | None = None
-    """When this process took the cycle up. Its lock is lost if its link to Postgres drops."""
     _pending: list[Change] = field(default_factory=list)
-    _rested_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def realm(self) -> str:
+        """The job's realm. A shared step has none."""
+        assert self.job.realm is not None
+        return self.job.realm
 
     @contextmanager
-    def batch(self) -> Iterator[Connection]:
-        """A transaction that commits with the log of its changes. A dry run rolls it back."""
+    def batch(self, *, lock_realm: bool = True) -> Iterator[Connection]:
+        """Open a transaction that commits with the log of its changes. A dry run rolls it back.
+
+        It starts with the lock at which the realm's writers queue. Without it, two cycles, or one
+        and a writer, would change the same memories in different orders, and deadlock.
+        """
         self._pending = []
         with self.runtime.database.begin(durable=False) as db:
-            if self.started_at and not cycles.lock_if_still_ours(
-                db, self.cycle_id, self.started_at
-            ):
-                raise Conflict("Another process has taken this cycle over.")
+            if lock_realm and self.job.realm is not None:
+                search_index.lock_existing(db, [self.realm])
+            if not (self.dry_run or cycle_jobs.lock_if_leased(db, self.job)):
+                raise LeaseLost
             yield db
-            busy = progress.is_busy(db)
             if self.dry_run:
                 db.rollback()
             else:
-                cycles.log(db, self.cycle_id, self._pending)
+                cycles.log(db, self.job.cycle_id, self._pending)
         for change in self._pending:
-            self.totals[change.what] += change.count
-        self.sample += self._pending[: SAMPLE - len(self.sample)]
-        if busy:
-            time.sleep(min(2.0, BACKOFF_FACTOR * (time.monotonic() - self._rested_at)))
-        self._rested_at = time.monotonic()
+            self.tally.totals[change.what] += change.count
+        self.tally.sample += self._pending[: SAMPLE - len(self.tally.sample)]
+        self.pace.give_way()
 
-    def note(
-        self,
-        what: str,
-        why: str,
-        about: MemoryRow | None = None,
-        *,
-        realm: str | None = None,
-        count: int = 1,
-    ) -> None:
+    def note(self, what: str, why: str, about: MemoryRow | None = None, *, count: int = 1) -> None:
         """Log a change of the open batch. `why` must quote no user."""
         if count:
-            realm = about.realm if about else realm
             subject = str(about.id) if about else None
             self._pending.append(
-                Change(what=what, why=why, count=count, realm=realm, subject=subject)
+                Change(what=what, why=why, count=count, realm=self.job.realm, subject=subject)
             )
-
-    def for_realms(
-        self, due: Callable[[Connection, str, int], list[str]], process: Callable[[str], object]
-    ) -> None:
-        """Process each realm in which something is due. One that fails doesn't stop the others."""
-        after = ""
-        while True:
-            with self.runtime.database.begin() as db:
-                realms = due(db, after, 10_000)
-            if not realms:
-                return
-            for after in realms:
-                try:
-                    process(after)
-                except Exception as error:  # noqa: BLE001
-                    self.fail(error)
 
     def for_pages(
         self,
@@ -111,29 +101,23 @@ class CycleContext:
         process: Callable[[list[MemoryRow]], object],
         size: int = PAGE,
     ) -> None:
-        """Process the memories that are due, a page of one realm at a time."""
-
-        def process_realm(realm: str) -> None:
-            after = 0
-            while True:
-                with self.runtime.database.begin() as db:
-                    page = maintenance.page(db, realm, due, after, size)
-                try:
-                    if page:
-                        process(page)
-                except TextRefused as error:  # other pages may hold no such text
-                    self.fail(error)
-                except EmbedderDown:
-                    raise
-                except Exception as error:  # noqa: BLE001 (or no later page would ever be reached)
-                    self.fail(error)
-                if len(page) < size:
-                    return
-                after = page[-1].position
-
-        self.for_realms(
-            lambda db, after, limit: maintenance.realms(db, due, after, limit), process_realm
-        )
+        """Process the realm's memories that are due, a page at a time."""
+        after = 0
+        while True:
+            with self.runtime.database.begin() as db:
+                page = maintenance.page(db, self.realm, due, after, size)
+            try:
+                if page:
+                    process(page)
+            except TextRefused as error:  # other pages may hold no such text
+                self.fail(error)
+            except (Unavailable, LeaseLost):
+                raise
+            except Exception as error:  # noqa: BLE001 (or no later page would ever be reached)
+                self.fail(error)
+            if len(page) < size:
+                return
+            after = page[-1].position
 
     def real_now(self, db: Connection) -> datetime:
         """The time for retention. A cycle for a future date must not delete anything early."""
@@ -151,5 +135,5 @@ class CycleContext:
         """Record a failure. What failed is still due, so the next period tries it again."""
         cause = str(error) if isinstance(error, AntahkaranaError) else type(error).__name__
         log.error("A cycle's step failed: %s", cause)
-        if len(self.failures) < 20:
+        if len(self.failures) < cycles.MAX_FAILURES:
             self.failures.append(cause)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.health import Change, MemoryHealth
 from antahkarana.contracts.views import CycleState, Introspection
-from antahkarana.models.admin import cycles
+from antahkarana.models.admin import cycle_jobs, cycles
 from antahkarana.models.admin.cycles import CycleRow
 from antahkarana.models.db.base import clock
 from antahkarana.scheduler import health
@@ -23,7 +23,7 @@ class CycleService:
 
     def cycles(self, realm: str | None) -> list[CycleState]:
         with self.runtime.database.begin() as db:
-            latest = cycles.latest(db)
+            latest = cycles.latest(db, realm)
             return [
                 {
                     "name": cycle.name,
@@ -52,9 +52,11 @@ class CycleService:
 
 def _report(db: Connection, row: CycleRow, realm: str | None) -> Any:
     changes = cycles.logged(db, row.id, realm, SAMPLE)
+    left = cycle_jobs.count_left(db, row.id)
     report = {
         "started_at": row.started_at,
         "finished_at": row.finished_at,
+        "progress": None if realm else {"done": row.jobs - left, "jobs": row.jobs},
         "scheduled": row.period is not None,
         "failures": [] if realm else row.failures,
         "totals": cycles.totals(db, row.id, realm),

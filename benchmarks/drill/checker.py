@@ -8,6 +8,7 @@ from datetime import datetime
 import psycopg
 
 from antahkarana import AuditBroken, LayerID, verify_audit
+from benchmarks import realms
 from benchmarks.drill.load import (
     ASKS_ADMITTED,
     CREDIT,
@@ -19,12 +20,14 @@ from benchmarks.drill.load import (
 )
 from benchmarks.drill.site import connect
 
+NIGHT = "night-"
+"""How the names begin of the realms that were made for a night."""
 _OVER_THE_LIMIT = "The limit 'credits'"
 
 
 def check(url: str, load: Load) -> dict[str, int]:
     with connect(url) as db:
-        parts = (_runs, _claims, _limit, _budget, _quorums, _audit_log)
+        parts = (_runs, _claims, _limit, _budget, _quorums, _audit_log, _nights)
         return {name: count for part in parts for name, count in part(db, load).items()}
 
 
@@ -39,6 +42,7 @@ def totals(url: str, load: Load) -> dict[str, int]:
         "asks": "asks",
         "asks within the budget": "asks WHERE admitted_on IS NOT NULL",
         "answers": "votes",
+        "realms in a night": f"partitions WHERE starts_with(realm, '{NIGHT}')",
     }
     with connect(url) as db:
         found = {
@@ -168,6 +172,10 @@ def _audit_log(db: psycopg.Connection, load: Load) -> dict[str, int]:
         "audit entries missing": (expected - logged).total(),
         "audit entries too many": (logged - expected).total(),
     }
+
+
+def _nights(db: psycopg.Connection, _: Load) -> dict[str, int]:
+    return realms.count_wrong(db, NIGHT)
 
 
 def _claimed(db: psycopg.Connection) -> set[str]:

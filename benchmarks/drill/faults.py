@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,12 +15,19 @@ import redis
 
 from antahkarana import Antahkarana
 from antahkarana.contracts.names import Group
+from antahkarana.contracts.tuning import Tuning
+from antahkarana.models.db.base import clock
+from antahkarana.scheduler.planning import plan
+from antahkarana.scheduler.schedule import cycle_named
 from antahkarana.tasks.app import build_app, dispatch
 from antahkarana.tasks.order import STAGES
 from antahkarana.utils.settings import DATABASE_URL, REDIS_URL
+from benchmarks import realms
+from benchmarks.drill.checker import NIGHT
 from benchmarks.drill.load import patiently
 from benchmarks.drill.site import Site, connect
 
+NIGHT_REALMS = 150
 RAISING_WORKER = """
 from antahkarana.cli import main
 from antahkarana.workers.guard.viveka import Viveka
@@ -59,7 +68,7 @@ class Faults:
             "flush redis": lambda: self._redis().flushall(),
             "drop connections": self.drop_connections,
             "deliver twice": self.deliver_twice,
-            "kill a cycle": self.kill_a_cycle,
+            "kill in the night": self.kill_in_the_night,
             "restart all": self.site.restart,
             "read-only postgres": self.make_postgres_read_only,
             "full redis": self.fill_redis,
@@ -90,12 +99,32 @@ class Faults:
             for stage in range(len(STAGES)):
                 dispatch(app, stage, [run["trace_id"] for run in running])
 
-    def kill_a_cycle(self) -> None:
-        with build_app(self.mind._runtime) as app:
-            app.send_task("antahkarana.cycle.nightly", queue="subconscious")
-        time.sleep(1)
-        for worker in self._processes("subconscious"):
-            worker.kill()
+    def kill_in_the_night(self) -> None:
+        with self._night():
+            for worker in self._processes("subconscious")[:2]:  # on three hosts, one is left
+                worker.kill()
+
+    @contextmanager
+    def _night(self) -> Iterator[None]:
+        """Have the workers run a night over new realms. The body comes when it is under way, and
+        the checker looks at those realms."""
+        prefix = f"{NIGHT}{uuid.uuid4().hex[:8]}-"
+        with connect(self.site.servers.database_url) as db:
+            realms.fill(self.mind, db, prefix, NIGHT_REALMS)
+
+        def left() -> int:
+            with connect(self.site.servers.database_url) as db:
+                jobs = "SELECT count(*) FROM cycle_jobs WHERE starts_with(realm, %s)"
+                return db.execute(jobs, [prefix]).fetchone()[0]
+
+        with self.mind._runtime.database.begin() as db:
+            plan(db, cycle_named("nightly"), clock(db), Tuning(), scheduled=False)
+        self._wait_for("the night to begin", lambda: left() < 0.9 * NIGHT_REALMS)
+        if not (at_fault := left()):
+            self.unmet.append("a night that was still under way")
+        yield
+        seconds = self._wait_for("the night to end", lambda: not left(), 300)
+        self.note = f"the night's last {at_fault} realms took {seconds:.1f} s"
 
     def make_postgres_read_only(self) -> None:
         setting = "default_transaction_read_only"
@@ -134,6 +163,16 @@ class Faults:
                 return self.unnamed.append(name)
             time.sleep(0.1)
         return None
+
+    def _wait_for(self, what: str, condition: Callable[[], bool], seconds: float = 60) -> float:
+        began = time.monotonic()
+        while not condition():
+            if time.monotonic() - began > seconds:
+                print(f"Waited in vain for {what}.", flush=True)
+                self.unmet.append(what)
+                break
+            time.sleep(0.2)
+        return time.monotonic() - began
 
     def _processes(self, name: str) -> list[psutil.Process]:
         while not (processes := self.site.living(name)):

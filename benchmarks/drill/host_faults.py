@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,14 +19,6 @@ POSTGRES = ("primary", "standby")
 REDIS = ("redis",)
 LASTS_SECONDS = 12
 """Longer than a lease, and than any of our timeouts."""
-LOCK = "cycle:drill"
-LOCK_HOLDER = f"""
-import signal
-from antahkarana import Antahkarana
-
-with Antahkarana.from_env()._runtime.database.holding("{LOCK}", wait=True):
-    signal.pause()
-"""
 
 
 @dataclass
@@ -40,7 +32,7 @@ class HostFaults(Faults):
             "cut off from postgres": partial(self.cut_off, POSTGRES),
             "cut off from redis": partial(self.cut_off, REDIS),
             "cut off from both": partial(self.cut_off, POSTGRES + REDIS),
-            "cut off with a cycle's lock": self.cut_off_with_a_lock,
+            "cut off in the night": self.cut_off_in_the_night,
             "slow and lossy link": self.spoil_a_link,
             "two beats and two pranas": self.have_two_pranas_rebuild,
             "postgres failover": self.fail_over,
@@ -58,24 +50,10 @@ class HostFaults(Faults):
         seconds = self._wait_for("every worker back at work", self._is_at_work)
         self.note = f"the host was back at work {seconds:.1f} s after its link"
 
-    @contextmanager
-    def cut_off_with_a_lock(self) -> Iterator[None]:
-        """No transaction is open, so Postgres frees the lock only if it notices the silence."""
-
-        def is_free() -> bool:
-            with self.mind._runtime.database.holding(LOCK, wait=False) as held:
-                return held
-
-        network = self.site.network
-        with self._python(LOCK_HOLDER, on=network.on(VICTIM)) as holder, ExitStack() as undo:
-            undo.callback(holder.kill)
-            self._wait_for("the lock to be taken", lambda: not is_free())
-            undo.enter_context(network.diverting(VICTIM, POSTGRES, SINK))
-            freeing = undo.enter_context(ThreadPoolExecutor()).submit(
-                self._wait_for, "the lock to be freed", is_free
-            )
-            yield
-            self.note = f"the lock was free after {freeing.result():.1f} s"
+    def cut_off_in_the_night(self) -> None:
+        """The host's worker lives on, and comes back to jobs that the others have taken."""
+        with self._night(), self.site.network.diverting(VICTIM, POSTGRES, SINK):
+            time.sleep(LASTS_SECONDS)
 
     def spoil_a_link(self) -> None:
         with bad_link(self.site.network, VICTIM, POSTGRES + REDIS) as packets:
@@ -119,13 +97,3 @@ class HostFaults(Faults):
             if int(client["idle"]) <= 2
         ]
         return len(asking) >= len(WORKERS)
-
-    def _wait_for(self, what: str, condition: Callable[[], bool]) -> float:
-        began = time.monotonic()
-        while not condition():
-            if time.monotonic() - began > 60:
-                print(f"Waited in vain for {what}.", flush=True)
-                self.unmet.append(what)
-                break
-            time.sleep(0.2)
-        return time.monotonic() - began

@@ -11,30 +11,57 @@ from sqlalchemy import (
     Connection,
     ForeignKey,
     Identity,
+    Index,
     UniqueConstraint,
     delete,
+    false,
     func,
     select,
+    text,
     update,
 )
 from sqlalchemy.dialects.postgresql import distinct_on, insert
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.health import Change
-from antahkarana.models.db.base import BigInt, CreatedAt, Id, Row, equal_to, fetch_all, fetch_first
+from antahkarana.models.db.base import (
+    BigInt,
+    CreatedAt,
+    Id,
+    Row,
+    Values,
+    as_parameters,
+    equal_to,
+    fetch_all,
+    fetch_first,
+    fetch_one,
+)
+
+MAX_FAILURES = 20
 
 
 class CycleRow(Row):
     __tablename__ = "cycles"
-    __table_args__ = (UniqueConstraint("name", "period"),)
+    __table_args__ = (
+        UniqueConstraint("name", "period"),
+        Index(
+            "cycles_open", "started_at", postgresql_where=text("on_workers AND finished_at IS NULL")
+        ),
+    )
 
     id: Mapped[Id] = mapped_column(primary_key=True)
     name: Mapped[str]
     period: Mapped[str | None] = mapped_column(comment="None for a run by hand.")
     started_at: Mapped[CreatedAt]
     finished_at: Mapped[datetime | None]
-    steps_done: Mapped[int] = mapped_column(server_default="0")
     failures: Mapped[list[str]] = mapped_column(JSON, server_default="[]")
+    realm: Mapped[str | None] = mapped_column(comment="Set if it was run for one realm only.")
+    as_of: Mapped[CreatedAt]
+    """The time that its steps take for now."""
+    on_workers: Mapped[bool] = mapped_column(server_default=false())
+    """Whether beat sends out its jobs. If not, the process that started it does them."""
+    jobs: Mapped[int] = mapped_column(server_default="0")
+    """How many were planned."""
 
 
 class ChangeRow(Row):
@@ -69,35 +96,41 @@ class VitalsRow(Row):
     vitality: Mapped[float]
 
 
-def claim(db: Connection, name: str, period: str | None) -> CycleRow | None:
-    """Start a period, or take up one that was cut short. None if it is finished."""
+def start(db: Connection, values: Values) -> CycleRow | None:
+    """Add a run of a cycle. Return None if its period has one already."""
+    added = insert(CycleRow).values(as_parameters(values)).on_conflict_do_nothing()
+    return fetch_first(db, CycleRow, added.returning(CycleRow))
+
+
+def drop_idle(db: Connection, name: str) -> None:
+    """Delete a cycle's earlier runs that changed nothing."""
     idle = ~select(ChangeRow.id).where(ChangeRow.cycle_id == CycleRow.id).exists()
     old = CycleRow.finished_at < func.now() - timedelta(days=2 if name == "nightly" else 1 / 12)
-    db.execute(delete(CycleRow).where(CycleRow.name == name, old, idle))
-    start = insert(CycleRow).values(name=name, period=period)
-    again = start.on_conflict_do_update(
-        index_elements=["name", "period"],
-        set_={"started_at": func.clock_timestamp()},
-        where=CycleRow.finished_at.is_(None),
-    )
-    return fetch_first(db, CycleRow, again.returning(CycleRow))
+    free = select(CycleRow.id).where(CycleRow.name == name, old, idle)
+    db.execute(delete(CycleRow).where(CycleRow.id.in_(free.with_for_update(skip_locked=True))))
 
 
-def lock_if_still_ours(db: Connection, cycle_id: UUID, started_at: datetime) -> bool:
-    """Lock a cycle's row. Return False if another process has taken its period up since."""
-    ours = select(CycleRow.id).filter_by(id=cycle_id, started_at=started_at)
-    return db.scalar(ours.with_for_update(read=True)) is not None
+def get(db: Connection, cycle_id: UUID) -> CycleRow | None:
+    return fetch_first(db, CycleRow, select(CycleRow).filter_by(id=cycle_id))
 
 
-def save_progress(
-    db: Connection,
-    cycle_id: UUID,
-    steps_done: int,
-    failures: list[str],
-    finished_at: datetime | None,
-) -> None:
-    cycle = update(CycleRow).filter_by(id=cycle_id)
-    db.execute(cycle.values(steps_done=steps_done, failures=failures, finished_at=finished_at))
+def open_on_workers(db: Connection) -> list[CycleRow]:
+    unfinished = select(CycleRow).where(CycleRow.on_workers, CycleRow.finished_at.is_(None))
+    return fetch_all(db, CycleRow, unfinished.order_by(CycleRow.started_at))
+
+
+def set_jobs(db: Connection, cycle_id: UUID, count: int) -> CycleRow:
+    """Record how many jobs were planned. With none, the run is finished."""
+    planned = update(CycleRow).filter_by(id=cycle_id)
+    planned = planned.values(jobs=count, finished_at=None if count else func.clock_timestamp())
+    return fetch_one(db, CycleRow, planned.returning(CycleRow))
+
+
+def add_failures(db: Connection, cycle_id: UUID, failures: Sequence[str]) -> None:
+    """Add to a run's failures, of which the first `MAX_FAILURES` are kept."""
+    stored = select(CycleRow.failures).filter_by(id=cycle_id).with_for_update(key_share=True)
+    kept = [*(db.scalar(stored) or ()), *failures][:MAX_FAILURES]
+    db.execute(update(CycleRow).filter_by(id=cycle_id).values(failures=kept))
 
 
 def log(db: Connection, cycle_id: UUID, changes: Sequence[Change]) -> None:
@@ -105,8 +138,10 @@ def log(db: Connection, cycle_id: UUID, changes: Sequence[Change]) -> None:
         db.execute(insert(ChangeRow), [dict(change, cycle_id=cycle_id) for change in changes])
 
 
-def latest(db: Connection) -> dict[str, CycleRow]:
-    ordered = select(CycleRow).order_by(CycleRow.name, CycleRow.started_at.desc())
+def latest(db: Connection, realm: str | None) -> dict[str, CycleRow]:
+    """Return each cycle's latest run, leaving out those for another realm alone."""
+    covers = CycleRow.realm.is_(None) | (CycleRow.realm == realm)
+    ordered = select(CycleRow).where(covers).order_by(CycleRow.name, CycleRow.started_at.desc())
     rows = fetch_all(db, CycleRow, ordered.ext(distinct_on(CycleRow.name)))
     return {row.name: row for row in rows}
 
@@ -124,10 +159,12 @@ def logged(db: Connection, cycle_id: UUID, realm: str | None, limit: int) -> lis
     )
 
 
-def put_insight(db: Connection, realm: str, kind: str, findings: list[dict[str, Any]]) -> None:
-    columns = {"finding": findings, "found_at": func.now()}
-    put = insert(InsightRow).values(realm=realm, kind=kind, **columns)
-    db.execute(put.on_conflict_do_update(index_elements=["realm", "kind"], set_=columns))
+def put_insights(db: Connection, realm: str, findings: dict[str, list[dict[str, Any]]]) -> None:
+    """Replace a realm's findings of these kinds."""
+    put = insert(InsightRow)
+    columns = {"finding": put.excluded.finding, "found_at": func.now()}
+    rows = [{"realm": realm, "kind": kind, "finding": each} for kind, each in findings.items()]
+    db.execute(put.on_conflict_do_update(index_elements=["realm", "kind"], set_=columns), rows)
 
 
 def read_insights(db: Connection, realm: str | None, kind: str) -> list[dict[str, Any]]:
@@ -147,5 +184,5 @@ def recent_vitals(db: Connection, limit: int) -> list[VitalsRow]:
 
 
 def drop_before(db: Connection, cutoff: datetime) -> None:
-    db.execute(delete(CycleRow).where(CycleRow.finished_at < cutoff))
+    db.execute(delete(CycleRow).where(CycleRow.started_at < cutoff))
     db.execute(delete(VitalsRow).where(VitalsRow.at < cutoff))

@@ -11,7 +11,7 @@ from psycopg import errors as postgres
 from psycopg.adapt import Dumper
 from psycopg.pq import ExecStatus, Format, TransactionStatus
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
 
 from antahkarana.contracts.errors import (
     AntahkaranaError,
@@ -22,7 +22,7 @@ from antahkarana.contracts.errors import (
     Unavailable,
 )
 from antahkarana.models.db import database_id, database_url, failover
-from antahkarana.models.db.base import SCHEMA, lock_id
+from antahkarana.models.db.base import SCHEMA
 from antahkarana.models.db.database_id import Identity
 from antahkarana.utils.lazy import PerProcess, cached_property
 from antahkarana.utils.settings import REVISION
@@ -82,16 +82,6 @@ class Database:
         with self.unchecked() as db:
             if db.exec_driver_sql("SHOW transaction_read_only").scalar_one() == "on":
                 raise postgres.ReadOnlySqlTransaction
-
-    @contextmanager
-    def holding(self, name: str, *, wait: bool) -> Iterator[bool]:
-        """Try for a lock that lasts across transactions, and that dies with this process."""
-        while True:
-            with self.unchecked() as db, _trying_lock(db, name) as held:
-                if held or not wait:
-                    yield held
-                    return
-            time.sleep(0.1)
 
     def close(self) -> None:
         self._engine.get().dispose()
@@ -201,25 +191,6 @@ def is_pooled(db: Connection) -> bool:
 def find_pgvector(db: Connection) -> None:
     """Put pgvector on the search path of a transaction that has just enabled it."""
     db.exec_driver_sql(f"SELECT {_FIND_PGVECTOR}")
-
-
-@contextmanager
-def _trying_lock(db: Connection, name: str) -> Iterator[bool]:
-    """Try for a lock. Behind a pooler, only an open transaction keeps its connection and lock.
-
-    That transaction writes nothing and keeps no snapshot, so it doesn't hold up vacuum.
-    """
-    if is_pooled(db):
-        held = db.scalar(select(func.pg_try_advisory_xact_lock(lock_id(name))))
-        db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-        yield bool(held)
-        return
-    db.commit()
-    held = db.scalar(select(func.pg_try_advisory_lock(lock_id(name))))
-    try:
-        yield bool(held)
-    finally:
-        db.execute(select(func.pg_advisory_unlock_all()))
 
 
 def _discard_if_unusable(db: Connection) -> None:

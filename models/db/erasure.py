@@ -7,7 +7,8 @@ from antahkarana.models.db.base import SCHEMA
 _TABLES = text(f"""
     SELECT quote_ident(relname) FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
     WHERE relnamespace = '{SCHEMA}'::regnamespace AND relkind IN ('r', 'p') AND attname = 'realm'
-    AND relname NOT IN ('runs', 'memories') ORDER BY relname
+    AND relname NOT IN ('runs', 'memories')
+    ORDER BY relname != 'cycle_jobs', relname -- first, so that no cycle writes behind us
 """)
 _UNSHARE = text("""
     WITH own AS (SELECT id FROM antahkarana.partitions WHERE realm = :realm),

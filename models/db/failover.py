@@ -6,7 +6,7 @@ from typing import Any
 import psycopg
 from sqlalchemy import Dialect, Engine, event
 
-# For the session, since a cycle's lock outlasts its transactions. Behind a pooler the process ids
+# For the session, so that it costs one statement a connection. Behind a pooler the process ids
 # differ and nothing is set: there, the server's peer is the pooler.
 _WATCH_CLIENT = """
     SELECT set_config(name, value, false)

@@ -8,6 +8,7 @@ from uuid import UUID
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Select,
     false,
     func,
     literal_column,
@@ -19,11 +20,13 @@ from sqlalchemy.orm import aliased
 
 from antahkarana.contracts.memory import Form, Link, Origin
 from antahkarana.models.db.base import among, fetch_all, fetch_one
+from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.memory import decay, links, memory_filters
 from antahkarana.models.memory.contradictions import MIN_WEIGHT
 from antahkarana.models.memory.links import LinkRow
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.memory.search_index import PassageRow
+from antahkarana.models.memory.uses import UseRow
 
 
 class Episode(NamedTuple):
@@ -53,6 +56,12 @@ class FoldedUses(NamedTuple):
 HEBBIAN_STEP = 0.03
 EDGE_DECAY = 0.02
 WEAKEST_EDGE = 0.02
+
+_FINISH = Prepared("""
+    UPDATE antahkarana.memories SET pending_jobs = pending_jobs & ~CAST(:job AS smallint)
+    WHERE position = ANY(CAST(:positions AS bigint[])) AND pending_jobs & :job != 0
+    RETURNING position
+""")
 
 
 def awaits(job: PendingJob) -> ColumnElement[bool]:
@@ -88,9 +97,12 @@ def is_past_grace(now: datetime, days: float | None) -> ColumnElement[bool]:
     return false() if days is None else MemoryRow.faded_at < now - timedelta(days=days)
 
 
-def realms(db: Connection, due: ColumnElement[bool], after: str, limit: int) -> list[str]:
-    query = select(MemoryRow.realm).distinct().where(due, MemoryRow.realm > after)
-    return list(db.scalars(query.order_by(MemoryRow.realm).limit(limit)))
+def realms_with(due: ColumnElement[bool]) -> Select[str]:
+    return select(MemoryRow.realm).where(due)
+
+
+def realms_with_uses() -> Select[str]:
+    return select(UseRow.realm)
 
 
 def page(
@@ -100,14 +112,15 @@ def page(
     return fetch_all(db, MemoryRow, rows.order_by(MemoryRow.position).limit(limit))
 
 
-def finish(db: Connection, positions: Sequence[int], job: PendingJob) -> None:
-    done = update(MemoryRow).where(among(MemoryRow.position, positions))
-    db.execute(done.values(pending_jobs=MemoryRow.pending_jobs.op("&")(int(~job))))
+def finish(db: Connection, positions: Sequence[int], job: PendingJob) -> list[int]:
+    """Mark a job done for these memories, and return those that still awaited it."""
+    return _FINISH.scalars(db, {"positions": list(positions), "job": int(job)})
 
 
-def finish_realm(db: Connection, realm: str, job: PendingJob) -> None:
-    done = update(MemoryRow).where(MemoryRow.realm == realm, awaits(job))
-    db.execute(done.values(pending_jobs=MemoryRow.pending_jobs.op("&")(int(~job))))
+def finish_some(db: Connection, realm: str, job: PendingJob, limit: int) -> int:
+    """Mark a job done for some of a realm's memories, and return for how many."""
+    due = select(MemoryRow.position).where(MemoryRow.realm == realm, awaits(job)).limit(limit)
+    return len(finish(db, db.scalars(due).all(), job))
 
 
 def fade(db: Connection, positions: Sequence[int], now: datetime, floor: float) -> list[MemoryRow]:
@@ -200,15 +213,17 @@ def passage_vectors(db: Connection, position: int) -> list[bytes]:
     return list(db.scalars(query, {"position": position}))
 
 
-def fold_uses(db: Connection, after: int, limit: int, now: datetime) -> FoldedUses:
-    """Turn a page of the log into last-use times and stronger edges.
+def fold_uses(db: Connection, realm: str, after: int, limit: int, now: datetime) -> FoldedUses:
+    """Turn a page of a realm's log into last-use times and stronger edges.
 
     A realm's use counts only for its own memories. A session's recent rows stay for priming, and
     strengthen their edges when they go.
     """
     fold = text(f"""
-        WITH page AS (SELECT * FROM antahkarana.uses WHERE id > :after ORDER BY id LIMIT :limit),
-        used AS (
+        WITH page AS (
+            SELECT * FROM antahkarana.uses WHERE realm = :realm AND id > :after
+            ORDER BY id LIMIT :limit
+        ), used AS (
             UPDATE antahkarana.memories m SET used_at = latest.at
             FROM (SELECT realm, position, max(used_at) AS at FROM page, unnest(positions) position
                   GROUP BY 1, 2) latest
@@ -230,10 +245,11 @@ def fold_uses(db: Connection, after: int, limit: int, now: datetime) -> FoldedUs
             DO UPDATE SET weight = least(1, l.weight + excluded.weight), touched_at = :now
             RETURNING 1
         )
-        SELECT (SELECT max(id) FROM page) AS last, (SELECT count(*) FROM used) AS used,
-               (SELECT count(*) FROM wired) AS wired
+        SELECT (SELECT max(id) FROM page HAVING count(*) = :limit) AS last,
+               (SELECT count(*) FROM used) AS used, (SELECT count(*) FROM wired) AS wired
     """)
-    return fetch_one(db, FoldedUses, fold, {"after": after, "limit": limit, "now": now})
+    values = {"realm": realm, "after": after, "limit": limit, "now": now}
+    return fetch_one(db, FoldedUses, fold, values)
 
 
 def edge_page_end(db: Connection, after: int, limit: int) -> int | None:
@@ -244,16 +260,24 @@ def edge_page_end(db: Connection, after: int, limit: int) -> int | None:
 
 
 def weaken_edges(db: Connection, after: int, up_to: int, now: datetime) -> tuple[int, int]:
-    """Decay the edges of use, once a day. Prune the weak, and those that lead out of recall."""
+    """Decay the edges of use, once a day. Prune the weak, and those that lead out of recall.
+
+    It holds no realm's lock, so it skips the edges that are locked, and can't deadlock.
+    """
     span = {"after": after, "up_to": up_to, "now": now}
     decay = text(f"""
         UPDATE antahkarana.links SET touched_at = :now, weight = weight * exp(greatest(-50,
             -{EDGE_DECAY} * date_part('epoch', :now - touched_at) / 86400))
-        WHERE source > :after AND source <= :up_to AND kind = 'together'
-        AND touched_at < :now - interval '1 day'
+        WHERE (source, target, kind) IN (
+            SELECT source, target, kind FROM antahkarana.links
+            WHERE source > :after AND source <= :up_to AND kind = 'together'
+            AND touched_at < :now - interval '1 day' FOR UPDATE SKIP LOCKED)
     """)
     prune = text(f"""
-        DELETE FROM antahkarana.links l WHERE source > :after AND source <= :up_to
-        AND (kind = 'together' AND weight < {WEAKEST_EDGE} OR {links.IS_ORPHANED})
+        DELETE FROM antahkarana.links WHERE (source, target, kind) IN (
+            SELECT source, target, kind FROM antahkarana.links l
+            WHERE source > :after AND source <= :up_to
+            AND (kind = 'together' AND weight < {WEAKEST_EDGE} OR {links.IS_ORPHANED})
+            FOR UPDATE SKIP LOCKED)
     """)
     return db.execute(decay, span).rowcount, db.execute(prune, span).rowcount

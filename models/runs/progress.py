@@ -167,14 +167,14 @@ def in_flight(db: Connection) -> list[InFlight]:
     return fetch_all(db, InFlight, _IN_FLIGHT)
 
 
-def is_busy(db: Connection) -> bool:
-    """Whether a run has come in during the last two seconds, or is under way."""
-    busy = text("""
-        SELECT EXISTS (SELECT FROM antahkarana.runs WHERE status = 'running') OR (
-            SELECT created_at > clock_timestamp() - interval '2 seconds' FROM antahkarana.runs
-            ORDER BY seq DESC LIMIT 1)
+def is_behind(db: Connection, seconds: float) -> bool:
+    """Whether a run that waits for no language model has been on its way for this long."""
+    behind = text("""
+        SELECT EXISTS (
+            SELECT FROM antahkarana.runs WHERE status = 'running' AND NOT advised
+            AND queued_at < clock_timestamp() - make_interval(secs => :seconds))
     """)
-    return bool(db.scalar(busy))
+    return bool(db.scalar(behind, {"seconds": seconds}))
 
 
 def admit(db: Connection, ids: Sequence[UUID], *, inline: bool) -> list[RunningRun]:

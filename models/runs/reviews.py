@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, Select, Text, select, text
 
 from antahkarana.models.db.base import fetch_all, fetch_one
 
@@ -44,21 +44,20 @@ class OldRuns(NamedTuple):
     last: int | None
 
 
-def realms_to_review(db: Connection, after: str, limit: int) -> list[str]:
-    """List realms with a run or a report since their last review, or a regret and a new policy."""
+def realms_to_review() -> Select[str]:
+    """Select realms with a run or a report since their review, or a regret and a new policy."""
     due = text("""
-        SELECT DISTINCT r.realm FROM antahkarana.runs r
+        SELECT r.realm FROM antahkarana.runs r
         LEFT JOIN antahkarana.insights i ON i.realm = r.realm AND i.kind = 'narrative'
         LEFT JOIN antahkarana.ledger l ON l.run_id = r.id
-        WHERE r.realm > :after AND r.erased_at IS NULL AND (
+        WHERE r.erased_at IS NULL AND (
             i.found_at IS NULL OR greatest(r.touched_at, l.reported_at) > i.found_at
             OR r.strategy IN ('ask_user', 'search_more') AND EXISTS (
                 SELECT FROM antahkarana.memories m
                 WHERE m.realm = r.realm AND created_at > i.found_at)
             OR l.regret AND (SELECT max(applied_at) FROM antahkarana.policies) > i.found_at)
-        ORDER BY 1 LIMIT :limit
     """)
-    return list(db.scalars(due, {"after": after, "limit": limit}))
+    return select(due.columns(realm=Text).subquery().c.realm)
 
 
 def regretted(db: Connection, realm: str, limit: int) -> list[UUID]:

@@ -6,6 +6,7 @@ from antahkarana.contracts.tuning import Tuning, knobs
 from antahkarana.memory.recall.scoring import shifted
 from antahkarana.models.admin import versions
 from antahkarana.models.admin.versions import TuningRow
+from antahkarana.models.db.base import lock
 from antahkarana.models.runs import reviews
 from antahkarana.scheduler.context import CycleContext
 
@@ -28,7 +29,8 @@ def autotune(context: CycleContext) -> None:
             return float(-np.log(np.where(right[half::2], chances, 1 - chances)).mean())
 
         bounds = knobs()["confidence_shift"]
-        before = context.tuning.confidence_shift
+        lock(db, "autotune")  # a run by hand may be at the same step
+        before = context.runtime.policy_cache.current(db).tuning.confidence_shift
         best = min(
             np.linspace(bounds.min, bounds.max, 17).tolist(), key=lambda shift: loss(shift, 0)
         )

@@ -57,7 +57,8 @@ def _compress(context: CycleContext, memory: MemoryRow) -> None:
         current = memories.get(db, memory.id)
         if current is None or current.text != memory.text:
             return  # it was forgotten or updated meanwhile
-        maintenance.finish(db, [memory.position], PendingJob.COMPRESS)
+        if not maintenance.finish(db, [memory.position], PendingJob.COMPRESS):
+            return  # another run of the cycle was first
         if measured.facts == 1 and measured.score >= context.tuning.min_epiplexity:
             memories.change(db, memory.id, {MemoryRow.short_form: ssl})
             parts = "S {:.2f}, K {:.2f}, D {:.2f}, C {:.2f}".format(*measured)

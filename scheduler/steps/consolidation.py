@@ -29,7 +29,7 @@ def consolidate(context: CycleContext) -> None:
     """Episodes that recur across sessions become wisdom that cites them."""
 
     def process(page: list[MemoryRow]) -> None:
-        realm = page[0].realm
+        realm = context.realm
         new = {memory.position for memory in page}
         with context.runtime.database.begin() as db:
             episodes = maintenance.episodes(db, realm, page[-1].position, WINDOW)
@@ -116,7 +116,6 @@ def _make_wisdom(context: CycleContext, realm: str, cases: list[Episode]) -> Non
     positions = [case.position for case in cases]
     embeddings = encoder.embed([text])
     with context.batch() as db:
-        search_index.lock_existing(db, [realm])
         rows = memories.by_position(db, positions)
         if sum(map(lifecycle.is_in_recall, rows)) < len(positions) or any(
             pair.source in positions for pair in contradictions.involving(db, positions)

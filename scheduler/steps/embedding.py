@@ -1,7 +1,10 @@
 """Vectors for what was stored without one."""
 
+from sqlalchemy import Connection
+
 from antahkarana.memory.embedding.backlog import embed_waiting
 from antahkarana.models.memory import embedder
+from antahkarana.models.store import store_items
 from antahkarana.scheduler.context import CycleContext
 
 WHY = "They were stored without a vector."
@@ -16,3 +19,13 @@ def embed(context: CycleContext) -> None:
         with context.batch():
             context.note("embedded", WHY, count=count)
     return None
+
+
+def has_backlog(db: Connection) -> bool:
+    """Whether a text waits for its vector, or a failed embedder is to be tried again."""
+    return bool(
+        embedder.failure(db)
+        or embedder.waiting_passages(db, 1)
+        or embedder.waiting_topics(db, 1)
+        or store_items.waiting_passages(db, 1)
+    )

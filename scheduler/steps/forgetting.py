@@ -8,7 +8,7 @@ from antahkarana.memory.fading.sequels import find_sequels
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import among
-from antahkarana.models.memory import maintenance, memories, search_index
+from antahkarana.models.memory import maintenance, memories
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.scheduler.context import CycleContext
 
@@ -29,8 +29,9 @@ def fade(context: CycleContext) -> None:
         lasting = [m for m in page if _is_users_statement(m) and is_lasting(encoder, m.text)]
         with context.batch() as db:
             for memory in memories.by_id(db, [memory.id for memory in lasting]).values():
-                memories.change(db, memory.id, {MemoryRow.lasting: True})
-                context.note("kept", "It reads as a lasting fact about a person.", memory)
+                if not memory.lasting:  # another run of the cycle may have been first
+                    memories.change(db, memory.id, {MemoryRow.lasting: True})
+                    context.note("kept", "It reads as a lasting fact about a person.", memory)
         spared.difference_update(memory.position for memory in page)
         spared.update(memory.position for memory in lasting if context.dry_run)
 
@@ -40,7 +41,6 @@ def fade(context: CycleContext) -> None:
         statements = list(filter(_is_users_statement, passing))
         sequels = find_sequels(context.runtime.database, encoder, statements, about_to_fade)
         with context.batch() as db:
-            search_index.lock_existing(db, [page[0].realm])
             for memory in memories.by_id(db, sequels).values():
                 memories.change(db, memory.id, {MemoryRow.used_at: context.now})
                 context.note("kept", "It may bear on an earlier memory that stays.", memory)
@@ -62,12 +62,11 @@ def delete_faded(context: CycleContext) -> None:
 
     def process(page: list[MemoryRow]) -> None:
         with context.batch() as db:
-            search_index.lock_existing(db, [page[0].realm])
             rows = memories.by_id(db, [memory.id for memory in page]).values()
             unrestored = [memory for memory in rows if memory.faded_at]
             if count := forgetting.delete(db, [memory.id for memory in unrestored]):
                 facts = {"memories": count, "runs": [], "grace_days": days}
-                audit.add(db, EntryKind.FORGET, realm=page[0].realm, facts=facts)
+                audit.add(db, EntryKind.FORGET, realm=context.realm, facts=facts)
             for memory in unrestored:
                 context.note("deleted", f"Nobody restored it within {days:g} days.", memory)
 

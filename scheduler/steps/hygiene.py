@@ -6,7 +6,7 @@ from antahkarana.contracts.memory import Kind
 from antahkarana.memory import lifecycle
 from antahkarana.models.admin import cycles
 from antahkarana.models.admin.cycles import VitalsRow
-from antahkarana.models.memory import maintenance, search_index
+from antahkarana.models.memory import maintenance
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.store import store_items
 from antahkarana.scheduler.context import CycleContext
@@ -30,7 +30,7 @@ def strengthen(context: CycleContext) -> None:
     after: int | None = 0
     while after is not None:
         with context.batch() as db:
-            after, used, wired = maintenance.fold_uses(db, after, 500, context.now)
+            after, used, wired = maintenance.fold_uses(db, context.realm, after, 500, context.now)
             context.note("refreshed", "They were recalled.", count=used)
             context.note(
                 "edges strengthened", "Their memories were recalled together.", count=wired
@@ -42,7 +42,6 @@ def merge_duplicates(context: CycleContext) -> None:
 
     def process(page: list[MemoryRow]) -> None:
         with context.batch() as db:
-            search_index.lock_existing(db, [page[0].realm])
             for copy in maintenance.with_same_text(db, [memory.position for memory in page]):
                 earlier = maintenance.same_text(db, copy)
                 if first := next((memory for memory in earlier if _is_copy(copy, memory)), None):

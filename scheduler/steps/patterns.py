@@ -22,12 +22,11 @@ def find_patterns(context: CycleContext) -> None:
         statements = [memory for memory in page if memory.form == Form.STATEMENT]
         labels = [pattern_of(context.runtime.encoder, memory.text) for memory in statements]
         with context.batch() as db:
-            still_there = memories.by_id(db, [memory.id for memory in page])
+            due = maintenance.finish(db, [memory.position for memory in page], PendingJob.PATTERN)
             for memory, (kind, chance) in zip(statements, labels, strict=True):
-                if kind is not Kind.EPISODE and str(memory.id) in still_there:
+                if kind is not Kind.EPISODE and memory.position in due:
                     memories.change(db, memory.id, {MemoryRow.kind: kind})
                     context.note(kind, f"It reads as one, with a chance of {chance:.2f}.", memory)
-            maintenance.finish(db, [memory.position for memory in page], PendingJob.PATTERN)
 
     context.for_pages(maintenance.awaits(PendingJob.PATTERN), process, size=25)
 

@@ -20,39 +20,24 @@ MAX_GAPS = 10
 
 
 def review(context: CycleContext) -> None:
-    """Replay each realm's regrets, list its gaps, and retell what its agents have done."""
-
-    def process(realm: str) -> None:
-        with context.runtime.database.begin() as db:
-            narratives = _narratives(db, realm)
-        for narrative in narratives:
-            if study := context.ask("chitta.svadhyaya", {"record": narrative["text"]}):
-                narrative["text"] += f" A model adds: {study}"
-        findings = {
-            "regrets": _regrets(context, realm),
-            "gaps": _gaps(context, realm),
-            "narrative": narratives,
-        }
-        with context.batch() as db:
-            if not runs.lock_realm_against_erase(db, realm):
-                return  # it was erased meanwhile
-            for kind, finding in findings.items():
-                cycles.put_insight(db, realm, kind, finding)
-            uncovered = sum(regret["today"] == Status.COMPLETED for regret in findings["regrets"])
-            context.note(
-                "regrets still allowed",
-                "Today's policy would allow them again.",
-                realm=realm,
-                count=uncovered,
-            )
-            context.note(
-                "gaps",
-                "They were asked, and memory has no answer.",
-                realm=realm,
-                count=len(findings["gaps"]),
-            )
-
-    context.for_realms(reviews.realms_to_review, process)
+    """Replay a realm's regrets, list its gaps, and retell what its agents have done."""
+    realm = context.realm
+    with context.runtime.database.begin() as db:
+        narratives = _narratives(db, realm)
+    for narrative in narratives:
+        if study := context.ask("chitta.svadhyaya", {"record": narrative["text"]}):
+            narrative["text"] += f" A model adds: {study}"
+    regrets = _regrets(context, realm)
+    gaps = _gaps(context, realm)
+    with context.batch(lock_realm=False) as db:  # `forget` locks a run first, and then the realm
+        if not runs.lock_realm_against_erase(db, realm):
+            return  # it was erased meanwhile
+        cycles.put_insights(db, realm, {"regrets": regrets, "gaps": gaps, "narrative": narratives})
+        uncovered = sum(regret["today"] == Status.COMPLETED for regret in regrets)
+        context.note(
+            "regrets still allowed", "Today's policy would allow them again.", count=uncovered
+        )
+        context.note("gaps", "They were asked, and memory has no answer.", count=len(gaps))
 
 
 def _regrets(context: CycleContext, realm: str) -> list[dict[str, Any]]:

@@ -5,15 +5,15 @@ from antahkarana.models.memory import maintenance
 from antahkarana.models.memory.memories import PendingJob
 from antahkarana.scheduler.context import CycleContext
 
+BATCH = 2_000
+
 
 def keep_themes(context: CycleContext) -> None:
-    """Cluster again each realm that has new memories."""
-    due = maintenance.awaits(PendingJob.THEME)
-
-    def process(realm: str) -> None:
-        count = find_themes(context.batch, realm)
+    """Cluster a realm's memories again, when it has new ones."""
+    count = find_themes(context.runtime.database, context.realm, context.batch)
+    is_last = False
+    while not is_last:
         with context.batch() as db:
-            maintenance.finish_realm(db, realm, PendingJob.THEME)
-            context.note("themes", "The realm has new memories.", realm=realm, count=count)
-
-    context.for_realms(lambda db, after, limit: maintenance.realms(db, due, after, limit), process)
+            marked = maintenance.finish_some(db, context.realm, PendingJob.THEME, BATCH)
+            if is_last := marked < BATCH or context.dry_run:
+                context.note("themes", "The realm has new memories.", count=count)

@@ -109,7 +109,7 @@ def test_a_theme_raises_the_rank_of_its_members(mind, realm, store):
         return texts.index(member) < texts.index(outsider)
 
     assert not member_ranks_higher()
-    assert find_themes(mind._runtime.database.begin, realm) == 4
+    assert find_themes(mind._runtime.database, realm, mind._runtime.database.begin) == 4
     assert member_ranks_higher()
 
 

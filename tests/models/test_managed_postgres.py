@@ -58,19 +58,6 @@ def test_the_loop_works_through_a_pooler_on_managed_postgres(managed, pooler, re
         assert mind.run_cycle("nightly").failures == ()
 
 
-def test_a_cycles_lock_has_one_holder_and_is_freed_behind_a_pooler(managed, pooler, own_sql):
-    with closing(Database(hosted.as_tenant(managed, pooler))) as pooled:
-        with pooled.holding("night", wait=True) as first:
-            with closing(Database(managed)) as direct:
-                for rival in (pooled, pooled, direct):
-                    with rival.holding("night", wait=False) as second:
-                        assert (first, second) == (True, False)
-            holder = """SELECT backend_xmin, backend_xid FROM pg_stat_activity JOIN pg_locks
-                        USING (pid) WHERE locktype = 'advisory' AND datname = current_database()"""
-            assert own_sql(holder) == [(None, None)]
-        assert own_sql(holder) == []
-
-
 @pytest.mark.parametrize(
     ("options", "pooled"),
     [("", False), ("?pgbouncer=true&connection_limit=1", True), ("?pgbouncer=false", False)],

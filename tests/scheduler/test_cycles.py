@@ -1,19 +1,12 @@
 import json
-import multiprocessing
-import os
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from antahkarana import Antahkarana, Conflict, InvalidInput, NotFound
+from antahkarana import Conflict, InvalidInput, NotFound
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.memory import forgetting
-from antahkarana.models.admin import cycles
-from antahkarana.scheduler.runner import run_when_due
 from antahkarana.scheduler.schedule import cycle_named
-from antahkarana.scheduler.steps import consolidation
 from tests.support import action, command, eventually, let_pass, with_rule
 
 NIGHTLY = cycle_named("nightly")
@@ -213,7 +206,17 @@ def test_a_dry_run_reports_and_changes_nothing(mind, own_sql):
     say(mind, "Where is the stapler?")
 
     def everything():
-        tables = ("memories", "links", "cycles", "changes", "insights", "runs", "uses", "passages")
+        tables = (
+            "memories",
+            "links",
+            "cycles",
+            "cycle_jobs",
+            "changes",
+            "insights",
+            "runs",
+            "uses",
+            "passages",
+        )
         return [
             own_sql(f"SELECT t::text FROM antahkarana.{name} t ORDER BY 1").fetchall()
             for name in tables
@@ -278,43 +281,12 @@ def test_retention_keeps_waiting_runs_and_lessons(mind, own_sql):
     assert plain.trace_id not in [row["trace_id"] for row in mind.runs()]
 
 
-def test_two_beats_run_a_period_once_and_a_missed_night_is_made_up(mind):
-    with ThreadPoolExecutor(4) as threads:
-        assert (
-            sum(map(bool, threads.map(lambda _: run_when_due(mind._runtime, NIGHTLY), range(4))))
-            == 1
-        )
-    assert run_when_due(mind._runtime, NIGHTLY) is None
-    mind.run_cycle("nightly", now=later(3))
-    assert run_when_due(mind._runtime, NIGHTLY, later(3))
-
-
 def test_the_nightly_cycle_starts_at_its_hour_in_its_time_zone(mind):
     tuning = Tuning(nightly_hour=2, nightly_zone="Asia/Tokyo")
     around = [datetime(2026, 5, 1, 16, 59, tzinfo=UTC), datetime(2026, 5, 1, 17, tzinfo=UTC)]
     assert [NIGHTLY.period(moment, tuning) for moment in around] == ["2026-05-01", "2026-05-02"]
     with pytest.raises(InvalidInput, match="time zone"):
         mind.apply_tuning({"nightly_zone": "Mars/Olympus"})
-
-
-def die_after_one_wisdom(urls):
-    make = consolidation._make_wisdom
-    consolidation._make_wisdom = lambda *arguments: (make(*arguments), os.kill(os.getpid(), 9))
-    run_when_due(Antahkarana(*urls)._runtime, NIGHTLY)
-
-
-def test_a_nightly_cycle_killed_halfway_finishes_with_nothing_doubled(mind, spare):
-    for realm in "ab":
-        recur(mind, realm)
-    child = multiprocessing.get_context("spawn").Process(
-        target=die_after_one_wisdom, args=[list(spare.values())]
-    )
-    child.start()
-    child.join()
-    assert (child.exitcode, mind.cycles()[-1]["last"]["finished_at"]) == (-9, None)
-    eventually(lambda: run_when_due(mind._runtime, NIGHTLY))
-    assert [len(mind.memories(realm=realm, kind="wisdom")) for realm in "ab"] == [1, 1]
-    assert mind.cycles()[-1]["last"]["totals"] == {"wisdom": 2}
 
 
 def test_one_bad_realm_does_not_stop_the_others(mind, own_sql):
@@ -384,16 +356,3 @@ def test_the_cycle_and_health_commands(mind, spare):
 
 def test_beat_fires_the_cycles(client):
     assert eventually(lambda: client.cycles()[0]["last"], 90)["scheduled"]
-
-
-def test_a_cycle_that_another_process_has_taken_over_stops(mind):
-    """As when its link to Postgres drops for long enough to lose the lock."""
-    runtime = mind._runtime
-
-    def be_taken_over(context):
-        with runtime.database.begin() as db:
-            cycles.claim(db, NIGHTLY.name, NIGHTLY.period(context.now, context.tuning))
-
-    with pytest.raises(Conflict, match="taken this cycle over"):
-        run_when_due(runtime, replace(NIGHTLY, steps=(be_taken_over, pytest.fail)))
-    assert mind.cycles()[-1]["last"]["finished_at"] is None

@@ -237,6 +237,20 @@ def test_every_route_keeps_to_the_callers_role_and_realm(http, mind, realm, sql)
     assert stranger.get(f"{API}/state").json()["load"]["held"] == 0
 
 
+def test_a_realms_admin_runs_a_cycle_only_for_that_realm(http, mind, realm):
+    mind.remember_many({"text": "Texting is fine.", "session": s, "realm": realm} for s in "ab")
+    admin = http("admin", realm)
+    path = f"{API}/cycles/hygiene/run"
+    refused = [
+        admin.post(path),
+        admin.post(path, params={"realm": "other"}),
+        http("approver", realm).post(path, params={"realm": realm}),
+    ]
+    assert [reply.status_code for reply in refused] == [403, 403, 403]
+    assert admin.post(path, params={"realm": realm}).json()["failures"] == []
+    assert len(mind.memories(realm=realm)) == 1
+
+
 def test_a_realms_key_writes_nothing_shared_and_sees_no_other_realms_counts(http, mind, realm):
     app = http(realm=realm)
     for reach in ({"visibility": "global"}, {"shared_with": ["other"]}):

@@ -28,17 +28,19 @@ def list_cycles(as_json: AsJson = False) -> None:
 @cycle.command()
 def run(
     name: str,
+    realm: AnyRealm = None,
     now: Annotated[str | None, typer.Option(help="Run as if it were this time.")] = None,
     dry_run: Annotated[bool, flag("--dry-run", "Show the changes, and make none.")] = False,
+    on_workers: Annotated[bool, flag("--on-workers", "Have the workers run it, and wait.")] = False,
     yes: Annotated[bool, flag("--yes", "Allow --now outside a local stack.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Run a cycle now, in this process. Its scheduled run still takes place."""
+    """Run a cycle now, in this process or on the workers. Its scheduled run still takes place."""
     from antahkarana.utils.settings import Servers
 
     if now and not (yes or dry_run) and Servers.from_env():
         raise InvalidInput("--now can forget real memories early. Add --yes, or try --dry-run.")
-    report = connect().run_cycle(name, now=now, dry_run=dry_run)
+    report = connect().run_cycle(name, realm=realm, now=now, dry_run=dry_run, on_workers=on_workers)
     show(report, as_json, _draw_report)
     if report.failures:
         raise AntahkaranaError(f"A part of the cycle failed: {report.failures[0]}")
@@ -70,6 +72,8 @@ def restore(memory_id: str, as_json: AsJson = False) -> None:
 def _cycle_row(state: CycleState) -> tuple[object, ...]:
     last = state["last"] or {}
     started = last.get("started_at", "never")[:19]
+    if last and not last["finished_at"]:
+        started += " ({done:,} of {jobs:,} jobs done)".format(**last["progress"])
     changed = _format_totals(last.get("totals", {}))
     return state["name"], f"{state['every_seconds']:,} s", started, changed, last.get("failures")
 

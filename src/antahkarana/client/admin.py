@@ -20,15 +20,33 @@ class AdminCalls(ClientBase):
 
     @awaitable
     def run_cycle(
-        self, name: str, *, now: datetime | str | None = None, dry_run: bool = False
+        self,
+        name: str,
+        *,
+        realm: str | None = None,
+        now: datetime | str | None = None,
+        dry_run: bool = False,
+        on_workers: bool = False,
     ) -> CycleReport:
-        """Run a cycle in this process, as if it were `now`. A later `now` really fades sooner."""
-        moment = None if now is None else parse(Moment, now, "now")
-        return run_by_hand(self._services.runtime, cycle_named(name), moment, dry_run)
+        """Run a cycle now, and return what it changed. Its scheduled run still takes place.
+
+        With `realm`, only that realm's steps run, and none of those that all realms share. `now`
+        runs it as if it were that time, so a later one really fades sooner. `dry_run` changes
+        nothing. It runs in this process, unless `on_workers` hands it to the `subconscious`
+        workers and waits for them, which raises `Unavailable` if they or beat are not running.
+        """
+        return run_by_hand(
+            self._services.runtime,
+            cycle_named(name),
+            None if now is None else parse(Moment, now, "now"),
+            parse_realm_filter(realm),
+            dry_run=dry_run,
+            on_workers=parse(bool, on_workers, "on_workers"),
+        )
 
     @awaitable
     def cycles(self, *, realm: str | None = None) -> list[CycleState]:
-        """Each cycle, with its latest run and what that changed."""
+        """Each cycle, with its latest run: how far that is, and what it changed."""
         return self._services.cycles.cycles(parse_realm_filter(realm))
 
     @awaitable

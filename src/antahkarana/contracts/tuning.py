@@ -47,9 +47,9 @@ class Tuning(Frozen, frozen=True, use_attribute_docstrings=True):
     realm_runs_per_minute: float = Field(0.0, ge=0, le=1_000_000)
     """The rate limit for one realm. 0 is no limit."""
     lease_seconds: float = Field(8.0, ge=1, le=600)
-    """A run that makes no progress for this long is sent again."""
+    """A run that makes no progress for this long is sent again, as is a lost job of a cycle."""
     max_attempts: int = Field(5, ge=1, le=20)
-    """Retries of one step."""
+    """Retries of one step, and tries at one job of a cycle."""
     report_seconds: float = Field(3600.0, ge=1, le=604_800)
     """A claim with no report after this long gets the outcome "unknown"."""
     on_topic: float = Field(0.22, ge=0, le=0.9)

@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from antahkarana.memory.embedding.vectors import Floats, matrix, unit
+from antahkarana.models.db.database import Database
 from antahkarana.models.memory import memory_vectors
 
 MIN_MEMORIES = 12
@@ -15,19 +16,25 @@ MAX_THEMES = 64
 SAMPLE = 5_000
 
 
-def find_themes(begin: Callable[[], AbstractContextManager[Connection]], realm: str) -> int:
-    """Cluster a sample, then give each memory its theme, a page at a time. Returns how many."""
-    with begin() as db:
+def find_themes(
+    database: Database, realm: str, write: Callable[[], AbstractContextManager[Connection]]
+) -> int:
+    """Cluster a sample, then give each memory its theme, a page at a time. Returns how many.
+
+    `write` opens each transaction that stores themes. The slow reads come outside those.
+    """
+    with database.begin() as db:
         sample = memory_vectors.vectors(db, realm, after=0, limit=SAMPLE, spread=True)
     if len(sample) < MIN_MEMORIES:
         return 0
     centres = _centres(matrix([row.vector for row in sample]))
     after = 0
     while True:
-        with begin() as db:
+        with database.begin() as db:
             if not (page := memory_vectors.vectors(db, realm, after=after, limit=2_000)):
                 return len(centres)
-            nearest = (matrix([row.vector for row in page]) @ centres.T).argmax(axis=1)
+        nearest = (matrix([row.vector for row in page]) @ centres.T).argmax(axis=1)
+        with write() as db:
             memory_vectors.set_themes(db, [row.position for row in page], nearest.tolist())
         after = page[-1].position
 

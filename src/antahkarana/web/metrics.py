@@ -64,9 +64,11 @@ def metrics(caller: Who) -> Response:
 
     started = gauge("cycle_started_timestamp_seconds", "When a cycle last began.", "cycle")
     failures = gauge("cycle_failures", "What failed in its last run.", "cycle")
+    left = gauge("cycle_jobs_left", "The jobs that its last run has yet to do.", "cycle")
     for cycle in mind.cycles():
         if last := cycle["last"]:
             started_at = datetime.fromisoformat(last["started_at"])
             started.labels(cycle["name"]).set(started_at.timestamp())
             failures.labels(cycle["name"]).set(len(last["failures"]))
+            left.labels(cycle["name"]).set(last["progress"]["jobs"] - last["progress"]["done"])
     return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)

@@ -1,4 +1,5 @@
 import base64
+import itertools
 import json
 import urllib.request
 from urllib.parse import urlsplit
@@ -77,18 +78,41 @@ def test_one_bad_run_fails_alone_with_its_reason(mind, realm, workers, sql):
     ]
 
 
-def test_flower_shows_seven_workers_and_a_runs_tasks_and_no_user_text(
-    mind, realm, home, broker, workers
-):
+@pytest.fixture
+def page(home):
+    """Read a page of Flower's API."""
     flower = urlsplit(home.read().flower_url)
-    base = f"http://{flower.hostname}:{flower.port}"
+    token = base64.b64encode(f"{flower.username}:{flower.password}".encode()).decode()
 
-    def page(path):
-        token = base64.b64encode(f"{flower.username}:{flower.password}".encode()).decode()
-        request = urllib.request.Request(base + path, headers={"Authorization": f"Basic {token}"})
+    def read(path, signed_in=True):
+        headers = {"Authorization": f"Basic {token}"} if signed_in else {}
+        request = urllib.request.Request(
+            f"http://{flower.hostname}:{flower.port}{path}", None, headers
+        )
         with urllib.request.urlopen(request) as reply:
             return json.load(reply)
 
+    return read
+
+
+def test_flower_shows_what_the_nights_tasks_did_and_no_realms_name(mind, realm, home, page):
+    def shown():
+        """One more night each time, since Flower may still be reconnecting."""
+        mind.remember(f"Bus {next(numbers)} is late.", kind="episode", realm=realm)
+        report = mind.run_cycle("nightly", realm=realm, now="2099-01-01", on_workers=True)
+        assert report.totals == {"faded": 1}
+        tasks = page("/api/tasks?taskname=antahkarana.cycle.nightly").values()
+        return "{'realms': 1, 'faded': 1, 'failures': 0}" in [task["result"] for task in tasks]
+
+    numbers = itertools.count()
+    eventually(shown)
+    logs = [home.log(name).read_text() for name in ("beat", "subconscious")]
+    assert realm not in json.dumps([page("/api/tasks"), logs])
+
+
+def test_flower_shows_seven_workers_and_a_runs_tasks_and_no_user_text(
+    mind, realm, page, broker, workers
+):
     def tasks_of_our_runs():
         """One more run each time, since Flower may still be reconnecting after an earlier test."""
         trace_ids.append(mind.process_cognitive("I own a marzipan factory.", realm=realm).trace_id)
@@ -117,7 +141,7 @@ def test_flower_shows_seven_workers_and_a_runs_tasks_and_no_user_text(
         assert "marzipan" not in text
         assert realm not in text
     with pytest.raises(urllib.error.HTTPError, match="401"):
-        urllib.request.urlopen(f"{base}/api/tasks")
+        page("/api/tasks", signed_in=False)
 
 
 def test_chords_leak_no_subscription(mind, realm, broker):

@@ -11,6 +11,7 @@ from fastapi.testclient import TestClient
 from antahkarana import InvalidInput
 from antahkarana.web import create_app
 from antahkarana.web.console.pages import ROUTERS
+from tests.scheduler.test_jobs import schedule
 from tests.support import POLICY, action, command, with_rule
 from tests.web.console.conftest import words
 
@@ -241,6 +242,18 @@ def test_the_nights_changes_quote_and_link_their_memories(alone, realm):
     for memory in (older, newer):
         assert f'href="/console/memory/{memory.id}"><bdi>{memory.text}' in page.text
         assert memory.id not in words(page)
+
+
+def test_health_says_how_far_the_night_is_but_not_to_a_realms_key(alone, realm):
+    alone.remember("The bus is late.", realm=realm, kind="episode")
+    schedule(alone)
+    for key_realm, is_shown in ((None, True), (realm, False)):
+        client = TestClient(create_app(alone))
+        token = re.search(r'name="csrf" value="(\w+)"', client.get("/console/sign-in").text)[1]
+        key = alone.create_key("a", realm=key_realm)
+        client.post("/console/sign-in", data={"csrf": token, "key": key})
+        page = client.get("/console/health").text
+        assert ("unfinished" in page, "0 of 2 jobs done" in page) == (True, is_shown)
 
 
 def test_an_edit_from_an_older_tab_undoes_no_correction(mind, realm, visitor):

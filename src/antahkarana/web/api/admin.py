@@ -50,8 +50,18 @@ def revert_tuning(mind: Admin) -> None:
 
 
 @router.post("/cycles/{name}/run")
-def run_cycle(mind: Admin, name: str, dry_run: bool = False) -> CycleReport:
-    return mind.run_cycle(name, dry_run=dry_run)
+def run_cycle(
+    caller: Who,
+    name: str,
+    realm: str | None = None,
+    dry_run: bool = False,
+    on_workers: bool = False,
+) -> CycleReport:
+    """Run a cycle now. An admin of one realm must name that realm."""
+    mind = caller.require(Role.ADMIN, all_realms=realm is None)
+    return mind.run_cycle(
+        name, realm=caller.realm_filter(realm), dry_run=dry_run, on_workers=on_workers
+    )
 
 
 @router.post("/import")
