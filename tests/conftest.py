@@ -22,7 +22,7 @@ from antahkarana.utils.settings import Servers
 from tests import hosted
 from tests.support import POLICY, connect
 
-pytest_plugins = ["tests.hosting"]
+pytest_plugins = ["tests.hosting", "tests.callers"]
 
 gc.set_threshold(YOUNG_OBJECTS)
 settings.register_profile(

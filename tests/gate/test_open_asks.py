@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from antahkarana import AntahkaranaError, Conflict
+from antahkarana.runs.service import RunService
+from tests.callers import words
 from tests.support import action, command, eventually, tables_holding
-from tests.web.console.conftest import words
 
 API = "/sdk/cognitive"
 POLICY = {
@@ -104,9 +105,8 @@ def test_of_yeses_that_race_for_the_last_room_the_late_ones_are_refused(mind, as
 )
 def test_a_halt_just_after_a_yes_only_delays_the_run(mind, ask, monkeypatch, edit, status):
     trace_id = ask(400)
-    approvals = mind._services.approvals
-    resume = approvals._resume
-    monkeypatch.setattr(approvals, "_resume", lambda runs: (mind.halt(), resume(runs)))
+    resume = RunService.resume_runs
+    monkeypatch.setattr(RunService, "resume_runs", lambda *given: (mind.halt(), resume(*given)))
     mind.approve(trace_id, by="ana", reason="Fine", arguments=edit)
     held = mind.result(trace_id)
     assert (held.status, "has since stopped" in held.context) == ("deferred", True)

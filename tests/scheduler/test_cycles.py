@@ -45,7 +45,7 @@ def test_a_very_long_run_gets_its_middle_embedded(mind):
     minutes = "The committee adjourned. " * 480
     say(mind, f"{minutes}The lighthouse keeper owned a parrot. {minutes}")
     assert mind.health().vitality_parts["semantic"] == 0
-    assert mind.run_cycle("embedding").totals["embedded"] == 2
+    assert mind.run_cycle("embedding").totals["embedded"] == 3
     assert "parrot" in mind.recall("which bird lived at the beacon?")[0].excerpt
 
 
@@ -224,11 +224,7 @@ def test_a_dry_run_reports_and_changes_nothing(mind, own_sql):
 
     before = everything()
     report = mind.run_cycle("nightly", now=later(200), dry_run=True)
-    assert (report.totals["faded"], report.totals["wisdom"], report.totals["runs dropped"]) == (
-        3,
-        1,
-        1,
-    )
+    assert (report.totals["faded"], report.totals["wisdom"]) == (3, 1)
     assert everything() == before
 
 

@@ -2,7 +2,6 @@ import json
 import re
 import threading
 
-import httpx2
 import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
@@ -22,29 +21,6 @@ FOR_ADMINS = {
     *(API + route.path for route in (*admin.router.routes, *audit.router.routes)),
 }
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def http(mind, home):
-    """A client of the stack's real `web` process, with a new key unless the role is None."""
-    opened = []
-
-    def connect(role="app", realm=None):
-        headers = (
-            {"Authorization": f"Bearer {mind.create_key('kim', role=role, realm=realm)}"}
-            if role
-            else {}
-        )
-        opened.append(
-            httpx2.Client(
-                base_url=home.read().web_url, headers=headers, timeout=60, trust_env=False
-            )
-        )
-        return opened[-1]
-
-    yield connect
-    for client in opened:
-        client.close()
 
 
 def test_chat_messages_are_stored_once_in_the_keys_realm(http, realm):

@@ -1,50 +1,14 @@
 """People at the console of the stack's real `web` process, over plain HTTP and in Chromium."""
 
-import html
 import os
-import re
 import shutil
 
-import httpx2
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import action
 
 SIZES = {"desktop": {"width": 1200, "height": 800}, "phone": {"width": 360, "height": 740}}
-
-
-class Visitor(httpx2.Client):
-    def sign_in(self, key):
-        self.submit("/console/sign-in", key=key)
-        return self
-
-    def submit(self, path, **fields):
-        token = re.search(r'name="csrf" value="(\w+)"', self.get("/console/sign-in").text)[1]
-        return self.post(path, data=fields | {"csrf": token}, follow_redirects=True)
-
-    def read(self, path, **query):
-        return words(self.get(path, params=query or None).raise_for_status())
-
-
-def words(reply):
-    """What a person reads on a page, without the raw receipt."""
-    text = re.sub(r"<[^>]*>", "", re.sub(r"(?s)<pre>.*?</pre>", "", reply.text))
-    return " ".join(html.unescape(text).split())
-
-
-@pytest.fixture
-def visitor(mind, home):
-    """Signs in with a new key, unless the role is None."""
-    opened = []
-
-    def connect(name="ana", role="approver", realm=None):
-        opened.append(client := Visitor(base_url=home.read().web_url, timeout=60, trust_env=False))
-        return client.sign_in(mind.create_key(name, role=role, realm=realm)) if role else client
-
-    yield connect
-    for client in opened:
-        client.close()
 
 
 @pytest.fixture

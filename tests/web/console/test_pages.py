@@ -11,9 +11,9 @@ from fastapi.testclient import TestClient
 from antahkarana import InvalidInput
 from antahkarana.web import create_app
 from antahkarana.web.console.pages import ROUTERS
+from tests.callers import words
 from tests.scheduler.test_jobs import schedule
 from tests.support import POLICY, action, command, with_rule
-from tests.web.console.conftest import words
 
 LIMITS = [
     {"id": "daily", "actions": ["refund"], "sum": "args.amount", "max": 900, "window": "24h"},
