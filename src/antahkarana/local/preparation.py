@@ -3,6 +3,7 @@
 import sys
 import time
 from contextlib import closing, suppress
+from importlib import import_module
 
 from redis import RedisError
 
@@ -13,10 +14,23 @@ from antahkarana.contracts.request import digest
 from antahkarana.memory.embedding.encoder import default_model
 from antahkarana.models.admin import keys
 from antahkarana.models.db import migrations
-from antahkarana.models.db.database import Database
+from antahkarana.models.db.base import Row
 from antahkarana.models.memory import embedder
+from antahkarana.reading.reader import is_ordinary_word
 from antahkarana.tasks.runtime import Runtime, build_runtime
 from antahkarana.utils.settings import DEFAULT_MODEL, REDIS_URL, Servers
+
+_SHARED_MODULES = (
+    "antahkarana.scheduler.beat",
+    "antahkarana.tasks.broker.transport",
+    "celery.app.control",
+    "celery.apps.worker",
+    "celery.bin.celery",
+    "celery.concurrency.thread",
+    "celery.worker.components",
+    "celery.worker.consumer",
+    "celery.worker.strategy",
+)
 
 
 def prepare(servers: Servers, wait_seconds: float, admin_key: str | None) -> None:
@@ -42,13 +56,19 @@ def prepare(servers: Servers, wait_seconds: float, admin_key: str | None) -> Non
     runtime.close()
 
 
-def load_default_model(servers: Servers) -> None:
-    """Load the default model if the database uses it, so that forked processes share one copy."""
-    with suppress(Unavailable), closing(Database(servers.database_url)) as database:
-        with database.begin() as db:
+def load_what_is_shared(servers: Servers) -> None:
+    """Do before the forks what each process would do after them, so that they share the memory."""
+    for module in _SHARED_MODULES:
+        import_module(module)
+    Row.registry.configure()
+    is_ordinary_word("word")  # which loads the dictionary
+    with suppress(Unavailable), closing(build_runtime(servers)) as runtime:
+        with runtime.database.begin() as db:
             recorded = embedder.current(db)
+            runtime.policy_cache.tuning_or_default(db)
         if recorded and (recorded.model, recorded.url) == (DEFAULT_MODEL, None):
             default_model()
+        _unreachable(runtime)
 
 
 def _unreachable(runtime: Runtime) -> Unavailable | None:

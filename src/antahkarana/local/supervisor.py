@@ -11,7 +11,6 @@ import traceback
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
 from setproctitle import setproctitle
@@ -20,7 +19,7 @@ from antahkarana.contracts.errors import AntahkaranaError, Unavailable
 from antahkarana.contracts.names import Group
 from antahkarana.local.control import stop_processes
 from antahkarana.local.home import SUPERVISOR, Home
-from antahkarana.local.preparation import load_default_model
+from antahkarana.local.preparation import load_what_is_shared
 from antahkarana.local.servers import free_ports, start_postgres, start_redis
 from antahkarana.tasks.broker.presence import on_this_host
 from antahkarana.utils import settings
@@ -36,13 +35,6 @@ MAX_LOG_BYTES = 20_000_000
 _SERVERS = {"postgres": start_postgres, "redis": start_redis}
 _LISTENERS = ("postgres", "redis", "flower", "web")
 # Imported before forking, so that all the processes share one copy in memory.
-_SHARED = (
-    "antahkarana.scheduler.beat",
-    "antahkarana.tasks.broker.transport",
-    "celery.apps.worker",
-    "celery.bin.celery",
-    "celery.worker.consumer",
-)
 
 
 class Supervisor:
@@ -97,10 +89,8 @@ class Supervisor:
         os.environ[settings.FLOWER_PASSWORD] = state.passwords["flower"]
         for name in _SERVERS if state.own_servers else ():
             self._start(name)
-        for module in _SHARED:
-            import_module(module)
         self._prepare()
-        load_default_model(servers)
+        load_what_is_shared(servers)
         gc.freeze()  # or each child's collector would touch, and so copy, every shared page
         for name in self._procfile:
             self._start(name)
