@@ -17,7 +17,7 @@ from antahkarana.models.gate.ledger import LedgerRow
 from antahkarana.models.runs import progress
 from antahkarana.models.runs.impressions import ImpressionRow
 from antahkarana.models.runs.runs import ContentRow, RunRow
-from antahkarana.tasks.loop.intake import store_run
+from antahkarana.tasks.loop.intake import new_run_values, store_run
 from antahkarana.tasks.loop.step import take_step
 from antahkarana.tasks.order import GROUPS
 from benchmarks.common import fresh_stack, one_chat, timed
@@ -54,7 +54,7 @@ class Cases:
                 Request(text=self._text(), realm=self._name(), action=ACTION) for _ in range(size)
             )
             with self._mind._runtime.database.begin() as db:
-                ids = [store_run(db, request, inline=True)[0] for request in sent]
+                ids = [store_run(db, request, new_run_values(request, None))[0] for request in sent]
                 progress.admit(db, ids, inline=True)
             for group in GROUPS:
                 take_step(self._mind._runtime, [group], ids)

@@ -45,7 +45,7 @@ def true_neighbours(mind: Antahkarana) -> None:
             f"SELECT pg_get_indexdef('antahkarana.{embedder.GRAPH}'::regclass)"
         ).scalar()
         db.exec_driver_sql(f"DROP INDEX antahkarana.{embedder.GRAPH}")  # built once, after the load
-        for realm, partition in search_index.lock_partitions(db, list(realms)).items():
+        for realm, partition in search_index.lock_partitions(db, list(realms)).partitions.items():
             fill(db, partition.id, realms[realm])
         db.exec_driver_sql(f"{graph}; ANALYZE antahkarana.passages")
     for realm, vectors in realms.items():

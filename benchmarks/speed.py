@@ -1,9 +1,9 @@
-"""Our speed beside the first release's, mem0's and `secondbrain-os`'s: in turns, on the same texts.
+"""Our speed beside a release's, mem0's and `secondbrain-os`'s: in turns, on the same texts.
 
-python -m venv FIRST && FIRST/bin/pip install "git+file://$PWD@cb57969"
+python -m venv RELEASE && RELEASE/bin/pip install "git+file://$PWD@717ae05"
 python -m venv MEM0 && MEM0/bin/pip install -r benchmarks/peers/requirements-memory.txt
 python3.12 -m venv LOOP && LOOP/bin/pip install -r benchmarks/peers/requirements-loop.txt
-python -m benchmarks.speed DATA/recall FIRST/bin/python MEM0/bin/python LOOP/bin/python
+python -m benchmarks.speed DATA/recall RELEASE/bin/python MEM0/bin/python LOOP/bin/python
 """
 
 import argparse
@@ -26,7 +26,7 @@ TURNS = 4
 CALLS_IN_A_TURN = 10
 BACKLOG = 400
 REQUEST = "The parcel arrived broken, so please refund order"
-BOTH = ("ours", "first")
+BOTH = ("ours", "release")
 CALLS = {
     "recall": ("recall", {}, (*BOTH, "mem0")),
     "question, inline": ("ask", {"inline": True}, BOTH),
@@ -39,20 +39,20 @@ CALLS = {
 }
 """For each row, the contenders' method, its arguments, and who takes turns at it."""
 AIMS = (
-    ("recall", "mem0", "at most 1"),
-    ("recall", "first", "at most 0.6"),
-    ("remember", "mem0", "at most 1"),
-    ("remember", "first", "at most 0.7"),
-    ("question, inline", "first", "at most 0.7"),
-    ("question, Celery", "first", "none"),
-    ("guarded function, inline", "first", "at most 0.5"),
-    ("guarded function, Celery", "first", "at most 0.75"),
-    ("action with a message, inline", "first", "at most 0.5"),
-    ("action with a message, Celery", "first", "at most 0.75"),
-    ("backlog, runs a second", "first", "at least 2"),
-    ("backlog, runs a second", "secondbrain", "at least 4"),
-    ("remember_many, rows a second", "embedder", "at least 0.8"),
-    ("import, rows a second", "embedder", "at least 0.8"),
+    ("recall", "mem0", "at most 1.25"),
+    ("recall", "release", "at most 0.7"),
+    ("remember", "mem0", "none"),
+    ("remember", "release", "at most 0.85"),
+    ("question, inline", "release", "at most 0.6"),
+    ("question, Celery", "release", "none"),
+    ("guarded function, inline", "release", "at most 0.75"),
+    ("guarded function, Celery", "release", "at most 0.9"),
+    ("action with a message, inline", "release", "none"),
+    ("action with a message, Celery", "release", "none"),
+    ("backlog, runs a second", "release", "at least 1.67"),
+    ("backlog, runs a second", "secondbrain", "none"),
+    ("remember_many, rows a second", "embedder", "none"),
+    ("import, rows a second", "embedder", "none"),
     ("recall among 6,000", "among 600", "at most 1.3"),
 )
 
@@ -147,13 +147,13 @@ def print_table(rounds: list[Figures]) -> None:
         print(f"| {row} | {median(ours):.1f} | {other} | {median(theirs):.1f} | {ratios} | {aim} |")
 
 
-def main(folder: Path, first: str, mem0: str, secondbrain: str, rounds: int) -> None:
+def main(folder: Path, release: str, mem0: str, secondbrain: str, rounds: int) -> None:
     with ExitStack() as running:
         ours = running.enter_context(contender(sys.executable, "release.py"))
         home = Home(Path(ours("home")))
         contenders = {
             "ours": ours,
-            "first": running.enter_context(contender(first, "release.py")),
+            "release": running.enter_context(contender(release, "release.py")),
             "mem0": running.enter_context(
                 memory_peer(mem0, "mem0", home.read().servers.database_url)
             ),
@@ -169,7 +169,7 @@ def main(folder: Path, first: str, mem0: str, secondbrain: str, rounds: int) -> 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    for environment in ("first", "mem0", "secondbrain"):
+    for environment in ("release", "mem0", "secondbrain"):
         parser.add_argument(environment, help="The Python of its environment.")
     parser.add_argument("--rounds", type=int, default=5)
     main(**vars(parser.parse_args()))

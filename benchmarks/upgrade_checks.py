@@ -8,6 +8,7 @@ import psycopg
 
 from antahkarana import AuditBroken, LayerID, verify_audit
 from benchmarks.releases import Client
+from benchmarks.stored_turns import stored_passes
 from benchmarks.upgrade_app import ENDINGS, MAX_PAYOUTS, App
 
 _MOVING = "SELECT id::text FROM runs WHERE status IN ('queued', 'running')"
@@ -17,10 +18,6 @@ _OPEN = """
     SELECT status, count(*) FROM runs WHERE status NOT IN ('completed', 'blocked') GROUP BY 1
     UNION ALL
     SELECT 'unclaimed', count(*) FROM ledger WHERE claimed_at IS NULL AND claimable_until > now()
-"""
-_PASSES = """
-    SELECT count(*), count(DISTINCT (layer, round)), count(DISTINCT layer)
-    FROM impressions GROUP BY run_id, pass_no
 """
 
 
@@ -52,7 +49,7 @@ def check(db: psycopg.Connection, client: Client, app: App, before: Before) -> d
     allowed |= set(app.held["transfer"])
     expected |= {run: "completed" for runs in app.held.values() for run in runs}
     endings = Counter(_ids(db, _ENDED))
-    passes = db.execute(_PASSES).fetchall()
+    passes = stored_passes(db)
     payouts = sum(app.claims[run] for run in app.held["payout"])
     others = expected.keys() - app.held["payout"] - set(app.held["ship"])
     print(

@@ -28,6 +28,7 @@ from antahkarana.scheduler.steps.consolidation import consolidate
 from antahkarana.scheduler.steps.embedding import embed, has_backlog
 from antahkarana.scheduler.steps.forgetting import delete_faded, fade
 from antahkarana.scheduler.steps.patterns import find_patterns
+from antahkarana.scheduler.steps.rereading import IS_READ_BY_OLD_RULES, reread
 from antahkarana.scheduler.steps.retention import drop_old_runs, trim_audit_log
 from antahkarana.scheduler.steps.review import review
 from antahkarana.scheduler.steps.themes import keep_themes
@@ -89,6 +90,7 @@ CYCLES = (
         DAY,
         (
             _STRENGTHEN,  # first, so that nothing fades that was recalled a minute ago
+            RealmStep(reread, lambda *_: realms_with(IS_READ_BY_OLD_RULES)),
             _for_pending(consolidate, PendingJob.CONSOLIDATE),
             _for_pending(compress, PendingJob.COMPRESS),
             RealmStep(fade, lambda now, tuning: realms_with(is_weak(now, tuning.fade_below))),

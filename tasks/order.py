@@ -1,5 +1,7 @@
 """The order of the groups, written once. The Celery runner and the inline runner both read it."""
 
+from functools import cache
+
 from antahkarana.contracts.names import Group, LayerID
 
 Stage = tuple[Group, ...]
@@ -17,9 +19,9 @@ GROUPS = tuple(group for stage in STAGES for group in stage)
 
 PLACES_PER_GROUP = 100
 """Impressions are numbered from 0 in the first group, from 100 in the second, and so on."""
-INLINE_TRANSACTIONS = (GROUPS[: GROUPS.index(Group.LEARN)], GROUPS[GROUPS.index(Group.LEARN) :])
-"""The groups of each inline transaction. Guard's locks end before learn's, as on the workers. A
-function's call needs only one, since it is never remembered, and so takes no lock in learn."""
+INLINE_STEPS = (GROUPS[: GROUPS.index(Group.LEARN)], GROUPS[GROUPS.index(Group.LEARN) :])
+"""The groups of each inline step. Guard's locks end before learn's, as on the workers. A message
+that is not remembered has no slow work in learn, and takes no lock, so both share a transaction."""
 
 PIPELINE = (
     LayerID.INDRIYA,
@@ -33,11 +35,13 @@ PIPELINE = (
 OFF_THE_PIPELINE = frozenset(LayerID) - set(PIPELINE)
 
 
+@cache
 def bit(group: Group) -> int:
     """The group's bit in a run's `done`."""
     return 1 << GROUPS.index(group)
 
 
+@cache
 def due_for(*groups: Group) -> tuple[int, int]:
     """The bits of some consecutive groups, and the bits of those that must be done before them."""
     before = (earlier for stage in STAGES[: stage_of(groups[0])] for earlier in stage)

@@ -19,6 +19,7 @@ from benchmarks.drill.load import (
     Load,
 )
 from benchmarks.drill.site import connect
+from benchmarks.stored_turns import stored_passes
 
 NIGHT = "night-"
 """How the names begin of the realms that were made for a night."""
@@ -64,11 +65,7 @@ def take_out_reservations(url: str) -> None:
 def _runs(db: psycopg.Connection, load: Load) -> dict[str, int]:
     stored = {run: rest for run, *rest in db.execute("SELECT id::text, status, reason FROM runs")}
     ended = {run for run in stored if stored[run][0] in ("completed", "blocked", "failed")}
-    turns = db.execute(
-        "SELECT count(*), count(DISTINCT (layer, round)), count(DISTINCT layer) "
-        "FROM runs LEFT JOIN impressions ON id = run_id WHERE status != 'failed' "
-        "GROUP BY id, impressions.pass_no"
-    ).fetchall()
+    turns = stored_passes(db)
     twice = db.execute("SELECT FROM memories GROUP BY realm, text HAVING sum(observations) > 1")
 
     def is_right(run: str) -> bool:

@@ -23,7 +23,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.access import Event, NewWebhook
 from antahkarana.models.db.base import CreatedAt, Id, Row, among, fetch_all, fetch_first
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Write
 
 
 class WebhookRow(Row):
@@ -53,19 +53,21 @@ class EventRow(Row):
     due_at: Mapped[CreatedAt]
 
 
-_POST = Prepared("""
-    INSERT INTO antahkarana.outbox (webhook_id, type, data)
-    SELECT w.id, event ->> 0, event -> 1
-    FROM antahkarana.webhooks w, json_array_elements(CAST(:events AS json)) event
-    WHERE event ->> 0 = ANY(w.events) AND (w.realm IS NULL OR w.realm = event -> 1 ->> 'realm')
-        AND w.disabled_at IS NULL
-""")
+def posting(events: str) -> str:
+    """Return the SQL that posts each row of a subquery: an event's type, and its data."""
+    return f"""
+        INSERT INTO antahkarana.outbox (webhook_id, type, data)
+        SELECT w.id, type, data FROM antahkarana.webhooks w, {events} event (type, data)
+        WHERE type = ANY(w.events) AND (w.realm IS NULL OR w.realm = data ->> 'realm')
+            AND w.disabled_at IS NULL"""
+
+
+_POST = Write(event=posting("(SELECT CAST(:type AS text), CAST(:data AS json))"))
 _IS_PAUSED = func.coalesce(WebhookRow.paused_until > func.now(), False)
 
 
-def post(db: Connection, events: Sequence[tuple[Event, dict[str, Any]]]) -> None:
-    if events:
-        _POST.run(db, {"events": to_json(events).decode()})
+def post(db: Connection, event: Event, data: dict[str, Any]) -> None:
+    _POST.defer(db, {"type": event.value, "data": to_json(data).decode()})
 
 
 def add_webhook(db: Connection, webhook: NewWebhook, secret: str) -> UUID:

@@ -28,12 +28,9 @@ class TuningRow(VersionRow):
     __tablename__ = "tunings"
 
 
-_CURRENT = Prepared(
-    select(
-        select(func.max(PolicyRow.id)).scalar_subquery(),
-        select(func.max(TuningRow.id)).scalar_subquery(),
-    )
-)
+POLICY_ID = "(SELECT max(id) FROM antahkarana.policies)"
+TUNING_ID = "(SELECT max(id) FROM antahkarana.tunings)"
+_CURRENT = Prepared(f"SELECT {POLICY_ID}, {TUNING_ID}")
 
 
 def current(db: Connection) -> tuple[int | None, int | None]:

@@ -16,7 +16,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.models.db.base import BigInt, Row, among
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Write
 from antahkarana.utils.hashing import canonical, salted_hash
 
 SALT_BYTES = 16
@@ -66,16 +66,16 @@ class NewAuditEntry(NamedTuple):
     details: Mapping[str, object] | None = None
 
 
-_ADD = Prepared("""
-    WITH entry AS (
+_ADD = Write(
+    audit_entry="""
         INSERT INTO antahkarana.audit_entries (at, kind, run_id, facts, realm_hash, details_hash)
         VALUES (clock_timestamp(), :kind, :run_id, :facts, :realm_hash, :details_hash)
-        RETURNING id, run_id
-    )
-    INSERT INTO antahkarana.audit_contents
-        (entry_id, run_id, realm, realm_salt, details, details_salt)
-    SELECT id, run_id, :realm, :realm_salt, :details, :details_salt FROM entry
-""")
+        RETURNING id, run_id""",
+    audit_content="""
+        INSERT INTO antahkarana.audit_contents
+            (entry_id, run_id, realm, realm_salt, details, details_salt)
+        SELECT id, run_id, :realm, :realm_salt, :details, :details_salt FROM audit_entry""",
+)
 
 
 def add(
@@ -92,8 +92,7 @@ def add(
 
 
 def add_many(db: Connection, entries: Sequence[NewAuditEntry]) -> None:
-    if entries:
-        _ADD.run_each(db, [_as_parameters(entry) for entry in entries])
+    _ADD.defer_each(db, map(_as_parameters, entries))
 
 
 def blank(db: Connection, run_ids: Sequence[UUID]) -> None:

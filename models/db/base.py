@@ -1,7 +1,9 @@
 """What the tables share, and how a query's result becomes typed rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import cache
+from itertools import repeat
 from typing import Annotated, Any, Self, TypeVar
 from uuid import UUID
 
@@ -76,13 +78,21 @@ class Row(MappedAsDataclass, DeclarativeBase):
     }
 
     @classmethod
-    def from_values(cls, rows: Iterable[Sequence[object]]) -> Iterator[Self]:
-        """Build a row directly. `__init__` is slower, since it tracks each field for a session."""
-        cls.registry.configure()
+    def from_values(cls, rows: Iterable[Sequence[object]]) -> list[Self]:
+        """Build rows whose fields are plain attributes, which no session tracks."""
+        plain = _plain_subclass(cls)
+        built = []
         for values in rows:
-            row = object.__new__(cls)
-            vars(row).update(zip(cls.__dataclass_fields__, values, strict=True))
-            yield row
+            row = object.__new__(plain)
+            row.__dict__ = dict(zip(cls.__dataclass_fields__, values, strict=True))
+            built += [row]
+        return built
+
+
+@cache
+def _plain_subclass(table: Any) -> Any:
+    hidden = dict.fromkeys(table.__dataclass_fields__)  # SQLAlchemy's descriptors are slow to read
+    return type(table.__name__, (table,), hidden | {"__abstract__": True})
 
 
 def fetch_all(
@@ -104,7 +114,9 @@ def fetch_all(
         raise TypeError(f"{row_type.__name__} doesn't match the columns {list(columns)}.")
     if issubclass(row_type, Row):
         return list(row_type.from_values(rows))
-    return [row_type(*row) for row in rows]
+    if len(columns) != len(vars(row_type).get("_fields", ())):  # some fields take their defaults
+        return [row_type(*row) for row in rows]
+    return list(map(tuple.__new__, repeat(row_type), rows))  # type: ignore[arg-type]
 
 
 def fetch_first(
@@ -140,6 +152,11 @@ def among(column: SQLColumnExpression[Any], values: Iterable[Any]) -> ColumnElem
     return column == any_(literal(list(values), ARRAY(func.coalesce(column).type)))
 
 
+def whole_row(table: type[Row]) -> ColumnElement[Any]:
+    """A table's row as one value, so that one statement can return rows of several tables."""
+    return func.row(*table.__table__.c)
+
+
 def integer_array(name: str) -> ColumnElement[Any]:
     return _array(name, BigInteger)
 
@@ -151,11 +168,11 @@ def id_array(name: str) -> ColumnElement[Any]:
 
 def _array(name: str, item: type[TypeEngine[Any]]) -> ColumnElement[Any]:
     """An array parameter whose length the planner doesn't see, so that one plan serves them all."""
-    parameter = cast(bindparam(name, type_=_ArrayLiteral()), ARRAY(item))
+    parameter = cast(bindparam(name, type_=ArrayLiteral()), ARRAY(item))
     return cast(select(parameter).scalar_subquery(), ARRAY(item))
 
 
-class _ArrayLiteral(UserDefinedType[Iterable[object]]):
+class ArrayLiteral(UserDefinedType[Iterable[object]]):
     """Formats the array in one pass, where the driver would adapt each item by itself."""
 
     cache_ok = True

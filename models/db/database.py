@@ -21,7 +21,7 @@ from antahkarana.contracts.errors import (
     SchemaOutdated,
     Unavailable,
 )
-from antahkarana.models.db import database_id, database_url, failover
+from antahkarana.models.db import database_id, database_url, failover, pending
 from antahkarana.models.db.base import SCHEMA
 from antahkarana.models.db.database_id import Identity
 from antahkarana.utils.lazy import PerProcess, cached_property
@@ -91,7 +91,9 @@ class Database:
         with self.translating_errors(), self._connect(begin) as db:
             try:
                 yield db
+                pending.send(db)
             except BaseException:
+                pending.discard(db)
                 _discard_if_unusable(db)
                 raise
             db.commit()
@@ -215,6 +217,8 @@ def _create_engine(url: URL) -> Engine:
     failover.prepare_for_silence(engine)
     event.listen(engine, "connect", _register_types)
     event.listen(engine, "do_execute", _choose_format)
+    event.listen(engine, "before_cursor_execute", pending.send)
+    event.listen(engine, "rollback", pending.discard)
     return engine
 
 

@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from sqlalchemy import (
+    Boolean,
     Connection,
     ForeignKey,
     Index,
+    Uuid,
     and_,
+    bindparam,
     case,
     func,
     select,
@@ -28,7 +31,9 @@ from antahkarana.models.db.base import (
     fetch_all,
     fetch_first,
     fetch_one,
+    whole_row,
 )
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.gate.ledger import LedgerRow
 from antahkarana.models.gate.votes import VoteRow
 from antahkarana.models.runs.runs import ContentRow, RunRow
@@ -93,24 +98,73 @@ class WaitingAsk(NamedTuple):
     original_arguments: dict[str, Any] | None
 
 
+class AskState(NamedTuple):
+    ask: AskRow | None
+    votes: list[VoteRow]
+    """Oldest first."""
+    content: ContentRow | None
+    now: datetime
+
+
+_run = bindparam("run", type_=Uuid)
+_STATE = Prepared(
+    select(
+        select(whole_row(AskRow)).where(AskRow.run_id == _run).scalar_subquery(),
+        func.array(
+            select(whole_row(VoteRow))
+            .where(VoteRow.run_id == _run)
+            .order_by(VoteRow.id)
+            .scalar_subquery()
+        ),
+        select(whole_row(ContentRow)).where(ContentRow.run_id == _run).scalar_subquery(),
+        func.clock_timestamp(),
+    )
+)
+_new = insert(AskRow)
+_is_asked_again = bindparam("again", type_=Boolean)
+_PUT = Write(
+    ask=_new.on_conflict_do_update(
+        index_elements=["run_id"],
+        set_=dict(_new.excluded)
+        | {"asked_at": case((_is_asked_again, func.now()), else_=AskRow.asked_at)},
+    )
+)
+_ANSWER = Write(answered=update(AskRow).where(AskRow.run_id == _run).values(answered_at=func.now()))
+_was_edited = select(VoteRow.id).where(VoteRow.run_id == AskRow.run_id, VoteRow.edited).exists()
+_LATEST_ANSWERS = Prepared(
+    select(case((AskRow.approved & (_was_edited | LedgerRow.regret), None), else_=AskRow.approved))
+    .join(LedgerRow, LedgerRow.run_id == AskRow.run_id)
+    .where(AskRow.realm == bindparam("realm"), AskRow.objections == bindparam("objections"))
+    .where(LedgerRow.action == bindparam("action"), AskRow.approved.is_not(None))
+    .order_by(AskRow.answered_at.desc())
+    .limit(bindparam("limit"))
+)
+
+
+def state(db: Connection, run_id: UUID) -> AskState:
+    """Read all that answering a run's ask depends on."""
+    [(ask, cast, content, now)] = _STATE.run(db, {"run": run_id})
+    return AskState(
+        ask and AskRow.from_values([ask])[0],
+        VoteRow.from_values(cast),
+        content and ContentRow.from_values([content])[0],
+        now,
+    )
+
+
 def get(db: Connection, run_id: UUID) -> AskRow | None:
     return fetch_first(db, AskRow, select(AskRow).filter_by(run_id=run_id))
 
 
-def put(db: Connection, run_id: UUID, values: Values) -> None:
-    columns = as_parameters(values)
-    added = insert(AskRow).values(columns | {"run_id": run_id})
-    db.execute(added.on_conflict_do_update(index_elements=["run_id"], set_=columns))
+def put(db: Connection, run_id: UUID, values: Values, *, again: bool) -> None:
+    """Store a run's ask, in place of any earlier one. If asked `again`, it counts as new."""
+    _PUT.defer(db, as_parameters(values) | {"run_id": run_id, "again": again})
 
 
 def answer(db: Connection, run_id: UUID, approved: bool, by: str, fingerprint: bytes) -> None:
     """Settle an ask, in the name of whoever gave the deciding answer."""
-    answered = update(AskRow).filter_by(run_id=run_id)
-    db.execute(
-        answered.values(
-            approved=approved, answered_by=by, answered_at=func.now(), fingerprint=fingerprint
-        )
-    )
+    answered = {"approved": approved, "answered_by": by, "fingerprint": fingerprint}
+    _ANSWER.defer(db, answered | {"run": run_id})
 
 
 def reopen(db: Connection, run_id: UUID) -> None:
@@ -189,12 +243,8 @@ def latest_answers(
 
     None stands for a yes that was no plain yes: it came with an edit, or was regretted.
     """
-    edited = select(VoteRow.id).where(VoteRow.run_id == AskRow.run_id, VoteRow.edited).exists()
-    answer = case((AskRow.approved & (edited | LedgerRow.regret), None), else_=AskRow.approved)
-    asks = select(answer).join(LedgerRow, LedgerRow.run_id == AskRow.run_id)
-    same = asks.where(AskRow.realm == realm, AskRow.objections == objections)
-    answered = same.where(LedgerRow.action == action, AskRow.approved.is_not(None))
-    return list(db.scalars(answered.order_by(AskRow.answered_at.desc()).limit(limit)))
+    wanted = {"realm": realm, "action": action, "objections": objections, "limit": limit}
+    return _LATEST_ANSWERS.scalars(db, wanted)
 
 
 def blank(db: Connection, run_ids: Sequence[UUID]) -> None:

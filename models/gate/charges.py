@@ -14,13 +14,23 @@ from decimal import Decimal
 from typing import NamedTuple
 from uuid import UUID
 
-from sqlalchemy import CheckConstraint, Connection, Index, Numeric, delete, func, select, text
+from sqlalchemy import (
+    CheckConstraint,
+    Connection,
+    Index,
+    Numeric,
+    bindparam,
+    delete,
+    func,
+    select,
+    text,
+)
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.request import realm_key
 from antahkarana.models.db import base
 from antahkarana.models.db.base import Row, fetch_all, fetch_one
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.runs.runs import RunRow
 
 
@@ -76,19 +86,22 @@ _ROOM_AT = Prepared(f"""
             {_COUNTED} AND key = ANY(:keys) AND run_id != :run) counted
     ) leaving WHERE freed >= :excess
 """)
+_OF_RUN = Prepared(select(ChargeRow).filter_by(run_id=bindparam("run")))
 _FULLEST = text(f"""
     SELECT sum(amount) AS used, CAST(max(run_id::text) AS uuid) AS latest_run_id
     {_COUNTED} AND (CAST(:key AS bytea) IS NULL OR key = :key)
     GROUP BY key ORDER BY used DESC LIMIT :limit
 """)
 # The ledger entry, which the next step writes, replaces this first `reserved_until`.
-_RESERVE = Prepared("""
+_RESERVE = Write(
+    charge="""
     INSERT INTO antahkarana.charges VALUES (:run_id, :meter, :key, :amount,
         now() + interval '1 day', CASE WHEN :at_once THEN now() END)
     ON CONFLICT (run_id, meter) DO UPDATE SET key = excluded.key, amount = excluded.amount,
         reserved_until = excluded.reserved_until,
         claimed_at = coalesce(charges.claimed_at, excluded.claimed_at)
-""")
+"""
+)
 _ADD_PAST = text("""
     WITH entry AS (
         SELECT created_at, claimable_until, claimed_at, outcome FROM antahkarana.ledger
@@ -108,8 +121,7 @@ _ADD_PAST = text("""
 
 def lock(db: Connection, totals: Iterable[tuple[bytes, bytes]]) -> None:
     """Lock these totals, each a meter and a key, before reading them in order to add to them."""
-    for meter, key in sorted(set(totals)):
-        base.lock(db, f"limit:{meter.hex()}:{key.hex()}")
+    base.lock_all(db, (f"limit:{meter.hex()}:{key.hex()}" for meter, key in totals))
 
 
 def total(
@@ -141,12 +153,11 @@ def fullest(
 
 
 def of_run(db: Connection, run_id: UUID) -> list[ChargeRow]:
-    return fetch_all(db, ChargeRow, select(ChargeRow).filter_by(run_id=run_id))
+    return fetch_all(db, ChargeRow, _OF_RUN, {"run": run_id})
 
 
 def reserve(db: Connection, charges: Iterable[NewCharge]) -> None:
-    if rows := [charge._asdict() for charge in charges]:
-        _RESERVE.run_each(db, rows)
+    _RESERVE.defer_each(db, (charge._asdict() for charge in charges))
 
 
 def add_past(db: Connection, charges: Iterable[NewCharge]) -> None:

@@ -1,14 +1,14 @@
 """What people said of an action in the app itself, which `record_answer` passes on.
 
+Take the action's `reservations.lock` before recording an answer, using one or asking for one.
+
 An answer stands until its `until`. Its row stays after that: a yes so that a second delivery of it
 is known for one, and a no so that what was proposed before it can't be claimed.
 """
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
     Identity,
     Index,
@@ -22,9 +22,8 @@ from sqlalchemy import (
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.request import Action
-from antahkarana.models.db import base
 from antahkarana.models.db.base import BigInt, CreatedAt, Row, fetch_all
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.runs.runs import RunRow
 
 
@@ -52,16 +51,14 @@ _APPLIES = (AnswerRow.realm == bindparam("in_realm")) & (
     (AnswerRow.fingerprint == bindparam("exact"))
     | (~AnswerRow.approved & (AnswerRow.likeness == bindparam("alike")))
 )
+_ENDING = (
+    update(AnswerRow)
+    .filter_by(realm=bindparam("in_realm"), fingerprint=bindparam("exact"))
+    .where(_IS_ACTIVE)
+    .values(until=func.clock_timestamp())
+)
+_END = Write(used_up=_ENDING)
 _STANDING = Prepared(select(AnswerRow).where(_APPLIES, _IS_ACTIVE).order_by(AnswerRow.id))
-
-
-def lock(db: Connection, realm: str, action: Action) -> None:
-    """Lock an action's answers, before recording one, using one or asking for one."""
-    lock_all(db, [(realm, action)])
-
-
-def lock_all(db: Connection, actions: Iterable[tuple[str, Action]]) -> None:
-    base.lock_all(db, (f"answer:{action.likeness.hex()}:{realm}" for realm, action in actions))
 
 
 def add(
@@ -78,9 +75,8 @@ def add(
     """Store an answer for `seconds`, in place of the same person's earlier one. If it `overrules`,
     other people's opposite answers end too."""
     replaced = AnswerRow.answered_by == by
-    end_active(
-        db, realm, action, replaced | (AnswerRow.approved != approved) if overrules else replaced
-    )
+    ended = replaced | (AnswerRow.approved != approved) if overrules else replaced
+    db.execute(_ENDING.where(ended), {"in_realm": realm, "exact": action.fingerprint})
     until = func.clock_timestamp() + timedelta(seconds=seconds)
     answer = {"approved": approved, "answered_by": by, "reason": reason, "until": until}
     about = {"realm": realm, "fingerprint": action.fingerprint, "likeness": action.likeness}
@@ -93,10 +89,9 @@ def active(db: Connection, realm: str, action: Action) -> list[AnswerRow]:
     return fetch_all(db, AnswerRow, _STANDING, about)
 
 
-def end_active(db: Connection, realm: str, action: Action, *which: ColumnElement[bool]) -> None:
+def end_active(db: Connection, realm: str, action: Action) -> None:
     """End the answers to exactly this action. A no to another spelling of it stands."""
-    rows = update(AnswerRow).filter_by(realm=realm, fingerprint=action.fingerprint)
-    db.execute(rows.where(_IS_ACTIVE, *which).values(until=func.clock_timestamp()))
+    _END.defer(db, {"in_realm": realm, "exact": action.fingerprint})
 
 
 def said_yes_since(

@@ -11,6 +11,7 @@ from sqlalchemy import (
     Connection,
     ForeignKey,
     Index,
+    Uuid,
     bindparam,
     case,
     delete,
@@ -26,6 +27,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.names import Outcome
 from antahkarana.contracts.result import LedgerEntry
+from antahkarana.models.admin import versions
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import (
     CreatedAt,
@@ -41,7 +43,7 @@ from antahkarana.models.db.base import (
     lock,
     lock_id,
 )
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.gate import halts
 from antahkarana.models.runs.runs import RunRow
 
@@ -117,6 +119,7 @@ class NewEntry(NamedTuple):
     fingerprint: bytes | None = None
     claimable_until: datetime | None = None
     likeness: bytes | None = None
+    entry_id: UUID | None = None
 
 
 class ClaimState(NamedTuple):
@@ -135,6 +138,7 @@ class ClaimState(NamedTuple):
     """Whether a halt stands against anything at all."""
     allowed_under: int | None
     """The policy that allowed the action."""
+    claimable_until: datetime | None
     now: datetime
 
     def is_same(self, other: "ClaimState | None") -> bool:
@@ -159,9 +163,12 @@ class RealmReports(NamedTuple):
     first_bad: datetime | None
 
 
-_new = insert(LedgerRow)
-_RECORD = Prepared(
-    _new.on_conflict_do_update(
+_new = insert(LedgerRow).values(
+    id=func.coalesce(bindparam("entry_id", type_=Uuid), func.antahkarana.new_id())
+)
+_RECORD = Write(
+    "charges",
+    ledger_entry=_new.on_conflict_do_update(
         index_elements=["run_id"],
         set_={
             "verdict": _new.excluded.verdict,
@@ -169,7 +176,7 @@ _RECORD = Prepared(
             "fingerprint": func.coalesce(_new.excluded.fingerprint, LedgerRow.fingerprint),
             "likeness": func.coalesce(_new.excluded.likeness, LedgerRow.likeness),
         },
-    )
+    ),
 )
 _PRECEDENTS = Prepared("""
     WITH alike AS (
@@ -192,23 +199,30 @@ _CLAIM_STATE = Prepared(f"""
     SELECT r.status = 'completed' AND r.erased_at IS NULL AND l.claimed_at IS NULL
            AND l.claimable_until IS NOT NULL AS unclaimed,
         c.text, c.request, c.fresh_facts,
-        (SELECT max(id) FROM antahkarana.policies) AS policy_id,
-        (SELECT max(id) FROM antahkarana.tunings) AS tuning_id,
+        {versions.POLICY_ID} AS policy_id, {versions.TUNING_ID} AS tuning_id,
         (SELECT json_agg(json_build_object('by', answered_by, 'covers', covers) ORDER BY id)
          FROM antahkarana.votes WHERE run_id = r.id AND approved AND NOT void) AS yeses,
         ARRAY(SELECT answered_by FROM antahkarana.early_answers
          WHERE realm = l.realm AND (likeness = l.likeness OR fingerprint = l.fingerprint)
          AND NOT approved AND until > r.created_at ORDER BY id) AS rejected_by,
         {halts.ANY_STANDING} AS any_halt,
-        r.policy_id AS allowed_under, clock_timestamp() AS now
+        r.policy_id AS allowed_under, l.claimable_until, clock_timestamp() AS now
     FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id
     LEFT JOIN antahkarana.ledger l ON l.run_id = r.id WHERE r.id = :run
 """)
-_CLAIM = Prepared("""
-    UPDATE antahkarana.ledger SET claimed_at = clock_timestamp(), refusal = NULL
-    WHERE run_id = :run AND claimed_at IS NULL AND claimable_until > clock_timestamp()
-""")
+_CLAIM = Write(
+    "charges",
+    claimed="""
+        UPDATE antahkarana.ledger SET claimed_at = clock_timestamp(), refusal = NULL
+        WHERE run_id = :run""",
+)
 _GET = Prepared(select(LedgerRow).where(LedgerRow.run_id == bindparam("run")))
+_GET_LOCKED = Prepared(
+    select(LedgerRow)
+    .join_from(RunRow, LedgerRow)
+    .where(RunRow.id == bindparam("run"))
+    .with_for_update(of=[RunRow, LedgerRow])
+)
 _REPORT = Prepared(
     update(LedgerRow)
     .where(LedgerRow.run_id == bindparam("run"))
@@ -218,7 +232,8 @@ _REPORT = Prepared(
             (bindparam("is_news", type_=Boolean), func.now()), else_=LedgerRow.reported_at
         ),
     )
-    .returning(LedgerRow)
+    .returning(LedgerRow),
+    carries=True,
 )
 _CLAIMS_LOCK = "claims"
 _LOCK_FOR_CLAIM = Prepared(
@@ -239,11 +254,16 @@ _RECENT_REPORTS = Prepared("""
 
 def record(db: Connection, entry: NewEntry) -> None:
     """Write a run's entry, or give it the verdict and the edited action of a new pass."""
-    _RECORD.run(db, entry._asdict())
+    _RECORD.defer(db, entry._asdict())
 
 
 def get(db: Connection, run_id: UUID) -> LedgerRow | None:
     return fetch_first(db, LedgerRow, _GET, {"run": run_id})
+
+
+def get_locked(db: Connection, run_id: UUID) -> LedgerRow | None:
+    """Lock a run and then its entry, if it has one."""
+    return fetch_first(db, LedgerRow, _GET_LOCKED, {"run": run_id})
 
 
 def change(db: Connection, run_id: UUID, values: Values) -> LedgerRow:
@@ -251,9 +271,9 @@ def change(db: Connection, run_id: UUID, values: Values) -> LedgerRow:
     return fetch_one(db, LedgerRow, changed.returning(LedgerRow))
 
 
-def report(db: Connection, run_id: UUID, values: Values, *, is_news: bool) -> LedgerRow:
+def report(db: Connection, run_id: UUID, changes: dict[str, Any], *, is_news: bool) -> LedgerRow:
     """Store an outcome. An unclaimed action counts as claimed now, and news as reported now."""
-    parameters = as_parameters(values) | {"run": run_id, "is_news": is_news}
+    parameters = changes | {"run": run_id, "is_news": is_news}
     return fetch_one(db, LedgerRow, _REPORT, parameters)
 
 
@@ -283,8 +303,9 @@ def withdraw(db: Connection, run_ids: Sequence[UUID], refusal: str) -> int:
     return db.execute(ended).rowcount
 
 
-def claim(db: Connection, run_id: UUID) -> bool:
-    return _CLAIM.run(db, {"run": run_id}).rowcount > 0
+def claim(db: Connection, run_id: UUID) -> None:
+    """Store the claim of an action that was found claimable under `lock_for_claim`."""
+    _CLAIM.defer(db, {"run": run_id})
 
 
 def precedents(db: Connection, run_id: UUID, realm: str, action: str) -> EarlierActions:

@@ -5,13 +5,14 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+from pydantic_core import to_json
 from sqlalchemy import Connection, ForeignKey, Text, cast, func, select
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.names import Status
 from antahkarana.contracts.signals import Objection
 from antahkarana.models.db.base import CreatedAt, Row, equal_to, fetch_all
+from antahkarana.models.db.prepared import Write
 from antahkarana.models.runs.runs import RunRow
 
 
@@ -36,17 +37,25 @@ class RuleCount(NamedTuple):
     latest_trace_id: str
 
 
-_ADD = insert(ObjectionRow).on_conflict_do_nothing()
+_ADD = Write(
+    objections="""
+        INSERT INTO antahkarana.objections (run_id, rule, hold, shadow)
+        SELECT :run, made ->> 0, made ->> 1, CAST(made ->> 2 AS boolean)
+        FROM json_array_elements(CAST(:objections AS json)) made ON CONFLICT DO NOTHING"""
+)
 
 
-def add(db: Connection, run_id: UUID, objections: Iterable[Objection], *, shadow: bool) -> None:
+def add(
+    db: Connection, run_id: UUID, enforced: Iterable[Objection], shadow: Iterable[Objection]
+) -> None:
     """Store a run's objections. It counts once for a rule, however many passes it makes."""
     rows = [
-        {"run_id": run_id, "rule": each.rule or each.layer, "hold": each.hold, "shadow": shadow}
+        (each.rule or each.layer, each.hold, is_shadow)
+        for objections, is_shadow in ((enforced, False), (shadow, True))
         for each in objections
     ]
     if rows:
-        db.execute(_ADD, rows)
+        _ADD.defer(db, {"run": run_id, "objections": to_json(rows).decode()})
 
 
 def counts(db: Connection, realm: str | None, since: datetime | None) -> list[RuleCount]:

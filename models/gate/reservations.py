@@ -7,14 +7,12 @@ from uuid import UUID
 from sqlalchemy import (
     Connection,
     ForeignKey,
-    delete,
-    update,
 )
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.db import base
 from antahkarana.models.db.base import Row
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.runs.runs import RunRow
 
 
@@ -29,13 +27,19 @@ class ReservationRow(Row):
 
 DUPLICATE_WINDOW = timedelta(days=1)
 
-_RESERVE = Prepared("""
+_RESERVE = Write(
+    reserved="""
     INSERT INTO antahkarana.reservations AS held VALUES (:realm, :likeness, :run, :until)
     ON CONFLICT (realm, likeness) DO UPDATE SET run_id = excluded.run_id, until = excluded.until
     WHERE held.until <= now()
-""")
+"""
+)
 
 
+_HOLD = Write(held="UPDATE antahkarana.reservations SET until = :until WHERE run_id = :run")
+_RELEASE = Write(
+    released="DELETE FROM antahkarana.reservations WHERE run_id = ANY(CAST(:runs AS uuid[]))"
+)
 _DUPLICATE = Prepared("""
     (SELECT run_id FROM antahkarana.ledger
      WHERE realm = :realm AND likeness = :likeness AND action IS NOT NULL AND run_id != :run
@@ -58,11 +62,11 @@ def find_duplicate(db: Connection, run_id: UUID, realm: str, likeness: bytes) ->
 
 def reserve(db: Connection, run_id: UUID, realm: str, likeness: bytes, until: datetime) -> None:
     """Reserve an action, unless it is reserved already."""
-    _RESERVE.run(db, {"realm": realm, "likeness": likeness, "run": run_id, "until": until})
+    _RESERVE.defer(db, {"realm": realm, "likeness": likeness, "run": run_id, "until": until})
 
 
 def lock(db: Connection, realm: str, likeness: bytes) -> None:
-    """Serialises duplicate checks and claims, so that two identical actions can't both pass."""
+    """Lock an action, so that its duplicate checks, early answers and claims take turns."""
     lock_all(db, [(realm, likeness)])
 
 
@@ -71,8 +75,8 @@ def lock_all(db: Connection, actions: Iterable[tuple[str, bytes]]) -> None:
 
 
 def hold_until(db: Connection, run_id: UUID, until: datetime) -> None:
-    db.execute(update(ReservationRow).filter_by(run_id=run_id).values(until=until))
+    _HOLD.defer(db, {"run": run_id, "until": until})
 
 
 def release(db: Connection, *run_ids: UUID) -> None:
-    db.execute(delete(ReservationRow).where(ReservationRow.run_id.in_(run_ids)))
+    _RELEASE.defer(db, {"runs": list(run_ids)})

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from sqlalchemy import Connection, ForeignKey, Identity, delete, false, insert, select, update
+from sqlalchemy import Connection, ForeignKey, Identity, any_, delete, false, insert, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.result import GivenAnswer
-from antahkarana.models.db.base import BigInt, CreatedAt, Row, among, fetch_all, fetch_one
+from antahkarana.models.db.base import BigInt, CreatedAt, Row, among, fetch_all, fetch_one, id_array
+from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.runs.runs import RunRow
 
 
@@ -25,6 +26,12 @@ class VoteRow(Row):
     answered_at: Mapped[CreatedAt]
 
 
+_ADD = Prepared(insert(VoteRow).returning(VoteRow))
+_OF_RUNS = Prepared(
+    select(VoteRow).where(VoteRow.run_id == any_(id_array("runs"))).order_by(VoteRow.id)
+)
+
+
 def add(
     db: Connection,
     run_id: UUID,
@@ -39,15 +46,12 @@ def add(
     if edited:
         db.execute(update(VoteRow).filter_by(run_id=run_id).values(void=True))
     vote = {"answered_by": by, "approved": approved, "reason": reason, "edited": edited}
-    added = insert(VoteRow).values(run_id=run_id, covers=list(covers), **vote)
-    return fetch_one(db, VoteRow, added.returning(VoteRow))
+    return fetch_one(db, VoteRow, _ADD, vote | {"run_id": run_id, "covers": list(covers)})
 
 
 def of_runs(db: Connection, run_ids: Sequence[UUID]) -> list[VoteRow]:
     """Return the votes on these runs, oldest first."""
-    return fetch_all(
-        db, VoteRow, select(VoteRow).where(among(VoteRow.run_id, run_ids)).order_by(VoteRow.id)
-    )
+    return fetch_all(db, VoteRow, _OF_RUNS, {"runs": run_ids})
 
 
 def set_covers(db: Connection, vote_id: int, covers: Sequence[str]) -> None:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from uuid import UUID
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, any_, func, select
+from sqlalchemy import ARRAY, Connection, Text, any_, func, literal_column, select
 from sqlalchemy.orm import aliased
 
 from antahkarana.contracts.memory import Link
-from antahkarana.models.db.base import among, equal_to, fetch_all, integer_array
+from antahkarana.models.db.base import equal_to, fetch_all, integer_array
 from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.memory.links import LinkRow
 from antahkarana.models.memory.memories import MemoryRow
@@ -43,6 +43,17 @@ _positions = integer_array("positions")
 _INVOLVING = Prepared(
     _OPEN.where((LinkRow.source == any_(_positions)) | (LinkRow.target == any_(_positions)))
 )
+RIVAL_IDS = literal_column(
+    f"""ARRAY(
+    SELECT CAST(other.id AS text) FROM antahkarana.links l
+    JOIN antahkarana.memories other ON other.position = l.source + l.target - memories.position
+    WHERE memories.position IN (l.source, l.target)
+    AND l.kind = 'rival' AND l.weight >= {MIN_WEIGHT}
+    AND coalesce(other.superseded_at, other.faded_at, memories.superseded_at, memories.faded_at)
+        IS NULL)""",
+    ARRAY(Text),
+)
+"""The other ends of a selected memory's open contradictions."""
 
 
 def newest(db: Connection, realm: str, limit: int, offset: int) -> list[Contradiction]:
@@ -115,12 +126,22 @@ def said_before(
     return fetch_all(db, MemoryRow, recent.order_by(MemoryRow.position.desc()).limit(limit))
 
 
+_is_strong = (LinkRow.kind == Link.RIVAL) & (LinkRow.weight >= MIN_WEIGHT)
+_SUCCESSORS = Prepared(
+    select(
+        select(LinkRow.source, LinkRow.target)
+        .where(LinkRow.source == any_(_positions), _is_strong | (LinkRow.kind == Link.VERSION))
+        .union(
+            select(LinkRow.target, LinkRow.source).where(
+                LinkRow.target == any_(_positions), _is_strong
+            )
+        )
+        .subquery()
+    )
+)
+
+
 def successors(db: Connection, positions: Sequence[int]) -> list[tuple[int, int]]:
     """Each of these memories with those that may have replaced it. Saying a statement again makes
     it the newer one, so a rival's edge is read both ways."""
-    strong = (LinkRow.kind == Link.RIVAL) & (LinkRow.weight >= MIN_WEIGHT)
-    forward = select(LinkRow.source, LinkRow.target).where(
-        among(LinkRow.source, positions), strong | (LinkRow.kind == Link.VERSION)
-    )
-    back = select(LinkRow.target, LinkRow.source).where(among(LinkRow.target, positions), strong)
-    return [(row[0], row[1]) for row in db.execute(forward.union(back))]
+    return _SUCCESSORS.run(db, {"positions": positions}).fetchall() if positions else []

@@ -28,8 +28,9 @@ def strength(memory: MemoryRow, now: datetime) -> float:
     on_purpose = memory.key or (memory.origin == Origin.APP and memory.kind != Kind.EPISODE)
     if on_purpose or memory.lasting or memory.pinned or memory.visibility != Visibility.PRIVATE:
         return 1.0
-    rate = RATES.get(Kind(memory.kind), DEFAULT_RATE)
-    return float(_formula(_PYTHON, memory, rate, (now - memory.used_at).days))
+    if (unused_days := (now - memory.used_at).days) <= 0:
+        return 1.0
+    return float(_formula(_PYTHON, memory, RATES.get(Kind(memory.kind), DEFAULT_RATE), unused_days))
 
 
 _DECAYS = (

@@ -20,7 +20,7 @@ from antahkarana.models.aims.goals import GoalRow
 from antahkarana.models.db.base import CreatedAt, Row, fetch_all, fetch_first, fetch_one
 from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.memory.search_index import PassageRow
-from antahkarana.models.runs.runs import ContentRow
+from antahkarana.models.runs.runs import RunEmbeddingRow
 from antahkarana.models.store import store_items
 from antahkarana.models.store.store_items import StorePassageRow
 
@@ -79,7 +79,8 @@ def replace(
     if db.execute(delete(EmbedderRow)).rowcount:
         db.exec_driver_sql(f"DROP INDEX IF EXISTS antahkarana.{GRAPH}")
         db.execute(update(PassageRow).values(embedding=None, tokens=None))
-        for table in (GoalRow, FocusRow, ContentRow, StorePassageRow):
+        db.execute(delete(RunEmbeddingRow))
+        for table in (GoalRow, FocusRow, StorePassageRow):
             db.execute(update(table).where(table.embedding.is_not(None)).values(embedding=None))
     if dimensions <= MAX_GRAPH_DIMENSIONS:  # its width is the model's, so no migration can make it
         db.exec_driver_sql(f"""
@@ -120,7 +121,7 @@ def set_aside(
         free = select(StorePassageRow.id).filter_by(id=waiting.id).with_for_update(skip_locked=True)
         change = update(StorePassageRow).where(StorePassageRow.id.in_(free))
     else:
-        change = update(type(waiting)).filter_by(id=waiting.id)
+        change = update(_table_of(waiting)).filter_by(id=waiting.id)
     db.execute(change.values(embedding_refused=True))
 
 
@@ -172,4 +173,8 @@ def waiting_topics(db: Connection, limit: int) -> list[GoalRow | FocusRow]:
 
 
 def fill_topic(db: Connection, topic: GoalRow | FocusRow, embedding: bytes) -> None:
-    db.execute(update(type(topic)).filter_by(id=topic.id).values(embedding=embedding))
+    db.execute(update(_table_of(topic)).filter_by(id=topic.id).values(embedding=embedding))
+
+
+def _table_of(topic: GoalRow | FocusRow) -> type[GoalRow | FocusRow]:
+    return GoalRow if isinstance(topic, GoalRow) else FocusRow

@@ -15,7 +15,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.memory import Link
 from antahkarana.models.db.base import CreatedAt, Row, among, fetch_all
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.memory.memories import MemoryPosition, MemoryRow
 
 MAX_NAME_MENTIONS = 8
@@ -49,34 +49,37 @@ class EdgeToEarlier(NamedTuple):
     weight: float
 
 
-_ADD = Prepared(insert(LinkRow).on_conflict_do_nothing())
-_AROUND = Prepared("""
-    SELECT edges.* FROM unnest(CAST(:positions AS bigint[])) seed, LATERAL (
+_ADD = Write(edge=insert(LinkRow).on_conflict_do_nothing())
+AROUND = """
+    SELECT edges.* FROM unnest((SELECT CAST(:seeds AS bigint[]))) seed, LATERAL (
         (SELECT seed, target AS other, kind, weight FROM antahkarana.links
          WHERE source = seed ORDER BY weight DESC LIMIT 16)
         UNION ALL
         (SELECT seed, source, kind, weight FROM antahkarana.links
          WHERE target = seed ORDER BY weight DESC LIMIT 16)
-    ) edges
-""")
-_BY_NAME = Prepared(f"""
+    ) edges"""
+_AROUND = Prepared(AROUND)
+_BY_NAME = Write(
+    by_name=f"""
     INSERT INTO antahkarana.links (source, target, kind, weight)
     SELECT :position, m.position, 'name', max(1.0 / sqrt(spread))
-    FROM unnest(CAST(:capitalised AS bigint[])) name,
+    FROM unnest((SELECT CAST(:capitalised AS bigint[]))) name,
     LATERAL (SELECT position, count(*) OVER () AS spread FROM (
         SELECT position FROM antahkarana.postings
         WHERE partition_id = :partition_id AND term = name AND position != :position
-        LIMIT {MAX_NAME_MENTIONS + 1}) few) others
-    JOIN antahkarana.memories m USING (position)
+        ORDER BY position DESC LIMIT {MAX_NAME_MENTIONS + 1}) few) others,
+    LATERAL (SELECT position, realm, names FROM antahkarana.memories
+             WHERE position = others.position LIMIT 1) m
     WHERE spread <= {MAX_NAME_MENTIONS}
     AND (name = ANY(CAST(:names AS bigint[])) OR name = ANY(m.names))
     AND m.realm = :realm GROUP BY m.position ON CONFLICT DO NOTHING
-""")
+"""
+)
 
 
 def add(db: Connection, kind: Link, edges: Sequence[tuple[int, int, float]]) -> None:
     rows = [{"source": a, "target": b, "kind": kind, "weight": weight} for a, b, weight in edges]
-    _ADD.run_each(db, rows)
+    _ADD.defer_each(db, rows)
 
 
 def remove(db: Connection, kind: Link, sources: Sequence[int], targets: Sequence[int]) -> None:
@@ -86,7 +89,7 @@ def remove(db: Connection, kind: Link, sources: Sequence[int], targets: Sequence
 
 def around(db: Connection, positions: Sequence[int]) -> list[Neighbour]:
     """The strongest edges at each of these memories, whichever way they point."""
-    return fetch_all(db, Neighbour, _AROUND, {"positions": list(positions)})
+    return fetch_all(db, Neighbour, _AROUND, {"seeds": list(positions)})
 
 
 def to_earlier(db: Connection, positions: Sequence[int]) -> list[EdgeToEarlier]:
@@ -118,7 +121,7 @@ def add_by_name(
 ) -> None:
     """Link a memory to the few of its realm that share a word which, in either, is a name."""
     where = {"realm": memory.realm, "partition_id": partition_id, "position": memory.position}
-    _BY_NAME.run(db, dict(where, capitalised=capitalised, names=memory.names))
+    _BY_NAME.defer(db, dict(where, capitalised=capitalised, names=memory.names))
 
 
 def with_derived(db: Connection, ids: Sequence[UUID]) -> list[UUID]:

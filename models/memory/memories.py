@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Connection,
@@ -71,6 +72,7 @@ class MemoryRow(Row):
             "memories_pending_jobs", "realm", "position", postgresql_where=text("pending_jobs != 0")
         ),
         Index(None, "realm", "position"),
+        Index(None, "reader"),
         Index(
             "memories_once",
             "realm",
@@ -131,6 +133,12 @@ class MemoryRow(Row):
     """It never fades: it reads as a lasting fact, or the app imported or corrected it."""
     revised_at: Mapped[datetime | None]
     """When `update` gave it its present text."""
+    reader: Mapped[SmallInt] = mapped_column(
+        server_default="0", comment="The version of the rules that read its text."
+    )
+    outline: Mapped[list[Any] | None] = mapped_column(
+        JSON(none_as_null=True), comment="Its sentences, and what else quoting needs."
+    )
 
 
 MemoryPosition = Annotated[
@@ -145,7 +153,7 @@ HAS_NOT_ENDED = MemoryRow.superseded_at.is_(None) | MemoryRow.key.is_not(None) &
     MemoryRow.superseded_at > NOW
 )
 
-_BY_ID = Prepared(select(MemoryRow).where(MemoryRow.id == any_(id_array("ids"))))
+_BY_ID = Prepared(select(MemoryRow).where(MemoryRow.id == any_(id_array("ids"))), carries=True)
 _BY_POSITION = Prepared(
     select(MemoryRow).where(MemoryRow.position == any_(integer_array("positions")))
 )

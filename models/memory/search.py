@@ -1,13 +1,13 @@
 """Recall's queries: matches by meaning, keyword and time, and the memories around them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
 from pgvector import HalfVector
 from sqlalchemy import (
-    ARRAY,
+    JSON,
     BigInteger,
     Connection,
     Float,
@@ -20,16 +20,19 @@ from sqlalchemy import (
     cast,
     func,
     literal_column,
+    null,
     select,
+    text,
     true,
+    union_all,
 )
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.types import UserDefinedType
 
 from antahkarana.contracts.memory import Query
-from antahkarana.models.db.base import fetch_all, integer_array
+from antahkarana.models.db.base import ArrayLiteral, fetch_all, integer_array
 from antahkarana.models.db.prepared import Prepared
-from antahkarana.models.memory import memory_filters
+from antahkarana.models.memory import links, memory_filters, uses
 from antahkarana.models.memory.embedder import MAX_GRAPH_DIMENSIONS
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.memory.search_index import PartitionRow, PassageRow, PostingRow
@@ -68,7 +71,17 @@ class Candidate(NamedTuple):
     doubt: float
     """The share of the statements and feedback on it that were against it."""
     passage: str
+    edges: list[tuple[int, str, float]] | None
+    """Its edges with the leading seeds: the seed, the kind and the weight."""
     eligible: bool
+
+
+class Seeds(NamedTuple):
+    postings: dict[int, bytes]
+    """Each term's, packed: thousands of rows would cost more to parse than to find."""
+    nearest: list[int]
+    primed: list[int]
+    """What the session last recalled, and what it last said."""
 
 
 class _Half(UserDefinedType[HalfVector]):
@@ -83,7 +96,7 @@ class _Half(UserDefinedType[HalfVector]):
         return f"halfvec({self.dimensions})" if self.dimensions else "halfvec"
 
 
-_partitions = bindparam("partitions", type_=ARRAY(BigInteger))
+_partitions = integer_array("partitions")
 _vector = select(cast(bindparam("vector", type_=_Half()), _Half())).scalar_subquery()
 _distance = PassageRow.embedding.op("<#>", return_type=Float)(_vector)
 
@@ -129,8 +142,7 @@ def nearest(
             ]
         return _current(statement).run(db, values).fetchall()
 
-    has_graph = vector.dimensions() <= MAX_GRAPH_DIMENSIONS
-    large = [partition for partition in partitions if has_graph and partition.passages > 2 * EXACT]
+    large = _large(partitions, vector)
     rows = run(_ALL, [partition for partition in partitions if partition not in large])
     if large:
         _SEARCH_GRAPH.run(db, {"sort": "off"})
@@ -143,6 +155,11 @@ def nearest(
     for position, distance in sorted(rows, key=lambda row: row[1])[:limit]:
         best.setdefault(position, -distance)
     return best
+
+
+def _large(partitions: Sequence[PartitionRow], vector: HalfVector) -> list[PartitionRow]:
+    has_graph = vector.dimensions() <= MAX_GRAPH_DIMENSIONS
+    return [partition for partition in partitions if has_graph and partition.passages > 2 * EXACT]
 
 
 @cache
@@ -174,26 +191,54 @@ def _packed(newest: Statement) -> Statement:
     record = func.int8send(rows.c.position, type_=LargeBinary)
     for column in (rows.c.part, rows.c.count, rows.c.length):
         record = record.concat(func.int2send(column))  # type: ignore[assignment]
-    packed = select(_term.c.term, func.string_agg(record, b"", type_=LargeBinary))
+    packed = select(_term.c.term, func.string_agg(record, literal_column("''"), type_=LargeBinary))
     return packed.select_from(_term.join(_partition, true()).join(rows, true())).group_by(
         _term.c.term
     )
 
 
-_POSTINGS = Prepared(_packed(_NEWEST))
+def _seeds(newest: Statement, closest: Statement) -> Statement:
+    """A row for each term, and one with no term for the nearest and the primed memories."""
+    positions = closest.with_only_columns(PassageRow.position).scalar_subquery()
+    others = select(null(), null(), func.array(positions), func.array(uses.PRIMED))
+    terms = _packed(newest).add_columns(null().label("nearest"), null().label("primed"))
+    return select(union_all(terms, others).subquery())
+
+
+_CURRENT_SEEDS = Prepared(_seeds(_NEWEST, _ALL.where(PassageRow.current)))
 POSTING = [("position", ">i8"), ("part", ">i2"), ("count", ">i2"), ("length", ">i2")]
 """The layout of one packed posting, as NumPy names it."""
 
 
-def occurrences(
-    db: Connection, partitions: Sequence[PartitionRow], terms: Sequence[int], query: Query
-) -> dict[int, bytes]:
-    """Each term's postings, packed: thousands of rows would cost more to parse than to find."""
-    values = {"partitions": _ids(partitions), "terms": terms}
+def seeds(
+    db: Connection,
+    partitions: Sequence[PartitionRow],
+    terms: Sequence[int],
+    vector: HalfVector | None,
+    query: Query,
+    limit: int,
+) -> Seeds:
+    """Match by keyword and by meaning, in one statement unless a partition needs HNSW."""
+    is_exact = vector is not None and not _large(partitions, vector)
+    values = {
+        "partitions": _ids(partitions),
+        "terms": terms,
+        "vector": vector,
+        "limit": limit if is_exact else 0,
+        "own_realm": query.realm,
+        "own_session": query.session,
+    }
+    rows: Sequence[Sequence[Any]]
     if query.filtered:
-        rows = db.execute(_packed(_filtered(_NEWEST, PostingRow, query)), values)
-        return {row[0]: row[1] for row in rows}
-    return dict(_POSTINGS.run(db, values).fetchall())
+        both = _seeds(_filtered(_NEWEST, PostingRow, query), _filtered(_ALL, PassageRow, query))
+        rows = db.execute(both, values).all()
+    else:
+        rows = _CURRENT_SEEDS.run(db, values).fetchall()
+    [(_, _, closest, primed)] = [row for row in rows if row[0] is None]
+    if vector is not None and not is_exact:
+        closest = nearest(db, partitions, vector, query, limit)
+    postings = {row[0]: row[1] for row in rows if row[0] is not None}
+    return Seeds(postings, list(dict.fromkeys(closest)), primed)
 
 
 def latest(
@@ -205,15 +250,30 @@ def latest(
     return list(db.scalars(_filtered(newest, PassageRow, query)))
 
 
+_DURING = Prepared("""
+    SELECT position FROM antahkarana.memories
+    WHERE realm = ANY(:realms) AND occurred_at BETWEEN :start AND :stop
+    ORDER BY occurred_at LIMIT :limit
+""")
+
+
 def during(
     db: Connection, realms: Sequence[str], start: datetime, stop: datetime, limit: int
 ) -> list[int]:
-    then = select(MemoryRow.position).where(
-        MemoryRow.realm.in_(realms), MemoryRow.occurred_at.between(start, stop)
-    )
-    return list(db.scalars(then.order_by(MemoryRow.occurred_at).limit(limit)))
+    period = {"realms": list(realms), "start": start, "stop": stop, "limit": limit}
+    return _DURING.scalars(db, period)
 
 
+_edges = (
+    text(f"""
+        SELECT other, json_agg(json_build_array(seed, kind, weight)) AS edges
+        FROM ({links.AROUND}) around GROUP BY other
+    """)
+    .bindparams(bindparam("seeds", type_=ArrayLiteral()))
+    .columns(other=BigInteger, edges=JSON)
+    .cte("linked")
+)
+_wanted = integer_array("positions").concat(func.array(select(_edges.c.other).scalar_subquery()))
 _similarity = (-_distance).label("similarity")
 _best = (
     select(
@@ -228,8 +288,8 @@ _best = (
         .label("has_gaps"),
     )
     .where(
-        PassageRow.position == any_(integer_array("positions")),
-        PassageRow.partition_id == any_(integer_array("partitions")),
+        PassageRow.position == any_(_wanted),
+        PassageRow.partition_id == any_(_partitions),
     )
     .ext(distinct_on(PassageRow.position))
     .order_by(PassageRow.position, _similarity.desc().nulls_last(), PassageRow.part)
@@ -250,7 +310,9 @@ _CANDIDATES = select(
     MemoryRow.form,
     cast(MemoryRow.refutations, Float) / (MemoryRow.refutations + MemoryRow.observations + 1),
     func.substr(MemoryRow.text, _best.c.start + 1, _best.c.stop - _best.c.start),
+    _edges.c.edges,
 ).join_from(_best, MemoryRow, MemoryRow.position == _best.c.position)
+_CANDIDATES = _CANDIDATES.outerjoin(_edges, _edges.c.other == _best.c.position)
 _CANDIDATES = _CANDIDATES.order_by(_best.c.position).execution_options(binary=True)
 _CURRENT_CANDIDATES = Prepared(_CANDIDATES.add_columns(memory_filters.IS_CURRENT.label("eligible")))
 
@@ -258,11 +320,12 @@ _CURRENT_CANDIDATES = Prepared(_CANDIDATES.add_columns(memory_filters.IS_CURRENT
 def candidates(
     db: Connection,
     partitions: Sequence[PartitionRow],
-    positions: Sequence[int],
+    positions: Collection[int],
+    leaders: Collection[int],
     vector: HalfVector | None,
     query: Query,
 ) -> list[Candidate]:
-    """Those of these memories that are in the partitions, in the order of their positions."""
+    """These memories and those linked to the `leaders`, if in the partitions, by position."""
     statement: Statement | Prepared = _CURRENT_CANDIDATES
     if query.filtered:
         passes = func.coalesce(and_(*memory_filters.matching(query)), False)
@@ -270,6 +333,7 @@ def candidates(
     values = {
         "partitions": _ids(partitions),
         "positions": positions,
+        "seeds": leaders,
         "vector": vector,
     }
     return fetch_all(db, Candidate, statement, values)

@@ -4,6 +4,7 @@ So no search ever filters by visibility: it reads its realm's partition and the 
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from pgvector import HalfVector
@@ -24,7 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.db.base import BigInt, Row, SmallInt, among, fetch_all
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.memory.memories import MemoryRow
 
 GLOBAL = ""
@@ -87,11 +88,20 @@ class NewPassage(NamedTuple):
     tokens: bytes | None
 
 
+class Locked(NamedTuple):
+    partitions: dict[str, PartitionRow]
+    now: datetime
+    """Read under the locks, so that the later write has the later time."""
+    model: int | None
+    """The embedder's id, which holds until the transaction ends."""
+
+
 _LOCK = Prepared("""
     INSERT INTO antahkarana.partitions AS s (realm)
     SELECT realm FROM unnest(CAST(:realms AS text[])) realm ORDER BY realm
     ON CONFLICT (realm) DO UPDATE SET realm = s.realm
-    RETURNING id, realm, passages, length, speakers
+    RETURNING id, realm, passages, length, speakers, clock_timestamp(),
+        (SELECT id FROM antahkarana.embedder FOR KEY SHARE)
 """)
 _READABLE = Prepared(
     select(PartitionRow).where(
@@ -105,19 +115,20 @@ _ADD_PASSAGE = """
     VALUES (:partition_id, :position, :part, :start, :stop, :length, :current, :in_graph,
             CAST(:vector AS halfvec), :tokens)
 """
-_ADD_LATER_PASSAGE = Prepared(_ADD_PASSAGE)
-_ADD_FIRST_PASSAGE_AND_POSTINGS = Prepared(f"""
-    WITH first AS ({_ADD_PASSAGE}), grown AS (
+_ADD_LATER_PASSAGE = Write(later_passage=_ADD_PASSAGE)
+_ADD_FIRST_PASSAGE_AND_POSTINGS = Write(
+    first_passage=_ADD_PASSAGE,
+    grown=f"""
         UPDATE antahkarana.partitions SET passages = passages + :passages, length = length + :terms,
         speakers = CASE WHEN CAST(:speaker AS text) IS NULL OR :speaker = ANY(speakers)
                    THEN speakers ELSE (CAST(:speaker AS text) || speakers)[1 : {MAX_SPEAKERS}] END
-        WHERE id = :partition_id
-    )
-    INSERT INTO antahkarana.postings (partition_id, position, term, part, count, length)
-    SELECT :partition_id, :position,
-        (p ->> 0)::bigint, (p ->> 1)::int, (p ->> 2)::int, (p ->> 3)::int
-    FROM jsonb_array_elements(CAST(:postings AS jsonb)) p
-""")
+        WHERE id = :partition_id""",
+    new_postings="""
+        INSERT INTO antahkarana.postings (partition_id, position, term, part, count, length)
+        SELECT :partition_id, :position,
+            (p ->> 0)::bigint, (p ->> 1)::int, (p ->> 2)::int, (p ->> 3)::int
+        FROM jsonb_array_elements(CAST(:postings AS jsonb)) p""",
+)
 
 
 def lock_existing(db: Connection, realms: Sequence[str]) -> None:
@@ -130,10 +141,11 @@ def lock_existing(db: Connection, realms: Sequence[str]) -> None:
     db.execute(existing.with_for_update())
 
 
-def lock_partitions(db: Connection, realms: Sequence[str]) -> dict[str, PartitionRow]:
+def lock_partitions(db: Connection, realms: Sequence[str]) -> Locked:
     """Lock the realms' partitions, making those that are missing. Writers of a realm queue here."""
-    rows = fetch_all(db, PartitionRow, _LOCK, {"realms": list(set(realms))})
-    return {row.realm: row for row in rows}
+    rows = _LOCK.run(db, {"realms": list(set(realms))}).fetchall()
+    partitions = PartitionRow.from_values(row[:-2] for row in rows)
+    return Locked({row.realm: row for row in partitions}, *rows[-1][-2:])
 
 
 def readable(db: Connection, *realms: str) -> list[PartitionRow]:
@@ -164,8 +176,8 @@ def add(
         "postings": postings,
         "speaker": memory.speaker,
     }
-    _ADD_FIRST_PASSAGE_AND_POSTINGS.run(db, first | whole)
-    _ADD_LATER_PASSAGE.run_each(db, later)
+    _ADD_FIRST_PASSAGE_AND_POSTINGS.defer(db, first | whole)
+    _ADD_LATER_PASSAGE.defer_each(db, later)
 
 
 def set_current(db: Connection, positions: Sequence[int], current: bool) -> None:

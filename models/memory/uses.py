@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, Identity, Index
+from sqlalchemy import BigInteger, Connection, Identity, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.db.base import BigInt, CreatedAt, Row
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Write
 
 
 class UseRow(Row):
@@ -23,26 +23,27 @@ class UseRow(Row):
     used_at: Mapped[CreatedAt]
 
 
-_PRIMED = Prepared("""
-    (SELECT unnest(positions) FROM (
-        SELECT positions[1 : 2] AS positions FROM antahkarana.uses
-        WHERE realm = :realm AND session = :session AND used_at > now() - interval '30 minutes'
-        ORDER BY id DESC LIMIT 1) latest)
-    UNION (SELECT position FROM antahkarana.memories WHERE realm = :realm AND session = :session
-           ORDER BY position DESC LIMIT 1)
-""")
-
-_ADD = Prepared("""
-    INSERT INTO antahkarana.uses (realm, session, positions) VALUES (:realm, :session, ARRAY(
-        SELECT position FROM unnest(CAST(:ids AS uuid[])) WITH ORDINALITY used (id, rank)
-        JOIN antahkarana.memories USING (id) ORDER BY rank))
-""")
+PRIMED = (
+    text("""
+        (SELECT unnest(positions) FROM (
+            SELECT positions[1 : 2] AS positions FROM antahkarana.uses
+            WHERE realm = :own_realm AND session = :own_session
+            AND used_at > now() - interval '30 minutes' ORDER BY id DESC LIMIT 1) latest)
+        UNION (SELECT position FROM antahkarana.memories
+               WHERE realm = :own_realm AND session = :own_session ORDER BY position DESC LIMIT 1)
+    """)
+    .columns(position=BigInteger)
+    .scalar_subquery()
+)
+"""What a session last recalled, and what it last said."""
+_ADD = Write(
+    used="""
+        INSERT INTO antahkarana.uses (realm, session, positions)
+        VALUES (:realm, :session, array_remove(ARRAY(
+            SELECT (SELECT position FROM antahkarana.memories WHERE id = CAST(used AS uuid))
+            FROM unnest((SELECT string_to_array(:ids, ','))) used), NULL))"""
+)
 
 
 def add(db: Connection, realm: str, session: str | None, memory_ids: Sequence[str]) -> None:
-    _ADD.run(db, {"realm": realm, "session": session, "ids": list(memory_ids)})
-
-
-def primed(db: Connection, realm: str, session: str) -> list[int]:
-    """What a session last recalled, and what it last said."""
-    return _PRIMED.scalars(db, {"realm": realm, "session": session})
+    _ADD.defer(db, {"realm": realm, "session": session, "ids": ",".join(memory_ids)})

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -17,14 +16,15 @@ from antahkarana.contracts.names import LayerID, Status, Strategy
 from antahkarana.models.admin import outbox
 from antahkarana.models.audit import audit
 from antahkarana.models.audit.audit import NewAuditEntry
+from antahkarana.models.db import pending
 from antahkarana.models.db.base import fetch_all
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.gate import ledger, reservations
 from antahkarana.models.gate.ledger import NewEntry
+from antahkarana.models.runs import runs
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(NamedTuple):
     id: UUID
     status: Status
     reason: str | None
@@ -36,91 +36,92 @@ class Ending:
     flagged: bool = False
 
 
-class FinishedRun(NamedTuple):
+class OpenRun(NamedTuple):
+    """A run that this transaction has locked, and that has not ended."""
+
     id: UUID
     realm: str
     agent: str
-    status: str
-    held_by: str | None
-    wake_at: datetime | None
-    action: str | None
-    approved: bool | None
-    reasons: list[str] | None
-    recommended: str | None
-    answers: list[dict[str, Any]] | None
-    reason: str | None
     policy_id: int | None
-    request: dict[str, Any] | None
-    """The request, if the run has an action."""
+    action: dict[str, Any] | None
+    on_behalf_of: str | None
 
 
-_FINISH = Prepared("""
-    UPDATE antahkarana.runs r
-    SET status = e.status, held_by = e.held_by, reason = e.reason, wake_at = e.wake_at,
-        strategy = e.strategy, confidence = e.confidence, flagged = e.flagged
-    FROM json_to_recordset(CAST(:endings AS json)) AS e (id uuid, status text, held_by text,
-        reason text, wake_at timestamptz, strategy text, confidence float, flagged boolean)
-    LEFT JOIN antahkarana.asks a ON a.run_id = e.id
-    LEFT JOIN antahkarana.contents c ON c.run_id = e.id
-    WHERE r.id = e.id AND (r.status IN ('queued', 'running') OR r.wake_at IS NOT NULL)
-    RETURNING r.id, r.realm, r.agent, r.status, r.held_by, r.wake_at,
-        c.request -> 'action' ->> 'name' AS action, a.approved, a.reasons, a.recommended,
-        (SELECT json_agg(json_build_object('by', answered_by, 'approved', approved,
-                                           'reason', reason, 'edited', edited) ORDER BY id)
-         FROM antahkarana.votes WHERE run_id = r.id AND NOT void) AS answers,
-        r.reason, r.policy_id,
-        CASE WHEN c.request -> 'action' ->> 'name' IS NOT NULL THEN c.request END AS request
+_FINISH = Write(
+    finished="""
+        UPDATE antahkarana.runs r
+        SET status = e.status, held_by = e.held_by, reason = e.reason, wake_at = e.wake_at,
+            strategy = e.strategy, confidence = e.confidence, flagged = e.flagged,
+            done = done | :bits, resends = 0, attempts = 0, touched_at = now(),
+            progressed_at = CASE WHEN :bits = 0 THEN progressed_at ELSE now() END
+        FROM json_to_recordset(CAST(:endings AS json)) AS e (id uuid, status text, held_by text,
+            reason text, wake_at timestamptz, strategy text, confidence float, flagged boolean,
+            action text),
+            set_config('synchronous_commit', 'on', true) durable
+        WHERE r.id = ANY(CAST(:ids AS uuid[])) AND r.id = e.id AND durable IS NOT NULL
+        RETURNING r.id AS trace_id, r.realm, r.agent, e.action, r.status, r.held_by, r.wake_at""",
+    ending_events=outbox.posting(f"""(
+        SELECT CASE WHEN wake_at IS NULL THEN '{Event.RUN_ENDED}' ELSE '{Event.ASK_WAITING}' END,
+            CAST(to_jsonb(f) - 'wake_at' || CASE WHEN wake_at IS NULL THEN jsonb_build_object(
+                'approved', coalesce(a.approved AND status = 'completed', false),
+                'answers', ARRAY(
+                    SELECT jsonb_build_object(
+                        'by', answered_by, 'approved', approved, 'reason', reason, 'edited', edited)
+                    FROM antahkarana.votes WHERE run_id = trace_id AND NOT void ORDER BY id))
+            ELSE jsonb_build_object('reasons', a.reasons, 'recommended', a.recommended) END AS json)
+        FROM finished f LEFT JOIN antahkarana.asks a ON a.run_id = trace_id
+        WHERE wake_at IS NULL OR status = 'awaiting_approval')"""),
+)
+_LOCK_OPEN = Prepared("""
+    SELECT r.id, r.realm, r.agent, r.policy_id, c.request -> 'action' AS action,
+        c.request ->> 'on_behalf_of' AS on_behalf_of
+    FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id
+    WHERE r.id = ANY(CAST(:ids AS uuid[]))
+    AND (r.status IN ('queued', 'running') OR r.wake_at IS NOT NULL)
+    ORDER BY r.id FOR NO KEY UPDATE OF r
 """)
 
 
-def finish_runs(db: Connection, endings: Sequence[Ending]) -> list[FinishedRun]:
-    """Store the endings with their events. A run that has ended already is left as it is."""
-    finished = fetch_all(db, FinishedRun, _FINISH, {"endings": to_json(endings).decode()})
-    events = []
-    for run in finished:
-        data = {
-            "trace_id": run.id,
-            "realm": run.realm,
-            "agent": run.agent,
-            "action": run.action,
-            "status": run.status,
-            "held_by": run.held_by,
-        }
-        if run.wake_at is None:
-            approved = bool(run.approved) and run.status == Status.COMPLETED
-            events.append(
-                (Event.RUN_ENDED, data | {"approved": approved, "answers": run.answers or []})
-            )
-        elif run.status == Status.AWAITING_APPROVAL:
-            ask = {"reasons": run.reasons, "recommended": run.recommended}
-            events.append((Event.ASK_WAITING, data | ask))
-    outbox.post(db, events)
-    audit.add_many(db, [_verdict(run, run.request) for run in finished if run.request])
-    return finished
-
-
-def _verdict(run: FinishedRun, request: dict[str, Any]) -> NewAuditEntry:
-    facts = {
-        "agent": run.agent,
-        "action": run.action,
-        "status": run.status,
-        "held_by": run.held_by,
-        "policy_id": run.policy_id,
-    }
-    details = {
-        "arguments": request["action"].get("arguments", {}),
-        "facts": request["action"].get("facts", {}),
-        "on_behalf_of": request.get("on_behalf_of"),
-        "reason": run.reason,
-    }
-    return NewAuditEntry(EntryKind.VERDICT, run.realm, run.id, facts, details)
+def finish_runs(db: Connection, endings: Sequence[tuple[OpenRun, Ending]], bits: int = 0) -> None:
+    """Store endings with their events, and mark groups done. The commit will wait for the disk."""
+    rows = [ending._asdict() | {"action": _name(run)} for run, ending in endings]
+    ids = [run.id for run, _ in endings]
+    _FINISH.defer(db, {"ids": ids, "endings": to_json(rows).decode(), "bits": bits})
+    audit.add_many(db, [_verdict(run, run.action, ending) for run, ending in endings if run.action])
 
 
 def abort_runs(db: Connection, ids: Sequence[UUID], status: Status, reason: str) -> None:
     """End the open runs among these without their remaining layers, and free what they reserved."""
-    endings = [Ending(run_id, status, reason, flagged=status is Status.FAILED) for run_id in ids]
-    for run in finish_runs(db, endings):
+    if not (open_runs := fetch_all(db, OpenRun, _LOCK_OPEN, {"ids": list(ids)})):
+        return
+    flagged = status is Status.FAILED
+    finish_runs(db, [(run, Ending(run.id, status, reason, flagged=flagged)) for run in open_runs])
+    runs.drop_embeddings(db, [run.id for run in open_runs])
+    pending.send(db)
+    for run in open_runs:
         # The ledger may be what the run failed on, and that must not keep it from ending.
         with suppress(exc.DBAPIError, psycopg.Error), db.begin_nested():
             reservations.release(db, run.id)
-            ledger.record(db, NewEntry(run.id, run.realm, run.agent, run.action, status))
+            ledger.record(db, NewEntry(run.id, run.realm, run.agent, _name(run), status))
+            pending.send(db)
+
+
+def _name(run: OpenRun) -> str | None:
+    return run.action["name"] if run.action else None
+
+
+def _verdict(run: OpenRun, action: dict[str, Any], ending: Ending) -> NewAuditEntry:
+    facts = {
+        "agent": run.agent,
+        "action": action["name"],
+        "status": ending.status,
+        "held_by": ending.held_by,
+        "policy_id": run.policy_id,
+    }
+    details = {
+        "arguments": action.get("arguments", {}),
+        "facts": action.get("facts", {}),
+        "on_behalf_of": run.on_behalf_of,
+        "reason": ending.reason,
+    }
+    return NewAuditEntry(EntryKind.VERDICT, run.realm, run.id, facts, details)

@@ -3,22 +3,26 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import product
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Integer,
     Select,
     SQLColumnExpression,
     Text,
     case,
     cast,
     func,
+    literal_column,
     select,
     text,
     true,
 )
+from sqlalchemy.dialects.postgresql import ARRAY, array
 from sqlalchemy.orm import aliased
 
 from antahkarana.contracts.listing import ActionState, AskFilters, RunFilters
@@ -30,6 +34,10 @@ from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs import runs
 from antahkarana.models.runs.runs import ContentRow, RunRow
 from antahkarana.utils.parsing import not_found
+
+SCANNED_RUNS = 10_000
+MAX_TRIGRAMS = 8
+_TRIGRAMS = func.antahkarana.trigrams
 
 MemoryView = Literal["current", "past", "all"]
 
@@ -90,13 +98,22 @@ def recent_runs(
         if (last_seen := runs.get(db, before)) is None:
             raise not_found("run", before)
         newest = newest.where(RunRow.seq < last_seen.seq)
-    return fetch_all(db, RunSummary, newest.limit(limit))
+    found: list[RunSummary] = []
+    for part in _parts_to_search(db, filters):
+        if len(found) < limit:
+            found += fetch_all(db, RunSummary, newest.where(*part).limit(limit - len(found)))
+    return found
 
 
 def count_runs(db: Connection, filters: RunFilters, at_most: int) -> int:
     """Count the matching runs up to `at_most`, so that the time doesn't grow with the table."""
-    matching = _from_runs(RunRow.seq).where(*_run_conditions(filters)).limit(at_most)
-    return db.execute(select(func.count()).select_from(matching.subquery())).scalar_one()
+    matching = _from_runs(RunRow.seq).where(*_run_conditions(filters))
+    total = 0
+    for part in _parts_to_search(db, filters):
+        if total < at_most:
+            some = matching.where(*part).limit(at_most - total).subquery()
+            total += db.execute(select(func.count()).select_from(some)).scalar_one()
+    return total
 
 
 def runs_by_id(db: Connection, ids: Sequence[UUID]) -> list[RunSummary]:
@@ -190,7 +207,39 @@ def _has_words(column: SQLColumnExpression[Any], words: str | None) -> list[Colu
     return [column.regexp_match("".join(map(_any_case, word))) for word in (words or "").split()]
 
 
+def _parts_to_search(db: Connection, filters: RunFilters) -> list[list[ColumnElement[bool]]]:
+    """A common word is quickest found by reading the newest runs, and a rare one by the index."""
+    if not (indexed := _has_trigrams(filters.text)):
+        return [[]]
+    newest = select(RunRow.seq, RunRow.id).order_by(RunRow.seq.desc()).limit(SCANNED_RUNS).cte()
+    lowest_id = select(newest.c.id).order_by(newest.c.id).limit(1).scalar_subquery()
+    seq, run_id = db.execute(select(func.min(newest.c.seq), lowest_id)).one()
+    if seq is None:
+        return [indexed]
+    # The bound on the id changes no result. It lets Postgres read the texts in one range.
+    return [[RunRow.seq >= seq, ContentRow.run_id >= run_id], [RunRow.seq < seq, *indexed]]
+
+
+def _has_trigrams(words: str | None) -> list[ColumnElement[bool]]:
+    """Require the words' trigrams in any case, which lets the index find a rare word.
+
+    The index has a text under the hashes of its trigrams, and a long one under 0 alone.
+    """
+    every = [word[n : n + 3] for word in (words or "").split() for n in range(len(word) - 2)]
+    conditions: list[ColumnElement[bool]] = []
+    for trigram in every[:MAX_TRIGRAMS]:
+        forms = ([letter.lower()] if letter.isascii() else _cases(letter) for letter in trigram)
+        hashes = (_TRIGRAMS("".join(spelt), type_=ARRAY(Integer))[1] for spelt in product(*forms))
+        wanted = array([literal_column("0"), *hashes])
+        conditions.append(_TRIGRAMS(ContentRow.text).bool_op("&&")(wanted))
+    return conditions
+
+
 def _any_case(character: str) -> str:
-    cases = (character, character.lower(), character.upper(), character.upper().lower())
-    forms = sorted({form for form in cases if len(form) == 1})
+    forms = _cases(character)
     return f"[{''.join(forms)}]" if len(forms) > 1 else re.escape(character)
+
+
+def _cases(character: str) -> list[str]:
+    cases = (character, character.lower(), character.upper(), character.upper().lower())
+    return sorted({form for form in cases if len(form) == 1})

@@ -1,14 +1,15 @@
 """How a run moves: queued, running step by step, finished, and perhaps queued again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from sqlalchemy import Connection, text
 
+from antahkarana.models.admin import versions
 from antahkarana.models.db.base import fetch_all, fetch_first, fetch_one
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 
 ADVICE_LEASES = 5
 """A run that waits on a language model may stand still for this many leases."""
@@ -31,37 +32,6 @@ class RunningRun(NamedTuple):
     suspect: bool
     """Whether it has stalled or failed before, and so may be what kills its worker."""
     traceparent: str | None
-
-
-class RunState(NamedTuple):
-    """A run with its request and this pass's impressions. An erased run has no request."""
-
-    id: UUID
-    seq: int
-    realm: str
-    agent: str
-    pass_no: int
-    compact: bool
-    policy_id: int | None
-    tuning_id: int | None
-    status: str
-    held_by: str | None
-    reason: str | None
-    correct: bool | None
-    created_at: datetime
-    queued_at: datetime
-    expires_at: datetime
-    erased_at: datetime | None
-    traceparent: str | None
-    progressed_at: datetime | None
-    now: datetime
-    text: str | None
-    request: dict[str, Any] | None
-    advice: dict[str, str] | None
-    embedding: bytes | None
-    memory_id: UUID | None
-    karma_id: UUID | None
-    impressions: list[dict[str, Any]] | None
 
 
 class InFlight(NamedTuple):
@@ -92,7 +62,7 @@ class Load(NamedTuple):
 
 
 # In a session, a run waits for the one that is running and for those queued before it.
-_ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
+ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
         SELECT FROM antahkarana.runs o
         WHERE (o.realm, o.session) = (r.realm, r.session) AND o.status = 'running'
     ) AND NOT EXISTS (
@@ -101,38 +71,29 @@ _ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
     ))"""
 _QUEUED_RUN = "r.id, r.seq, r.realm, r.priority, r.queued_at, r.inline"
 _RUNNING_RUN = "id, alone, advised, done, resends > 1 OR attempts > 0 AS suspect, traceparent"
-_STEP_IS_DUE = "status = 'running' AND done & :bit = 0 AND done & :after = :after"
+STEP_IS_DUE = "status = 'running' AND done & :bit = 0 AND done & :after = :after"
 
-_ADMIT = Prepared(f"""
+ADMIT = f"""
     UPDATE antahkarana.runs r
     SET status = 'running', touched_at = now(), progressed_at = now(), inline = :inline,
-        policy_id = (SELECT max(id) FROM antahkarana.policies),
-        tuning_id = (SELECT max(id) FROM antahkarana.tunings)
-    WHERE r.id = ANY(:ids) AND r.status = 'queued' AND {_ITS_TURN}
-    RETURNING {_RUNNING_RUN}
-""")
-_TAKE_STEP = Prepared(f"""
-    WITH due AS (
-        SELECT id FROM antahkarana.runs
-        JOIN unnest(CAST(:ids AS uuid[]), CAST(:passes AS int[])) wanted (id, pass_no)
-        USING (id, pass_no) WHERE {_STEP_IS_DUE} ORDER BY id FOR NO KEY UPDATE OF runs
-    )
-    UPDATE antahkarana.runs r SET done = done | :bit, touched_at = now(), progressed_at = now(),
-        resends = 0, attempts = 0, reason = NULL
-    FROM due WHERE r.id = due.id RETURNING r.id, now()
-""")
-_RUN_STATE = """
-    SELECT r.id, r.seq, r.realm, r.agent, r.pass_no, r.compact, r.policy_id, r.tuning_id, r.status,
-    r.held_by, r.reason, r.correct, r.created_at, r.queued_at, r.expires_at, r.erased_at,
-    r.traceparent, r.progressed_at, now() AS now,
-    c.text, c.request, c.advice, c.embedding, c.memory_id,
-    (SELECT id FROM antahkarana.ledger WHERE run_id = r.id) AS karma_id,
-    (SELECT json_agg(i.impression ORDER BY i.place) FROM antahkarana.impressions i
-     WHERE (i.run_id, i.pass_no) = (r.id, r.pass_no)
-     AND (r.pass_no != :known_pass OR r.erased_at IS NOT NULL)) AS impressions
-    FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id"""
-_PEEK = Prepared(f"{_RUN_STATE} WHERE r.id = ANY(:ids) AND {_STEP_IS_DUE}")
-_LOAD = Prepared(f"{_RUN_STATE} WHERE r.id = :id")
+        policy_id = {versions.POLICY_ID}, tuning_id = {versions.TUNING_ID}
+    WHERE r.id = ANY(:ids) AND r.status = 'queued' AND {ITS_TURN}"""
+_ADMIT = Prepared(f"{ADMIT} RETURNING {_RUNNING_RUN}")
+_MARK_STEP = Write(
+    marked="""
+        UPDATE antahkarana.runs SET done = done | :bits, touched_at = now(), progressed_at = now(),
+            resends = 0, attempts = 0, reason = NULL
+        WHERE id = ANY(:ids)"""
+)
+_RESUME = Prepared(
+    f"""
+    UPDATE antahkarana.runs r
+    SET status = 'queued', pass_no = pass_no + 1, done = 0, queued_at = now(), wake_at = NULL,
+        held_by = NULL, reason = NULL, resends = 0,
+        expires_at = greatest(expires_at, now() + make_interval(secs => :grace))
+    WHERE id = ANY(CAST(:ids AS uuid[])) AND wake_at IS NOT NULL RETURNING {_QUEUED_RUN}""",
+    carries=True,
+)
 # The span of sequence numbers bounds the count and costs two index probes, so counting is rare.
 OVERFLOW = """
     SELECT extract(epoch FROM now() - oldest.queued_at)
@@ -150,10 +111,11 @@ _NEXT_IN_SESSION = Prepared(f"""
     SELECT {_QUEUED_RUN} FROM antahkarana.runs r
     WHERE realm = :realm AND session = :session AND status = 'queued' ORDER BY seq LIMIT 1
 """)
-_WAKE_SOON = Prepared("""
-    UPDATE antahkarana.runs SET wake_at = now() WHERE wake_at > now()
-    AND (realm, agent, held_by) = (:realm, :agent, :layer)
-""")
+_WAKE_SOON = Write(
+    woken="""
+        UPDATE antahkarana.runs SET wake_at = now() WHERE wake_at > now()
+        AND (realm, agent, held_by) = (:realm, :agent, :layer)"""
+)
 
 
 def overflow(db: Connection, room: int) -> float | None:
@@ -182,27 +144,9 @@ def admit(db: Connection, ids: Sequence[UUID], *, inline: bool) -> list[RunningR
     return fetch_all(db, RunningRun, _ADMIT, {"ids": list(ids), "inline": inline})
 
 
-def peek(db: Connection, ids: Sequence[UUID], bit: int, after: int) -> list[RunState]:
-    """The runs that are due for a step, without taking it."""
-    return fetch_all(
-        db, RunState, _PEEK, {"ids": list(ids), "bit": bit, "after": after, "known_pass": 0}
-    )
-
-
-def lock_and_mark_step(
-    db: Connection, passes: Mapping[UUID, int], bit: int, after: int
-) -> dict[UUID, datetime]:
-    """Lock the runs that are due for a step in the given pass, and mark it done.
-
-    Returns the time of the step for each. A second delivery finds none.
-    """
-    parameters = {"ids": list(passes), "passes": list(passes.values()), "bit": bit, "after": after}
-    return {row[0]: row[1] for row in _TAKE_STEP.run(db, parameters)}
-
-
-def load(db: Connection, run_id: UUID, known_pass: int | None = None) -> RunState | None:
-    """Load a run. The impressions of `known_pass` are left out, unless the run was erased."""
-    return fetch_first(db, RunState, _LOAD, {"id": run_id, "known_pass": known_pass or 0})
+def mark_step(db: Connection, ids: Sequence[UUID], bits: int) -> None:
+    """Mark groups as done for runs that are locked, so that a second delivery finds none due."""
+    _MARK_STEP.defer(db, {"ids": list(ids), "bits": bits})
 
 
 def count_attempt(
@@ -212,7 +156,7 @@ def count_attempt(
     count = text(f"""
         UPDATE antahkarana.runs
         SET attempts = attempts + (:inline OR resends > 0)::int, touched_at = now(), resends = 0
-        WHERE id = :id AND {_STEP_IS_DUE} RETURNING attempts, reason
+        WHERE id = :id AND {STEP_IS_DUE} RETURNING attempts, reason
     """)
     return fetch_first(
         db, Attempts, count, {"id": run_id, "bit": bit, "after": after, "inline": inline}
@@ -242,7 +186,7 @@ def take_over_inline(db: Connection, run_id: UUID, lease: float) -> RunningRun |
             AND r.id IN (SELECT waiting.id UNION ALL SELECT id FROM antahkarana.runs
                          WHERE (realm, session) = (waiting.realm, waiting.session)
                          AND status IN ('queued', 'running'))
-            AND r.inline AND (r.status = 'running' OR r.status = 'queued' AND {_ITS_TURN})
+            AND r.inline AND (r.status = 'running' OR r.status = 'queued' AND {ITS_TURN})
             AND (r.resends > 0 OR greatest(r.touched_at, r.queued_at) <= now() - make_interval(
                 secs => :lease * CASE WHEN r.advised THEN {ADVICE_LEASES} ELSE 1 END))
             LIMIT 1 FOR NO KEY UPDATE OF r SKIP LOCKED
@@ -281,7 +225,7 @@ def waiting(db: Connection, after_seq: int, older_than: float, limit: int) -> li
     page = text(f"""
         SELECT {_QUEUED_RUN} FROM antahkarana.runs r
         WHERE status = 'queued' AND seq > :seq AND queued_at <= now() - make_interval(secs => :age)
-        AND {_ITS_TURN} ORDER BY seq LIMIT :limit
+        AND {ITS_TURN} ORDER BY seq LIMIT :limit
     """)
     return fetch_all(db, QueuedRun, page, {"seq": after_seq, "age": older_than, "limit": limit})
 
@@ -310,19 +254,12 @@ def waiting_on(db: Connection, realm: str, layer: str) -> list[UUID]:
 
 def wake_soon(db: Connection, realm: str, agent: str, layer: str) -> None:
     """Have the next sweep wake an agent's runs that a layer holds."""
-    _WAKE_SOON.run(db, {"realm": realm, "agent": agent, "layer": layer})
+    _WAKE_SOON.defer(db, {"realm": realm, "agent": agent, "layer": layer})
 
 
 def resume(db: Connection, ids: Sequence[UUID], *, grace: float = 0) -> list[QueuedRun]:
     """Queue held runs for a new pass. None expires within `grace` seconds."""
-    again = text(f"""
-        UPDATE antahkarana.runs r
-        SET status = 'queued', pass_no = pass_no + 1, done = 0, queued_at = now(), wake_at = NULL,
-            held_by = NULL, reason = NULL, resends = 0,
-            expires_at = greatest(expires_at, now() + make_interval(secs => :grace))
-        WHERE id = ANY(:ids) AND wake_at IS NOT NULL RETURNING {_QUEUED_RUN}
-    """)
-    return fetch_all(db, QueuedRun, again, {"ids": list(ids), "grace": grace})
+    return fetch_all(db, QueuedRun, _RESUME, {"ids": list(ids), "grace": grace})
 
 
 def load_now(db: Connection, realm: str | None = None) -> Load:

@@ -7,6 +7,7 @@ from uuid import UUID
 from sqlalchemy import Connection, Select, Text, select, text
 
 from antahkarana.models.db.base import fetch_all, fetch_one
+from antahkarana.models.runs import impressions
 
 _OF_REALM = "(CAST(:realm AS text) IS NULL OR r.realm = :realm)"
 
@@ -14,7 +15,6 @@ _OF_REALM = "(CAST(:realm AS text) IS NULL OR r.realm = :realm)"
 class PastQuestion(NamedTuple):
     id: UUID
     text: str
-    embedding: bytes | None
 
 
 class ActionCounts(NamedTuple):
@@ -70,7 +70,7 @@ def regretted(db: Connection, realm: str, limit: int) -> list[UUID]:
 
 def unanswered(db: Connection, realm: str, limit: int) -> list[PastQuestion]:
     query = text("""
-        SELECT r.id, left(c.text, 700) AS text, c.embedding
+        SELECT r.id, left(c.text, 700) AS text
         FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
         WHERE r.realm = :realm AND r.strategy IN ('ask_user', 'search_more')
         ORDER BY r.seq DESC LIMIT :limit
@@ -117,15 +117,19 @@ def calibration(db: Connection, realm: str | None) -> list[Accuracy]:
 def judged_answers(db: Connection, limit: int) -> list[JudgedAnswer]:
     """Recall's own confidence and the app's feedback. A realm counts at most twenty times."""
     query = text("""
-        SELECT (i.impression ->> 'confidence')::float AS confidence, r.correct
+        SELECT id, correct
         FROM (SELECT *, row_number() OVER (PARTITION BY realm ORDER BY seq DESC) AS nth
               FROM antahkarana.runs WHERE correct IS NOT NULL
               AND strategy IN ('answer_from_memory', 'search_more')) r
-        JOIN antahkarana.impressions i
-        ON (i.run_id, i.pass_no, i.layer, i.round) = (r.id, r.pass_no, 'manas', 0)
         WHERE nth <= 20 ORDER BY r.seq DESC LIMIT :limit
     """)
-    return fetch_all(db, JudgedAnswer, query, {"limit": limit})
+    feedback = {row[0]: row[1] for row in db.execute(query, {"limit": limit})}
+    confidence = {
+        each.run_id: each.impression["confidence"]
+        for each in impressions.of_runs(db, list(feedback))
+        if (each.impression["layer"], each.impression["round"]) == ("manas", 0)
+    }
+    return [JudgedAnswer(confidence[run], feedback[run]) for run in feedback if run in confidence]
 
 
 def lock_old_runs(db: Connection, cutoff: datetime, after: int, limit: int) -> OldRuns:

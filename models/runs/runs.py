@@ -1,5 +1,6 @@
 """A run's state, and apart from it the one row that holds the user's words."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -35,8 +36,10 @@ from antahkarana.models.db.base import (
     fetch_all,
     fetch_first,
 )
-from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.db.prepared import Prepared, Write
 from antahkarana.models.runs.progress import QueuedRun
+
+_IS_STOPPED = "status NOT IN ('queued', 'running', 'completed')"
 
 
 class RunRow(Row):
@@ -68,6 +71,7 @@ class RunRow(Row):
             "refuted_memory_id",
             postgresql_where=text("refuted_memory_id IS NOT NULL"),
         ),
+        Index("runs_stopped", "status", "seq", postgresql_where=text(_IS_STOPPED)),
         Index("runs_flagged", "seq", postgresql_where=text("flagged")),
         Index("runs_joined", "seq", postgresql_where=text("joined")),
     )
@@ -119,6 +123,12 @@ class ContentRow(Row):
     __tablename__ = "contents"
     __table_args__ = (
         Index("contents_memory", "memory_id", postgresql_where=text("memory_id IS NOT NULL")),
+        Index(
+            "contents_search",
+            text("antahkarana.trigrams(text)"),
+            postgresql_using="gin",
+            postgresql_with={"gin_pending_list_limit": 256},  # in KB, so that no insert waits long
+        ),
     )
 
     run_id: Mapped[UUID] = mapped_column(
@@ -137,10 +147,20 @@ class ContentRow(Row):
     original_arguments: Mapped[dict[str, Any] | None] = mapped_column(
         JSON(none_as_null=True), comment="Before an approver's first edit."
     )
-    embedding: Mapped[bytes | None]
     memory_id: Mapped[UUID | None] = mapped_column(
         comment="The memory that the text became, or repeated."
     )
+
+
+class RunEmbeddingRow(Row):
+    """A message's embedding. It is kept until the run ends, and again once its answer is wrong."""
+
+    __tablename__ = "run_embeddings"
+
+    run_id: Mapped[UUID] = mapped_column(
+        ForeignKey(ContentRow.run_id, ondelete="CASCADE"), primary_key=True
+    )
+    embedding: Mapped[bytes]
 
 
 class Contact(NamedTuple):
@@ -156,33 +176,42 @@ class RefutedAnswer(NamedTuple):
     embedding: bytes | None
 
 
+GIVEN = """realm, agent, session, priority, idempotency_key, digest, inline, alone, advised,
+    compact, traceparent, joined"""
+GIVEN_VALUES = re.sub(r"\w+", r":\g<0>", GIVEN)
+UNLESS_RETRIED = "ON CONFLICT (realm, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING"
+ADD_CONTENT = """INSERT INTO antahkarana.contents (run_id, text, request)
+    SELECT id, :text, CAST(:request AS json)"""
 # An app's transaction may be old, and `now()` is when it began.
-ADD = """
+ADD = f"""
     WITH run AS (
-        INSERT INTO antahkarana.runs (
-            realm, agent, session, priority, idempotency_key, digest, inline, alone, advised,
-            compact, traceparent, joined, status, created_at, queued_at, expires_at)
-        SELECT :realm, :agent, :session, :priority, :idempotency_key, :digest, :inline, :alone,
-               :advised, :compact, :traceparent, :joined, 'queued', at, at,
-               at + make_interval(secs => :ttl)
+        INSERT INTO antahkarana.runs ({GIVEN}, status, created_at, queued_at, expires_at)
+        SELECT {GIVEN_VALUES}, 'queued', at, at, at + make_interval(secs => :ttl)
         FROM (SELECT CASE WHEN :joined THEN statement_timestamp() ELSE now() END) clock (at)
-        ON CONFLICT (realm, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
-        RETURNING id, seq, realm, priority, queued_at, inline
-    ), content AS (
-        INSERT INTO antahkarana.contents (run_id, text, request)
-        SELECT id, :text, CAST(:request AS json) FROM run
-    )"""
+        {UNLESS_RETRIED} RETURNING id, seq, realm, priority, queued_at, inline
+    ), content AS ({ADD_CONTENT} FROM run)"""
 _ADD = Prepared(f"{ADD} SELECT * FROM run")
 _REFUTED = Prepared("""
-    SELECT r.refuted_memory_id, left(c.text, 2000) AS text, c.embedding
+    SELECT r.refuted_memory_id, left(c.text, 2000) AS text, e.embedding
     FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
+    LEFT JOIN antahkarana.run_embeddings e ON e.run_id = r.id
     WHERE r.realm = :realm AND r.refuted_memory_id = ANY(:memories)
 """)
 _by_id = select(RunRow).where(RunRow.id == bindparam("id"))
 _GET = Prepared(_by_id)
 _GET_LOCKED = Prepared(_by_id.with_for_update())
 _CHANGE = update(RunRow).where(RunRow.id == bindparam("run"))
-_CHANGE_CONTENT = Prepared(update(ContentRow).where(ContentRow.run_id == bindparam("run")))
+_CHANGE_CONTENT = Write(content=update(ContentRow).where(ContentRow.run_id == bindparam("run")))
+
+
+_KEEP_EMBEDDING = Write(
+    embedded="""
+        INSERT INTO antahkarana.run_embeddings VALUES (:run, :embedding)
+        ON CONFLICT (run_id) DO UPDATE SET embedding = excluded.embedding"""
+)
+_DROP_EMBEDDINGS = Write(
+    unembedded="DELETE FROM antahkarana.run_embeddings WHERE run_id = ANY(CAST(:runs AS uuid[]))"
+)
 
 
 def add(db: Connection, request: Request, values: Values) -> QueuedRun | None:
@@ -192,7 +221,7 @@ def add(db: Connection, request: Request, values: Values) -> QueuedRun | None:
 
 def parameters_to_add(request: Request, values: Values) -> dict[str, object]:
     rest = request.model_dump_json(exclude={"text"}, exclude_defaults=True)
-    return dict(request, request=rest, joined=False) | as_parameters(values)
+    return vars(request) | {"request": rest, "joined": False} | as_parameters(values)
 
 
 def get(db: Connection, run_id: UUID, *, lock: bool = False) -> RunRow | None:
@@ -212,7 +241,16 @@ def get_content(db: Connection, run_id: UUID) -> ContentRow | None:
 
 
 def change_content(db: Connection, run_id: UUID, values: Values) -> None:
-    _CHANGE_CONTENT.run(db, as_parameters(values) | {"run": run_id})
+    _CHANGE_CONTENT.defer(db, as_parameters(values) | {"run": run_id})
+
+
+def keep_embedding(db: Connection, run_id: UUID, embedding: bytes) -> None:
+    _KEEP_EMBEDDING.defer(db, {"run": run_id, "embedding": embedding})
+
+
+def drop_embeddings(db: Connection, run_ids: Sequence[UUID]) -> None:
+    if run_ids:
+        _DROP_EMBEDDINGS.defer(db, {"runs": list(run_ids)})
 
 
 def contacts(db: Connection, agent: str, realm: str) -> list[Contact]:

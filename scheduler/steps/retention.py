@@ -16,6 +16,7 @@ from antahkarana.models.runs import reviews
 from antahkarana.scheduler.context import PAGE, CycleContext
 
 TRIM_BATCH = 5_000
+RUNS_BATCH = 1_000
 
 
 def drop_old_runs(context: CycleContext) -> None:
@@ -29,7 +30,7 @@ def drop_old_runs(context: CycleContext) -> None:
     after: int | None = 0
     while after is not None:
         with context.batch() as db:
-            ids, after = reviews.lock_old_runs(db, cutoff, after, 200)
+            ids, after = reviews.lock_old_runs(db, cutoff, after, RUNS_BATCH)
             if ids:
                 past_actions.keep_dropped(db, rulebooks, ids)
                 reviews.drop_runs(db, ids)

@@ -56,15 +56,13 @@ def _gaps(context: CycleContext, realm: str) -> list[dict[str, Any]]:
     with context.runtime.database.begin() as db:
         unanswered = reviews.unanswered(db, realm, 100)
         readable = search_index.readable(db, realm)
-    for run in unanswered:
-        like = (
-            questions
-            for first, questions in groups
-            if (first.similarity(run.embedding) or 0) >= SAME_QUESTION
-        )
+    embeddings = context.runtime.memory.embed_queries([run.text for run in unanswered], readable)
+    for run, embedding in zip(unanswered, embeddings, strict=True):
+        stored = embedding.to_bytes() if embedding else None
+        like = (each for first, each in groups if (first.similarity(stored) or 0) >= SAME_QUESTION)
         if (questions := next(like, None)) is not None:
             questions.append(run)
-        elif embedding := Embedding.from_bytes(run.embedding):
+        elif embedding:
             groups.append((embedding, [run]))
     gaps = []
     for embedding, questions in sorted(groups, key=lambda group: -len(group[1]))[:MAX_GAPS]:

@@ -30,16 +30,9 @@ def as_stored(request: Request) -> Request:
     return request.model_copy(update=stored) if is_changed else request
 
 
-def store_run(
-    db: Connection,
-    request: Request,
-    *,
-    inline: bool,
-    compact: bool = False,
-    traceparent: str | None = None,
-) -> tuple[UUID, QueuedRun | None]:
+def store_run(db: Connection, request: Request, values: Values) -> tuple[UUID, QueuedRun | None]:
     """Store a run, and return its id and the run. A retry gets the earlier id and None."""
-    if run := runs.add(db, request, _values(request, traceparent, inline=inline, compact=compact)):
+    if run := runs.add(db, request, values):
         return run.id, run
     return _retried(request, runs.by_key(db, request.realm, request.idempotency_key or "")), None
 
@@ -52,7 +45,7 @@ def join_run(
     app = AppConnection(connection)
     with database.translating_errors(), app.atomic():
         setting = joined.check_database(app, database)
-        values = _values(request, traceparent, inline=False, compact=False)
+        values = new_run_values(request, traceparent)
         if (run_id := joined.add(app, request, values)) is None:
             earlier = joined.by_key(app, request.realm, request.idempotency_key or "")
             return _retried(request, earlier)
@@ -69,7 +62,9 @@ def check_room(db: Connection, tuning: Tuning) -> None:
     _refuse_overflow(progress.overflow(db, tuning.max_waiting), tuning)
 
 
-def _values(request: Request, traceparent: str | None, *, inline: bool, compact: bool) -> Values:
+def new_run_values(
+    request: Request, traceparent: str | None, *, inline: bool = False, compact: bool = False
+) -> Values:
     return {
         RunRow.digest: _digest(request) if request.idempotency_key else None,
         RunRow.inline: inline,

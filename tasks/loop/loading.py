@@ -10,8 +10,10 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.names import LayerID, Status
 from antahkarana.contracts.request import Request
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.models.runs import progress
-from antahkarana.models.runs.progress import RunState
+from antahkarana.models.runs import state
+from antahkarana.models.runs.packing import unpack
+from antahkarana.models.runs.snapshot import Snapshot
+from antahkarana.models.runs.state import RunState
 from antahkarana.policy.rulebook import NO_POLICY, Rulebook
 from antahkarana.tasks.order import OFF_THE_PIPELINE
 from antahkarana.utils.parsing import not_found
@@ -19,7 +21,10 @@ from antahkarana.workers.core.run import Run
 from antahkarana.workers.core.stored import load_impression
 
 
-def as_run(db: Connection, policy_cache: PolicyCache, row: RunState) -> Run:
+def as_run(
+    db: Connection, policy_cache: PolicyCache, row: RunState, request: Request | None = None
+) -> Run:
+    """Build a run. Pass its `request` if it has just been stored."""
     rulebook, tuning = policy_cache.at(db, row.policy_id, row.tuning_id)
     if row.compact:
         tuning = tuning.model_copy(update={"disabled": tuning.disabled | OFF_THE_PIPELINE})
@@ -27,7 +32,7 @@ def as_run(db: Connection, policy_cache: PolicyCache, row: RunState) -> Run:
         tuning = tuning.model_copy(update={"disabled": tuning.disabled - {LayerID.PRANA}})
     if row.erased_at:
         request = Request.model_construct(text="", realm=row.realm, agent=row.agent)
-    else:
+    elif request is None:
         request = Request.model_validate(dict(row.request or {}, text=row.text))
     return Run(
         id=row.id,
@@ -42,7 +47,10 @@ def as_run(db: Connection, policy_cache: PolicyCache, row: RunState) -> Run:
         memory_id=row.memory_id,
         traceparent=row.traceparent,
         advice=row.advice or {},
-        impressions=[load_impression(stored) for stored in row.impressions or ()],
+        impressions=[load_impression(each) for step in row.impressions for each in unpack(step)],
+        policy_id=row.policy_id,
+        karma_id=row.karma_id,
+        snapshot=Snapshot.from_json(row.snapshot) if row.snapshot else Snapshot(),
     )
 
 
@@ -67,7 +75,7 @@ def as_batch(db: Connection, policy_cache: PolicyCache, rows: Sequence[RunState]
     return batch
 
 
-def load_row(db: Connection, run_id: UUID, known_pass: int | None = None) -> RunState:
-    if (row := progress.load(db, run_id, known_pass)) is None:
+def load_row(db: Connection, run_id: UUID) -> RunState:
+    if (row := state.load(db, run_id)) is None:
         raise not_found("run", run_id)
     return row

@@ -10,7 +10,7 @@ from antahkarana.contracts.names import IN_PROGRESS, Status
 from antahkarana.contracts.result import Difference, Replay
 from antahkarana.contracts.signals import Impression
 from antahkarana.gate.history import HistoryGone
-from antahkarana.models.runs.progress import RunState
+from antahkarana.models.runs.state import RunState
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.tasks import order
 from antahkarana.tasks.loop.loading import as_run, load_row

@@ -3,8 +3,8 @@
 import pytest
 
 from antahkarana import InvalidInput
+from tests.callers import words
 from tests.support import POLICY, action, command
-from tests.web.console.conftest import words
 
 API = "/sdk/cognitive"
 

@@ -19,6 +19,7 @@ from antahkarana import (
     ResultTimeout,
     Unavailable,
 )
+from antahkarana.tasks.order import GROUPS
 from tests.support import action, connect, tables_holding
 
 RECEIPT = """trace_id runtime_version policy_version model_context source_envelope
@@ -140,7 +141,7 @@ def test_a_session_keeps_its_order(mind, realm, sql):
     ]
     assert {job.result().status for job in jobs} == {"completed"}
     steps = sql("SELECT run_id::text FROM antahkarana.impressions ORDER BY created_at")
-    assert [step for (step,) in steps] == [job.trace_id for job in jobs for _ in LayerID]
+    assert [step for (step,) in steps] == [job.trace_id for job in jobs for _ in GROUPS]
 
 
 def test_a_held_run_does_not_hold_up_its_session(run):
@@ -221,7 +222,7 @@ def test_the_async_client_has_every_call_and_waits_for_many_runs_at_once(mind, r
 
     assert {result.answer for result in asyncio.run(story())} == {"The shop opens at nine."}
     public = {name for name in dir(Antahkarana) if not name.startswith("_")}
-    assert public - set(dir(AsyncAntahkarana)) == {"local"}
+    assert public - set(dir(AsyncAntahkarana)) == {"local", "calls", "store"}
 
 
 def test_inspection_reads_what_the_layers_left(mind, realm):

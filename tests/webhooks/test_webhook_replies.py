@@ -36,7 +36,8 @@ class Receiver:
         self.reply = reply
         runtime = self.mind._runtime
         with runtime.database.begin() as db:
-            outbox.post(db, [(Event.ASK_WAITING, {"trace_id": trace_id})] * 2)
+            for _ in range(2):
+                outbox.post(db, Event.ASK_WAITING, {"trace_id": trace_id})
             webhooks = outbox.every_webhook(db)
         delivery._deliver_due(runtime.database, runtime.policy_cache, *webhooks)
         return self.mind.webhooks()[0]

@@ -9,7 +9,6 @@ from antahkarana.contracts.request import Action
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.models.aims import goals
-from antahkarana.models.aims.goals import GoalRow
 from antahkarana.models.gate import ledger
 from antahkarana.reading.reader import is_plainly_foreign
 from antahkarana.workers.align.action_text import action_text
@@ -32,13 +31,14 @@ class Sankalpa(Layer[GoalInputs, Alignment]):
 
     id = LayerID.SANKALPA
 
-    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+    def prepare(self, run: Run) -> SlowWork | None:
         action = run.request.action
-        active = run.read(goals.active, db, run.request.realm) if action else []
-        return partial(self._nearest, run, action, active) if action and active else None
+        return partial(self._nearest, run, action) if action and run.snapshot.has_goals else None
 
-    def _nearest(self, run: Run, action: Action, active: list[GoalRow]) -> tuple[NearGoal, ...]:
+    def _nearest(self, run: Run, action: Action) -> tuple[NearGoal, ...]:
         """The goals that are nearest to the action. The message that came with it plays no part."""
+        with self.memory.database.begin() as db:
+            active = goals.active(db, run.request.realm)
         text = action_text(action, run.policy.action(action.name).description)
         embedded = EmbeddedAction.of(text, self.memory.encoder)
         return nearest(
@@ -100,7 +100,7 @@ class Sankalpa(Layer[GoalInputs, Alignment]):
 def _is_foreign(db: Connection, run: Run) -> bool:
     """Whether the action or any one goal is not in English. The action may serve that goal."""
     action = run.request.action
-    if not (action and (active := run.read(goals.active, db, run.request.realm))):
+    if not (action and (active := run.goals(db))):
         return False
     texts = [run.policy.action(action.name).description or "", *(goal.text for goal in active)]
     return any(is_plainly_foreign(text) for text in texts)

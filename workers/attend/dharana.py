@@ -27,7 +27,8 @@ class Dharana(Layer[FocusInputs, Attention]):
     id = LayerID.DHARANA
 
     def gather(self, db: Connection, run: Run) -> FocusInputs:
-        if (focus := run.read(focuses.current, db, run.request.realm)) is None:
+        focus = run.read(focuses.current, db, run.request.realm) if run.snapshot.has_focus else None
+        if focus is None:
             return FocusInputs()
         similarity = run.embedding.similarity(focus.embedding) if run.embedding else None
         reads_any_language = run.embedding and run.embedding.scale.multilingual

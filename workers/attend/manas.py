@@ -1,16 +1,21 @@
 """Manas fills the working memory."""
 
+from functools import partial
+
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import LayerID
 from antahkarana.memory.context.selection import select_for_context
+from antahkarana.memory.lifecycle import is_superseded
 from antahkarana.memory.recall.hits import SearchResult
-from antahkarana.models.memory import memories
+from antahkarana.memory.rows import with_rows
+from antahkarana.models.runs import impressions
 from antahkarana.reading.words import terms
 from antahkarana.workers.core.goals import nearest_goals
 from antahkarana.workers.core.layer import Layer
-from antahkarana.workers.core.records import Envelope, RecallInputs, WorkingMemory
+from antahkarana.workers.core.records import ApprovalRecord, Envelope, RecallInputs, WorkingMemory
 from antahkarana.workers.core.run import MAX_RECALLED, Run
+from antahkarana.workers.core.stored import load_impression
 
 MAX_NUDGE = 0.15
 _SALIENCE = {"priority": 0.4, "novelty": 0.2, "relevance": 0.2, "goal": 0.2}
@@ -27,22 +32,35 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         if earlier := run.inputs_of(WorkingMemory, RecallInputs):
             result = self._second_search(db, run)
             goal = earlier.goal
+        elif run.pass_no > 1 and (shown := _shown_to_approver(db, run)):
+            return shown
         else:
             result = run.search(db, self.memory)
             goal = max((goal.similarity or 0.0 for goal in nearest_goals(db, run)), default=0.0)
         envelope = run.record(Envelope)
         says_nothing = envelope is not None and envelope.speech == "pleasantry"
-        hits = select_for_context(
-            db, run.query(), result.hits, run.tuning, pinned_only=says_nothing
+        shown, rows = select_for_context(
+            db,
+            run.query(),
+            run.reading,
+            result.hits,
+            run.tuning,
+            has_pinned=run.snapshot.has_pinned,
+            pinned_only=says_nothing,
         )
+        run.rows |= rows
         # Of what the context leaves out, the record keeps only what a later layer may read.
-        best = {
-            hit.id
-            for rank, hit in enumerate(result.hits[:MAX_RECALLED])
-            if rank == 0 or hit.relevance >= run.tuning.relevance_floor
-        }
-        recorded = (hit for hit in hits if not hit.hidden or hit.id in best or hit.answer_chance)
-        return RecallInputs(found=result.with_hits(recorded), goal=goal)
+        left_out = [
+            hit.changed(hidden=True)
+            for rank, hit in enumerate(result.hits)
+            if hit.id not in shown
+            and (
+                rank == 0
+                or hit.answer_chance
+                or (rank < MAX_RECALLED and hit.relevance >= run.tuning.relevance_floor)
+            )
+        ]
+        return RecallInputs(found=result.with_hits([*shown.values(), *left_out]), goal=goal)
 
     def decide(self, run: Run, inputs: RecallInputs) -> WorkingMemory:
         hits = inputs.found.hits
@@ -50,8 +68,8 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         kept = [hit for hit in hits if not hit.hidden]
         parts = {
             "priority": run.request.priority,
-            "novelty": round(1 - max([0.0, *(min(1.0, hit.similarity) for hit in hits)]), 3),
-            "relevance": max((hit.relevance for hit in hits), default=0.0),
+            "novelty": round(1 - min(1.0, max([0.0, *[hit.similarity for hit in hits]])), 3),
+            "relevance": max([hit.relevance for hit in hits], default=0.0),
             "goal": min(1.0, max(0.0, inputs.goal)),
         }
         nudge = MAX_NUDGE * (run.advice_on("manas.attention").delta or 0)
@@ -61,9 +79,13 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
             certainty=inputs.found.confidence if run.wants_answer() else parts["relevance"],
             salience=round(min(1.0, max(0.0, salience)), 3),
             salience_map=parts,
-            memory_ids=tuple(hit.id for hit in kept),
+            memory_ids=[hit.id for hit in kept],
             characters=sum(
-                stop - start for hit in kept for start, stop in hit.spans or [(hit.start, hit.stop)]
+                [
+                    stop - start
+                    for hit in kept
+                    for start, stop in hit.spans or [(hit.start, hit.stop)]
+                ]
             ),
             left_out=len(hits) - len(kept),
             new=len({hit.id for hit in kept} - set(earlier.memory_ids if earlier else ())),
@@ -78,7 +100,7 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         """Search again, with the words of the last two hits that aren't in the message."""
         first = run.found()
         leads = run.recalled().hits[-2:]
-        rows = memories.by_id(db, [lead.id for lead in leads])
+        rows = run.memories(db, [lead.id for lead in leads])
         text = " ".join(rows[hit.id].text[hit.start : hit.stop] for hit in leads if hit.id in rows)
         asked = set(terms(run.text[:2_000]))
         new_words = " ".join(word for word in text.split() if not asked.issuperset(terms(word)))
@@ -91,12 +113,28 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         }
         second_hop = {"score": leads[-1].score, "similarity": 0.0, "answer_chance": None}
         added = {
-            hit.id: hit.model_copy(
-                update=second_hop | {"relevance": min(hit.relevance, leads[0].relevance)}
-            )
+            hit.id: hit.changed(**second_hop, relevance=min(hit.relevance, leads[0].relevance))
             for hit in run.search(db, self.memory, keywords=new_words).hits[:4]
             if hit.id not in known and hit.relevance >= run.tuning.relevance_floor
         }
         return first.with_hits(
             [*(hit for hit in first.hits if hit.id not in added), *added.values()]
         )
+
+
+def _shown_to_approver(db: Connection, run: Run) -> RecallInputs | None:
+    """The search of the pass before, if that asked a person and none of its hits has changed."""
+    before = {
+        each.impression["impulse"]["kind"]: each
+        for each in impressions.of_run(db, run.id)
+        if each.pass_no == run.pass_no - 1
+    }
+    if ApprovalRecord.artifact not in before or WorkingMemory.artifact not in before:
+        return None
+    search = before[WorkingMemory.artifact]
+    payload = load_impression(search.impression).impulse.payload
+    inputs = RecallInputs.model_validate(payload, extra="ignore")
+    pairs = with_rows(partial(run.memories, db), inputs.found.hits, search.created_at)
+    unchanged = [row for row, _ in pairs if not (row.faded_at or is_superseded(row, run.now))]
+    is_whole = len(unchanged) == len(inputs.found.hits) and not inputs.found.keywords_only
+    return inputs if is_whole else None

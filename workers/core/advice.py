@@ -47,11 +47,13 @@ class LlmAdviceLayer(Layer[AdviceInputs, AdviceRecord]):
         self._layer = layer
         self._llm = llm
 
-    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+    def prepare(self, run: Run) -> SlowWork | None:
         specs = self._prompts_for(run)
-        return partial(self._ask, run, specs, _briefing(db, run, self.id)) if specs else None
+        return partial(self._ask, run, specs) if specs else None
 
-    def _ask(self, run: Run, specs: dict[str, Prompt], given: dict[str, Any]) -> dict[str, Advice]:
+    def _ask(self, run: Run, specs: dict[str, Prompt]) -> dict[str, Advice]:
+        with self._layer.memory.database.begin() as db:
+            given = _briefing(db, run, self.id)
         secret = masked_kinds(run.text) or has_secret(str(given))
         if withheld := "sensitive" if secret else "narrowed" if narrowed_by(run) else None:
             return {
@@ -63,11 +65,13 @@ class LlmAdviceLayer(Layer[AdviceInputs, AdviceRecord]):
         }
 
     def gather(self, db: Connection, run: Run) -> AdviceInputs | None:
+        if self not in run.prepared:
+            return None
         choices = {
             name: advice.model_dump(exclude={"reply": {"text"}})
-            for name, advice in run.prepared.get(self, {}).items()
+            for name, advice in run.prepared[self].items()
         }
-        return AdviceInputs(advice=choices) if choices else None
+        return AdviceInputs(advice=choices)
 
     def decide(self, run: Run, inputs: AdviceInputs) -> AdviceRecord:
         """Record the advice. It can only add objections, so no model can loosen a verdict."""

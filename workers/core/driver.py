@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import product
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
@@ -45,13 +45,13 @@ class Driver:
     stack: Stack
 
     def plan(
-        self, db: Connection, groups: Sequence[Group], runs: Sequence[Run]
+        self, groups: Sequence[Group], runs: Sequence[Run]
     ) -> list[tuple[Run, AnyLayer, SlowWork]]:
         """Return the slow work that must be done, by `prepare`, before these groups' turns."""
         return [
             (run, layer, work)
             for run, layer in product(runs, self.stack.layers_of(groups))
-            if run.has(layer.id) and (work := layer.prepare(db, run))
+            if run.has(layer.id) and (work := layer.prepare(run))
         ]
 
     def prepare(self, plan: Sequence[tuple[Run, AnyLayer, SlowWork]]) -> None:
@@ -98,23 +98,28 @@ class Driver:
 def _add_impression(
     run: Run, layer: AnyLayer, inputs: Frozen, record: LayerRecord, seconds: float
 ) -> None:
-    taken = {(earlier.layer, earlier.round) for earlier in run.impressions}
-    objections = by_mode(run.policy, record.objections)
+    rounds = [earlier.round for earlier in run.impressions if earlier.layer is layer.id]
+    turn = layer.first_round
+    while turn in rounds:
+        turn += 1
+    objections = by_mode(run.policy, record.objections) if record.objections else {}
     impression = Impression(
         layer=layer.id,
         outcome=record.outcome,
         residue=record.model_dump(mode="json"),
         confidence=round(record.certainty, 3),
-        objections=objections[Mode.ENFORCE],
-        shadow=objections[Mode.SHADOW],
+        objections=objections.get(Mode.ENFORCE, ()),
+        shadow=objections.get(Mode.SHADOW, ()),
         impulse=Impulse(
             target=layer.id,
             source=run.impressions[-1].layer if run.impressions else None,
             kind=record.artifact,
             payload=inputs.model_dump(mode="json", exclude_defaults=True),
         ),
-        round=next(n for n in count(layer.first_round) if (layer.id, n) not in taken),
+        round=turn,
         elapsed_ms=round(seconds * 1000, 2),
     )
-    as_stored = {"certainty": impression.confidence, "objections": impression.objections}
-    run.add(impression, inputs, record.model_copy(update=as_stored))
+    if (record.certainty, record.objections) != (impression.confidence, impression.objections):
+        as_stored = {"certainty": impression.confidence, "objections": impression.objections}
+        record = record.model_copy(update=as_stored)
+    run.add(impression, inputs, record)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from sqlalchemy import Connection
 
 from antahkarana.contracts.values import Frozen
-from antahkarana.models.aims import goals
 from antahkarana.workers.core.run import Run
 
 
@@ -20,7 +19,7 @@ def nearest_goals(db: Connection, run: Run) -> tuple[NearGoal, ...]:
         NearGoal(
             id=str(goal.id), similarity=run.embedding and run.embedding.similarity(goal.embedding)
         )
-        for goal in run.read(goals.active, db, run.request.realm)
+        for goal in run.goals(db)
     )
 
 

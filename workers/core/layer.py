@@ -38,8 +38,8 @@ class Layer(ABC, Generic[Inputs, Output]):
     def __init__(self, memory: MemoryService) -> None:
         self.memory = memory
 
-    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
-        """Return any slow work, such as a model's call, having read what it needs.
+    def prepare(self, run: Run) -> SlowWork | None:
+        """Return any slow work, such as a model's call.
 
         The driver does the work in no transaction, and puts its result in `run.prepared`.
         """

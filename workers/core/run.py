@@ -1,6 +1,7 @@
 """One pass of a run, as the layers see it."""
 
-from collections.abc import Callable, Hashable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar, cast
@@ -19,10 +20,14 @@ from antahkarana.controller import Effort
 from antahkarana.llm.client import Advice
 from antahkarana.llm.prompts import Reply
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.recall.hits import Hit, SearchResult
+from antahkarana.memory.recall.hits import Hit, SearchResult, by_score
 from antahkarana.memory.service import MemoryService
 from antahkarana.memory.speakers import is_by_assistant
-from antahkarana.models.memory import search_index
+from antahkarana.models.aims import goals
+from antahkarana.models.aims.goals import GoalRow
+from antahkarana.models.memory import memories
+from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.runs.snapshot import Snapshot
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.reading.reader import Reading, read
 from antahkarana.reading.words import has_question_mark, visible_text
@@ -65,12 +70,24 @@ class Run:
     impressions: list[Impression] = field(default_factory=list)
     prepared: dict[object, Any] = field(default_factory=dict)
     """The result of each layer's slow work."""
+    policy_id: int | None = None
+    karma_id: UUID | None = None
+    snapshot: Snapshot = field(default_factory=Snapshot)
+    """Its realm, as the latest transaction found it."""
     reads: dict[tuple[Any, ...], Any] = field(default_factory=dict)
+    rows: dict[str, MemoryRow] = field(default_factory=dict)
+    """The memories that this transaction has loaded for it."""
+    _places: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list), init=False)
+    """Where the impressions of each kind stand."""
     _parsed: dict[tuple[int, type], Any] = field(default_factory=dict, init=False)
     """Each impression's inputs and record, by its place in `impressions` and their type."""
 
     def __post_init__(self) -> None:
         self.loaded_at = self.now
+        self.stored_embedding = self.embedding
+        self.objections = [objection for each in self.impressions for objection in each.objections]
+        for place, impression in enumerate(self.impressions):
+            self._places[impression.impulse.kind].append(place)
 
     @cached_property
     def text(self) -> str:
@@ -110,12 +127,8 @@ class Run:
         return self.stakes >= HIGH_STAKES
 
     @property
-    def objections(self) -> list[Objection]:
-        return [objection for each in self.impressions for objection in each.objections]
-
-    @property
     def has_expired(self) -> bool:
-        return any(objection.hold is Hold.EXPIRE for objection in self.objections)
+        return bool(self.objections) and any(each.hold is Hold.EXPIRE for each in self.objections)
 
     @property
     def max_effort(self) -> Effort:
@@ -135,26 +148,36 @@ class Run:
             self.reads[key] = query(db, *arguments)
         return cast(T, self.reads[key])
 
+    def memories(self, db: Connection, ids: Sequence[str]) -> dict[str, MemoryRow]:
+        """Return at least these memories, loading each once. Use it where they aren't changed."""
+        self.rows |= memories.by_id(db, [each for each in ids if each not in self.rows])
+        return self.rows
+
+    def goals(self, db: Connection) -> list[GoalRow]:
+        return self.read(goals.active, db, self.request.realm) if self.snapshot.has_goals else []
+
     def has(self, layer: LayerID) -> bool:
         return layer not in self.tuning.disabled
 
     def add(self, impression: Impression, inputs: Frozen, record: LayerRecord) -> None:
-        for value in (inputs, record):
-            self._parsed[len(self.impressions), type(value)] = value
+        place = len(self.impressions)
+        self._parsed |= {(place, type(inputs)): inputs, (place, type(record)): record}
+        self._places[record.artifact] += [place]
         self.impressions.append(impression)
+        self.objections = [*self.objections, *impression.objections]
 
     def records(self, record_type: type[Output]) -> list[Output]:
         """Every record of a type so far. A layer that is switched off or idle leaves none."""
-        return [self.parse(place, record_type) for place in self._places(record_type)]
+        return [self.parse(place, record_type) for place in self._places[record_type.artifact]]
 
     def record(self, record_type: type[Output]) -> Output | None:
         """The latest record of a type."""
-        places = self._places(record_type)
+        places = self._places[record_type.artifact]
         return self.parse(places[-1], record_type) if places else None
 
     def inputs_of(self, record_type: type[LayerRecord], inputs_type: type[Inputs]) -> Inputs | None:
         """What the latest record of a type was decided from."""
-        places = self._places(record_type)
+        places = self._places[record_type.artifact]
         return self.parse(places[-1], inputs_type) if places else None
 
     def query(self, keywords: str = "") -> Query:
@@ -172,14 +195,22 @@ class Run:
         if not self.needs_recall:
             return SearchResult()
         query = self.query(keywords)
-        partitions = self.read(search_index.readable, db, *query.realms)
+        partitions = self.snapshot.partitions
         embedding = None if keywords else self.embedding
         said_at = self.request.occurred_at or self.now
         count = self.tuning.context_memories + MAX_RECALLED
         result = memory.search(
-            db, query, embedding, partitions, said_at, count, answering=self.wants_answer()
+            db,
+            query,
+            embedding,
+            partitions,
+            said_at,
+            count,
+            answering=self.wants_answer(),
+            any_refuted=self.snapshot.has_refuted_answers,
         )
-        return result.with_hits(hit for hit in result.hits if hit.id != str(self.memory_id))
+        own = str(self.memory_id)
+        return result.with_hits([hit for hit in result.hits if hit.id != own])
 
     @property
     def needs_recall(self) -> bool:
@@ -204,13 +235,15 @@ class Run:
     def recalled(self) -> SearchResult:
         """The few most relevant memories, best first, whether or not the context shows them."""
         floor = self.tuning.relevance_floor if self.has(LayerID.MANAS) else 0
-        ranked = sorted(self.found().hits, key=lambda hit: -hit.score)[:MAX_RECALLED]
-        return self.found().with_hits(hit for hit in ranked if hit.relevance >= floor)
+        ranked = by_score(self.found().hits)[:MAX_RECALLED]
+        return self.found().with_hits([hit for hit in ranked if hit.relevance >= floor])
 
     def supporting(self) -> list[Hit]:
         """The memories that the action rests on."""
         judgment = self.record(Judgment)
-        return [hit for hit in self.recalled().hits if judgment and hit.id in judgment.support_ids]
+        if not (judgment and judgment.support_ids):
+            return []
+        return [hit for hit in self.recalled().hits if hit.id in judgment.support_ids]
 
     def trusts(self, hit: Hit) -> bool:
         return self.policy.is_trusted(self.policy.unhashed(hit.provenance), self.request.agent)
@@ -227,10 +260,6 @@ class Run:
         advice = self.all_advice().get(prompt)
         return (advice and advice.reply) or Reply()
 
-    def _places(self, record_type: type[LayerRecord]) -> list[int]:
-        kind = record_type.artifact
-        return [place for place, each in enumerate(self.impressions) if each.impulse.kind == kind]
-
     def parse(self, place: int, value_type: type[Inputs]) -> Inputs:
         """Return the record, or the inputs, of the impression at a place."""
         if (place, value_type) not in self._parsed:
@@ -243,11 +272,11 @@ class Run:
             )
             fields = record if issubclass(value_type, LayerRecord) else stored.impulse.payload
             self._parsed[place, value_type] = value_type.model_validate(fields, extra="ignore")
-        return cast(Inputs, self._parsed[place, value_type])
+        parsed: Inputs = self._parsed[place, value_type]
+        return parsed
 
     def shown(self) -> SearchResult:
         """The memories that were selected for the context."""
         kept = self.record(WorkingMemory)
-        return self.found().with_hits(
-            hit for hit in self.found().hits if not kept or hit.id in kept.memory_ids
-        )
+        found = self.found()
+        return found.with_hits([hit for hit in found.hits if not kept or hit.id in kept.memory_ids])

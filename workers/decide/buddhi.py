@@ -1,6 +1,7 @@
 """Buddhi chooses a strategy, and says how far the evidence carries it."""
 
 from collections.abc import Sequence
+from functools import partial
 from uuid import UUID
 
 import numpy as np
@@ -19,7 +20,7 @@ from antahkarana.controller.decisions import (
 )
 from antahkarana.controller.naive import effort_for
 from antahkarana.gate.evidence import Screening, screen
-from antahkarana.memory.recall.hits import Hit, SearchResult
+from antahkarana.memory.recall.hits import Hit, SearchResult, by_score
 from antahkarana.memory.recall.scoring import shifted
 from antahkarana.models.runs import runs
 from antahkarana.reading.words import wording
@@ -47,7 +48,7 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
 
     id = LayerID.BUDDHI
 
-    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+    def prepare(self, run: Run) -> SlowWork | None:
         return (lambda: run.discard_objections) if run.policy.discard else None
 
     def gather(self, db: Connection, run: Run) -> DecisionInputs:
@@ -55,10 +56,12 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
         unfiltered = unfiltered and unfiltered.with_hits(unfiltered.hits[:MAX_RECALLED])
         supporting = [hit.id for hit in (unfiltered or run.recalled()).hits if _supports(hit)]
         candidates = _answer_candidates(unfiltered or run.found())
-        asks = candidates and run.wants_answer()
+        asks = candidates and run.snapshot.has_refuted_answers and run.wants_answer()
         return DecisionInputs(
             found=unfiltered,
-            screening=screen(db, run.policy, run.request, supporting, run.now),
+            screening=screen(
+                partial(run.memories, db), run.policy, run.request, supporting, run.now
+            ),
             refuted=_refuted(db, run, candidates) if asks else (),
         )
 
@@ -144,8 +147,7 @@ def _refuted(db: Connection, run: Run, hits: Sequence[Hit]) -> tuple[str, ...]:
 
 
 def _answer_candidates(result: SearchResult) -> list[Hit]:
-    ranked = sorted(result.hits, key=lambda hit: -hit.score)
-    return [hit for hit in ranked if hit.answer_chance is not None]
+    return by_score([hit for hit in result.hits if hit.answer_chance is not None])
 
 
 def _on_question(run: Run, answer: Hit | None, has_leads: bool) -> tuple[float, list[Strategy]]:

@@ -20,7 +20,7 @@ from antahkarana.gate.asks import APPROVE, REJECT, recommendation, yeses_among
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.gate.verdict import refuse_unresumable
 from antahkarana.models.db.base import Values, lock
-from antahkarana.models.gate import asks, early_answers, votes
+from antahkarana.models.gate import asks, early_answers, reservations, votes
 from antahkarana.models.gate.asks import AskRow
 from antahkarana.models.gate.early_answers import AnswerRow
 from antahkarana.models.gate.votes import VoteRow
@@ -51,20 +51,21 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
     is_main = False
 
     def lock_batch(self, db: Connection, runs: Sequence[Run]) -> None:
-        """Lock each action's answers, so that the batch waits for none once it has the budget."""
+        """Lock each action, for Sabha too, so that the batch waits for none after the budget."""
         requests = (run.request for run in runs)
-        early_answers.lock_all(db, ((each.realm, each.action) for each in requests if each.action))
+        reservations.lock_all(db, ((r.realm, r.action.likeness) for r in requests if r.action))
 
     def gather(self, db: Connection, run: Run) -> ApprovalInputs | None:
         request = run.request
         if request.action is None:
             return None
         if keys := _keys(run):
-            early_answers.lock(db, request.realm, request.action)
+            run.read(reservations.lock, db, request.realm, request.action.likeness)
             if run.policy.budget:
                 lock(db, "budget")
-        earlier = asks.get(db, run.id) if run.pass_no > 1 else None
-        cast = votes.of_runs(db, [run.id]) if earlier else []
+        elif run.pass_no == 1 and not run.snapshot.has_early_answers:
+            return None
+        earlier, cast = run.read(asks.state, db, run.id)[:2] if run.pass_no > 1 else (None, [])
         yeses = yeses_among(cast)
         last: VoteRow | AnswerRow | None = cast[-1] if cast else None
         recorded = _recorded_answers(db, run, keys)
@@ -163,8 +164,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             AskRow.answered_by: record.by,
             AskRow.answered_at: run.now if record.by else None,
         }
-        asks_again = inputs.approved and not record.by
-        asks.put(db, run.id, {**ask, AskRow.asked_at: run.now} if asks_again else ask)
+        asks.put(db, run.id, ask, again=bool(inputs.approved and not record.by))
 
     def settle(self, db: Connection, run: Run) -> None:
         """Close an ask that this pass no longer makes, and narrow an editor's yes to what their
@@ -173,7 +173,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             return
         if run.record(ApprovalRecord) is None:
             asks.withdraw(db, run.id)
-        cast = votes.of_runs(db, [run.id])
+        cast = run.read(asks.state, db, run.id).votes
         keys = _keys(run)
         for vote in (vote for vote in cast if vote.edited and not vote.void):
             votes.set_covers(db, vote.id, _quorums(run).covered(keys, *yeses_among([vote])))

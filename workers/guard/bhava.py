@@ -19,6 +19,9 @@ class Bhava(Layer[FailureCounts, Pressure]):
     def gather(self, db: Connection, run: Run) -> FailureCounts:
         request = run.request
         window = run.tuning.failure_window_seconds
+        since = run.snapshot.seconds_since_trouble
+        if since is None or since >= window:
+            return FailureCounts()
         reports = run.read(ledger.recent_reports, db, request.agent, request.realm, window)
         return count_failures(reports, run.tuning)
 

@@ -13,8 +13,9 @@ from antahkarana.contracts.request import Action
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.lifecycle import is_superseded, statement_order
 from antahkarana.memory.speakers import is_assistant
-from antahkarana.models.memory import contradictions, memories, memory_keys, search_index
+from antahkarana.models.memory import contradictions, memories, memory_keys
 from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.memory.search_index import PartitionRow
 from antahkarana.reading.reader import is_ordinary_word, read
 from antahkarana.reading.words import is_figure, term_id, terms, words
 
@@ -40,22 +41,21 @@ class Argument(NamedTuple):
 
 
 def find_corrected(
-    db: Connection, realm: str, action: Action, supporting: Sequence[MemoryRow]
+    db: Connection, partition: PartitionRow, action: Action, supporting: Sequence[MemoryRow]
 ) -> Replacement | None:
     """A statement with no key whose value the action uses, and the statement that replaced it.
 
     The keyword index finds it, so it need not have been recalled.
     """
-    partitions = [part for part in search_index.readable(db, realm) if part.realm == realm]
     arguments = list(islice(_arguments(action.arguments, frozenset()), MAX_ARGUMENTS))
-    if not (partitions and arguments):
+    if not arguments:
         return None
     lookups = [[term_id(term) for term in _rarest_first(each.value)] for each in arguments]
-    positions = contradictions.with_keywords(db, partitions[0].id, lookups, MAX_MENTIONS)
+    positions = contradictions.with_keywords(db, partition.id, lookups, MAX_MENTIONS)
     if not (edges := contradictions.successors(db, positions)):
         return None
     rows = memories.by_position(db, [*positions, *(other for _, other in edges)])
-    by_position = {row.position: row for row in rows if row.realm == realm}
+    by_position = {row.position: row for row in rows if row.realm == partition.realm}
     supports = {memory.position for memory in supporting}
     for position, other in sorted(edges, reverse=True):
         old = by_position.get(position)

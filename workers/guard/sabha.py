@@ -1,7 +1,5 @@
 """Sabha, the council: five votes on a high-stakes action, each from evidence of its own."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID
@@ -12,7 +10,6 @@ from antahkarana.gate.evidence import as_uuids
 from antahkarana.gate.verdict import is_stopped
 from antahkarana.memory.context.quoting import reference
 from antahkarana.models.gate import reservations
-from antahkarana.models.memory import memories
 from antahkarana.workers.core.layer import Layer
 from antahkarana.workers.core.records import Calibration, Deliberation, Judgment, Vote
 from antahkarana.workers.core.run import Run
@@ -37,22 +34,20 @@ class Sabha(Layer[CouncilInputs, Deliberation]):
 
     id = LayerID.SABHA
 
-    def lock_batch(self, db: Connection, runs: Sequence[Run]) -> None:
-        actions = ((run.request.realm, _reservable(run)) for run in runs)
-        reservations.lock_all(db, ((realm, action.likeness) for realm, action in actions if action))
-
     def gather(self, db: Connection, run: Run) -> CouncilInputs:
         request = run.request
         if request.action is None or not run.high_stakes:
             return CouncilInputs()
         duplicate = None
         if action := _reservable(run):
-            reservations.lock(db, request.realm, action.likeness)
+            run.read(reservations.lock, db, request.realm, action.likeness)
             duplicate = reservations.find_duplicate(db, run.id, request.realm, action.likeness)
-        cited = as_uuids(request.source.evidence_ids).values()
-        used = memories.by_id(db, [*cited, *(hit.id for hit in run.supporting())]).values()
-        own = [memory for memory in used if memory.realm == request.realm]
-        corrected = find_corrected(db, request.realm, request.action, own)
+        cited = map(str, as_uuids(request.source.evidence_ids).values())
+        used = sorted({*cited, *(hit.id for hit in run.supporting())})
+        rows = run.memories(db, used)
+        own = [rows[each] for each in used if each in rows and rows[each].realm == request.realm]
+        partition = next((p for p in run.snapshot.partitions if p.realm == request.realm), None)
+        corrected = find_corrected(db, partition, request.action, own) if partition else None
         superseded = find_outdated(db, request.action, own, run.now)
         if corrected and superseded and corrected.old == superseded.old:
             superseded = None  # one piece of evidence casts one vote

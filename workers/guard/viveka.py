@@ -15,7 +15,7 @@ from antahkarana.gate.verdict import by_mode, is_stopped, strongest
 from antahkarana.models.gate import halts
 from antahkarana.workers.core.layer import Layer, SlowWork
 from antahkarana.workers.core.outcome import verdict_of
-from antahkarana.workers.core.records import PolicyCheck, PolicyInputs
+from antahkarana.workers.core.records import DecisionInputs, Judgment, PolicyCheck, PolicyInputs
 from antahkarana.workers.core.run import Run
 
 
@@ -36,7 +36,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
     def needs_advice(self, run: Run) -> bool:
         return run.request.action is not None and not is_stopped(run.objections)
 
-    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+    def prepare(self, run: Run) -> SlowWork | None:
         return partial(self._evaluate, run) if run.request.action else None
 
     def _evaluate(self, run: Run) -> Evaluated:
@@ -52,12 +52,16 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
             return PolicyInputs()
         self.lock_batch(db, [run])
         at, past, examination = self._evaluated(run)
-        halt = run.read(halting.objection, db, request.realm, request.agent, request.action.name)
+        names = (request.realm, request.agent, request.action.name)
+        halt = run.read(halting.objection, db, *names) if run.snapshot.any_halt else None
         if halt and run.pass_no > 1:  # a halt that comes just after a yes must not undo that yes
             halt = halt.model_copy(update={"hold": Hold.WAIT})
-        supporting = [hit.id for hit in run.supporting()]
+        if decided := run.inputs_of(Judgment, DecisionInputs):
+            screening = decided.screening
+        else:
+            screening = screen(partial(run.memories, db), run.policy, request, (), run.now)
         return PolicyInputs(
-            **dict(screen(db, run.policy, request, supporting, run.now)),
+            own_words=screening.own_words,
             at=at,
             history=past.records,
             usage={
@@ -103,7 +107,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
 
     def settle(self, db: Connection, run: Run) -> None:
         """Reserve an allowed action's room, while the totals are still locked."""
-        charges = self._evaluated(run).examination.charges
+        charges = self._evaluated(run).examination.charges if run.request.action else ()
         if charges and run.has(LayerID.KARMA) and verdict_of(run).status is Status.COMPLETED:
             limits.reserve(db, run.id, charges, at_once=run.read_only)
 

@@ -15,8 +15,9 @@ from antahkarana.memory import lifecycle
 from antahkarana.memory.write.drafts import Draft, embedded_ends
 from antahkarana.memory.write.resending import is_forgotten_resend
 from antahkarana.memory.write.sifting import echoed_memory
+from antahkarana.memory.write.writing import Writer
 from antahkarana.models.db.base import Values
-from antahkarana.models.memory import memories, search_index
+from antahkarana.models.memory import memories
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.runs import runs
 from antahkarana.models.runs.runs import ContentRow
@@ -48,7 +49,7 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
     def needs_advice(self, run: Run) -> bool:
         return not (run.memory_id or unfit_to_remember(run)) and _form(run) is Form.STATEMENT
 
-    def prepare(self, db: Connection, run: Run) -> SlowWork | None:
+    def prepare(self, run: Run) -> SlowWork | None:
         return None if run.memory_id or unfit_to_remember(run) else partial(self._draft, run)
 
     def _draft(self, run: Run) -> Draft:
@@ -69,7 +70,8 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
             return DuplicateCheck(promoted_before=run.memory_id is not None)
         draft = run.prepared[self]
         note = draft.note
-        search_index.lock_partitions(db, [note.realm])  # so that equal messages see each other
+        # The writer's lock lets equal messages see each other.
+        run.prepared[Writer] = self.memory.writer(db, [draft], run.policy)
         same = memories.with_wording(db, note.realm, draft.wording, note.session)
         if draft.form is Form.FILLER:  # each session needs its own, beside the reply to it
             same = [memory for memory in same if memory.session == note.session]
@@ -112,7 +114,7 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         memory_id = record.repeats
         if record.kind:
             draft = run.prepared[self]
-            memory_id = str(self.memory.store(db, [draft], run.policy)[0].id)
+            memory_id = str(run.prepared[Writer].write_all([draft])[0].id)
             if (gist := run.advice.get("chitta.extraction")) and is_faithful(
                 gist, run.text[:COMPARED_CHARACTERS]
             ):
@@ -120,7 +122,7 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         elif inputs.repeats and (memory := memories.get(db, inputs.repeats)):
             draft = run.prepared[self]
             if memory.faded_at:
-                memory = self.memory.writer(db, [draft], run.policy).unfade(memory, draft)
+                memory = run.prepared[Writer].unfade(memory, draft)
             if record.status == "confirmed":
                 trust = run.policy.trust(request.source.provenance)
                 memory = lifecycle.confirm(db, memory, trust, stated_at=run.now, used_at=run.now)
@@ -129,7 +131,8 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
             if draft.note.pinned and not memory.pinned:
                 lifecycle.pin(db, memory, run.now)
         if memory_id:
-            runs.change_content(db, run.id, {ContentRow.memory_id: memory_id})
+            run.memory_id = UUID(memory_id)
+            runs.change_content(db, run.id, {ContentRow.memory_id: run.memory_id})
 
 
 def unfit_to_remember(run: Run) -> str | None:

@@ -43,10 +43,10 @@ class Karma(Layer[Nothing, LedgerRecord]):
             fingerprint=action.fingerprint if action else None,
             claimable_until=until,
             likeness=action.likeness if action else None,
+            entry_id=run.karma_id,
         )
         ledger.record(db, entry)
-        objections.add(db, run.id, run.objections, shadow=False)
-        objections.add(db, run.id, run.shadow_objections, shadow=True)
+        objections.add(db, run.id, run.objections, run.shadow_objections)
         if until and run.high_stakes:
             reservations.hold_until(db, run.id, until)
         elif run.high_stakes and verdict_of(run).hold is not Hold.ASK:

@@ -6,7 +6,7 @@ from typing import Any
 from antahkarana.contracts.names import Status
 from antahkarana.contracts.result import LedgerEntry
 from antahkarana.contracts.signals import Objection
-from antahkarana.models.runs.progress import RunState
+from antahkarana.models.runs.state import RunState
 from antahkarana.workers.core.outcome import final_confidence, final_strategy
 from antahkarana.workers.core.records import (
     AdviceRecord,

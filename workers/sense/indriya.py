@@ -14,10 +14,6 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.gate.checks import may_weigh_evidence
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.write.sifting import Sifted, sift
-from antahkarana.models.aims import focuses, goals
-from antahkarana.models.memory import search_index
-from antahkarana.models.runs import runs
-from antahkarana.models.runs.runs import ContentRow
 from antahkarana.reading import reader
 from antahkarana.reading.masking.secrets import masked_kinds
 from antahkarana.reading.words import opening
@@ -48,12 +44,11 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
 
     id = LayerID.INDRIYA
 
-    def prepare(self, db: Connection, run: Run) -> SlowWork:
+    def prepare(self, run: Run) -> SlowWork:
         text = opening(run.text)
         if run.reading.only_asks:  # only a pure question is reworded, to suit the search
-            partitions = run.read(search_index.readable, db, run.request.realm)
-            text = self.memory.text_to_embed(run.text, partitions)
-        return partial(self._perceive, run, text, _is_plain_call(db, run))
+            text = self.memory.text_to_embed(run.text, run.snapshot.partitions)
+        return partial(self._perceive, run, text, _is_plain_call(run))
 
     def _perceive(self, run: Run, text: str, is_plain_call: bool) -> Perception:
         if is_plain_call and not may_weigh_evidence(run.rulebook, run.request, run.now):
@@ -79,7 +74,7 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
     def gather(self, db: Connection, run: Run) -> PerceptionInputs:
         perception: Perception = run.prepared[self]
         embedding = perception.embedding
-        usable = embedding and embedding.model == run.read(self.memory.encoder.current_model, db)
+        usable = embedding and embedding.model == self.memory.encoder.follow(run.snapshot.model)
         # Rounded as it will be stored, so that both runners go on from the same numbers.
         run.embedding = Embedding.from_bytes(embedding.to_bytes() if embedding and usable else None)
         return PerceptionInputs(
@@ -112,12 +107,8 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
             needs_recall=inputs.needs_recall,
         )
 
-    def apply(self, db: Connection, run: Run, inputs: PerceptionInputs, record: Envelope) -> None:
-        if run.embedding:
-            runs.change_content(db, run.id, {ContentRow.embedding: run.embedding.to_bytes()})
 
-
-def _is_plain_call(db: Connection, run: Run) -> bool:
+def _is_plain_call(run: Run) -> bool:
     """Whether this is a function's call whose meaning no layer but the policy could want: there is
     no council, goal, focus or advice, and no model reads a context for it."""
     request = run.request
@@ -125,8 +116,7 @@ def _is_plain_call(db: Connection, run: Run) -> bool:
         return False
     if run.high_stakes or request.advise or request.confidence is not None:
         return False
-    focus = run.read(focuses.current, db, request.realm)
-    return focus is None and not run.read(goals.active, db, request.realm)
+    return not (run.snapshot.has_focus or run.snapshot.has_goals)
 
 
 def _may_pin(run: Run, trust: float) -> bool:

@@ -95,7 +95,7 @@ class Status(StrEnum):
     AWAITING_APPROVAL = "awaiting_approval"
     """Waiting for a person to approve or reject its action."""
     DISCARDED = "discarded"
-    """Dropped by one of the policy's discard rules."""
+    """Dropped by one of the policy's discard rules, withdrawn, or erased before it ended."""
     EXPIRED = "expired"
     """Its `ttl` passed before it ended."""
     FAILED = "failed"

@@ -1,5 +1,6 @@
 """Whether the current policy still allows an action, at the moment of its claim."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -110,7 +111,9 @@ class ClaimCheck:
             for name, memory in rows.items()
             if self._policy.is_trusted(memory.provenance, request.agent)
         ]
-        screening = evidence.screen(db, self._policy, request, trusted, self._state.now)
+        screening = evidence.screen(
+            partial(memories.by_id, db), self._policy, request, trusted, self._state.now
+        )
         return bool(screening.evidence(self._policy, request, trusted))
 
 

@@ -1,10 +1,10 @@
 """The app's calls around a side effect: the one claim or a withdrawal, and then the report."""
 
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
 from sqlalchemy import Connection
-from sqlalchemy.orm import InstrumentedAttribute
 
 from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.access import Event
@@ -46,7 +46,8 @@ class Claims:
             check.evaluate(self._database)
             with self._database.begin() as db:
                 ledger.lock_for_claim(db, run_id)
-                if not (state.is_same(ledger.claim_state(db, run_id)) and check.lock(db)):
+                latest = ledger.claim_state(db, run_id) if check.lock(db) else None
+                if latest is None or not state.is_same(latest):
                     continue
                 if facts is not None:
                     runs.change_content(db, run_id, {ContentRow.fresh_facts: facts})
@@ -54,11 +55,12 @@ class Claims:
                     ledger.change(db, run_id, {LedgerRow.refusal: refusal})
                     _log_claim(db, run_id, state, facts, refusal)
                     return False
-                claimed = ledger.claim(db, run_id)
-                if claimed:
-                    check.record_charges(db)
-                    _log_claim(db, run_id, state, facts, None)
-                return claimed
+                if latest.claimable_until is None or latest.claimable_until <= latest.now:
+                    return False
+                ledger.claim(db, run_id)
+                _log_claim(db, run_id, state, facts, None)
+                check.record_charges(db)
+                return True
 
     def withdraw(self, run_id: UUID, reason: str | None) -> LedgerEntry:
         """End a run that waits, or take back its unclaimed permission. Either frees its room."""
@@ -84,13 +86,20 @@ class Claims:
         """Record how an action ended. An outcome stands, unless a regret comes to correct it."""
         with self._database.begin() as db:
             before = _locked_entry(db, run_id)
-            entry = _report(db, before, outcome, regret, lesson)
-            _log_report(db, before, entry)
+            changes = _reported(before, outcome, regret, lesson)
+            after = replace(before, **changes)
+            _log_report(db, before, after)
+            if regret and not before.rollback:
+                task = {"realm": before.realm, "agent": before.agent, "action": before.action}
+                outbox.post(db, Event.ROLLBACK_NEEDED, {"trace_id": run_id} | task)
+            if outcome is Outcome.FAILURE:
+                reservations.release(db, run_id)
             if before.claimed_at is None and not self._is_read_only(db, before):
                 runs.change(db, run_id, {RunRow.flagged: True})  # the app acted without a claim
-            if outcome is Outcome.SUCCESS and not entry.regret:  # the agent may have recovered
-                progress.wake_soon(db, entry.realm, entry.agent, LayerID.BHAVA)
-        return ledger.as_entry(entry)
+            if outcome is Outcome.SUCCESS and not after.regret:  # the agent may have recovered
+                progress.wake_soon(db, before.realm, before.agent, LayerID.BHAVA)
+            is_news = (before.outcome, before.regret) != (after.outcome, after.regret)
+            return ledger.as_entry(ledger.report(db, run_id, changes, is_news=is_news))
 
     def ledger(
         self, realm: str | None, limit: int, before: UUID | None, *, rollbacks: bool
@@ -118,6 +127,8 @@ class Claims:
 
 
 def _locked_entry(db: Connection, run_id: UUID) -> LedgerRow:
+    if entry := ledger.get_locked(db, run_id):
+        return entry
     if (run := runs.get(db, run_id, lock=True)) is None:
         raise not_found("run", run_id)
     if (entry := ledger.get(db, run_id)) is None:
@@ -169,30 +180,18 @@ def _log_report(db: Connection, before: LedgerRow, entry: LedgerRow) -> None:
         ledger.add_to_audit_log(db, EntryKind.OUTCOME, entry, facts, details)
 
 
-def _report(
-    db: Connection, entry: LedgerRow, outcome: Outcome, regret: bool, lesson: str | None
-) -> LedgerRow:
+def _reported(
+    entry: LedgerRow, outcome: Outcome, regret: bool, lesson: str | None
+) -> dict[str, Any]:
+    """Return what a report changes in a ledger entry."""
     if entry.claimable_until is None:
         raise Conflict(
             f"This run allowed no action (it is {entry.verdict}), so none can be reported."
         )
     if entry.outcome not in (None, Outcome.UNKNOWN, outcome) and not regret:
         raise Conflict(f"It was reported as a {entry.outcome}. Pass regret=True to correct that.")
-    changes: dict[InstrumentedAttribute[Any], object] = {LedgerRow.outcome: outcome}
+    changes: dict[str, Any] = {"outcome": outcome}
     if regret:
         lesson = lesson or entry.lesson or f"An earlier {entry.action} in this realm was regretted."
-        changes |= {LedgerRow.regret: True, LedgerRow.rollback: entry.rollback or "open"}
-    if regret and not entry.rollback:
-        task = {
-            "trace_id": entry.run_id,
-            "realm": entry.realm,
-            "agent": entry.agent,
-            "action": entry.action,
-        }
-        outbox.post(db, [(Event.ROLLBACK_NEEDED, task)])
-    if lesson:
-        changes[LedgerRow.lesson] = lesson
-    if outcome is Outcome.FAILURE:
-        reservations.release(db, entry.run_id)
-    is_news = entry.outcome != outcome or (regret and not entry.regret)
-    return ledger.report(db, entry.run_id, changes, is_news=is_news)
+        changes |= {"regret": True, "rollback": entry.rollback or "open"}
+    return changes | ({"lesson": lesson} if lesson else {})

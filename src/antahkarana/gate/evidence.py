@@ -12,16 +12,13 @@ from datetime import datetime
 from difflib import SequenceMatcher
 from uuid import UUID
 
-from sqlalchemy import Connection
-
 from antahkarana.contracts.memory import Kind, Origin
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import AGENT_NOTE, Request
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.lifecycle import is_superseded
-from antahkarana.memory.rows import is_visible
+from antahkarana.memory.rows import RowLoader, is_visible
 from antahkarana.memory.speakers import ROLES, is_assistant
-from antahkarana.models.memory import memories
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading.words import fold, words
 
@@ -56,14 +53,14 @@ def trusted_records(policy: Policy, request: Request) -> list[str]:
 
 
 def screen(
-    db: Connection, policy: Policy, request: Request, relevant_ids: Sequence[str], now: datetime
+    load: RowLoader, policy: Policy, request: Request, relevant_ids: Sequence[str], now: datetime
 ) -> Screening:
     """Set aside the relevant and the cited memories that are no evidence."""
     if request.action is None:
         return Screening()
     cited = list(map(str, as_uuids(request.source.evidence_ids).values()))
     candidates = list(dict.fromkeys([*relevant_ids, *cited]))
-    rows = memories.by_id(db, candidates)
+    rows = load(candidates)
 
     def counts(memory: MemoryRow | None) -> bool:
         return bool(

@@ -13,6 +13,7 @@ from antahkarana.contracts.signals import Objection
 from antahkarana.gate import checks, halting, limits, verdict
 from antahkarana.models.db.base import clock
 from antahkarana.models.db.database import Database
+from antahkarana.policy.compiling import Checks
 from antahkarana.policy.rulebook import Charge, Rulebook
 
 
@@ -24,6 +25,20 @@ class Candidate:
     rulebook: Rulebook
     request: Request
     is_edited: bool = False
+
+    @property
+    def changeable_rules(self) -> set[str]:
+        """The rules whose result may have changed since the ask."""
+        return {rule.settings.id for rule in self._enforced.rules if rule.is_changeable}
+
+    @property
+    def needs_examining(self) -> bool:
+        return bool(self.is_edited or self._enforced.limits or self.changeable_rules)
+
+    @property
+    def _enforced(self) -> Checks:
+        action = self.request.action.name if self.request.action else ""
+        return self.rulebook.compiled.checks(action, Mode.ENFORCE)
 
 
 @dataclass(frozen=True)
@@ -79,16 +94,14 @@ def examine(
     """
     rulebook = candidate.rulebook
     request = candidate.request
-    action = request.action.name if request.action else ""
-    enforced = rulebook.compiled.checks(action, Mode.ENFORCE)
-    changeable = {rule.settings.id for rule in enforced.rules if rule.is_changeable}
-    if not (candidate.is_edited or enforced.limits or changeable):
+    if not candidate.needs_examining:
         return Obstacles(candidate, (), ())
     with database.begin() as db:
         now = clock(db)
     past = checks.load_past(database, rulebook, candidate.run_id, request, now)
     objections, charges, _ = checks.examine(rulebook, request, past)
     if not candidate.is_edited:
+        changeable = candidate.changeable_rules
         return Obstacles(
             candidate, charges, [each for each in objections if each.rule in changeable]
         )

@@ -14,6 +14,8 @@ from antahkarana.contracts.signals import Objection
 
 DUPLICATE = f"{LayerID.SABHA}:planner:"
 """How the key of the objection to a repeated action begins. The other run's id follows."""
+_HOLDS = list(Hold)
+_LAYERS = list(LayerID)
 _STATUS = {
     Hold.EXPIRE: Status.EXPIRED,
     Hold.DENY: Status.BLOCKED,
@@ -106,10 +108,7 @@ def decide(
 
 def strongest(objections: Iterable[Objection]) -> list[Objection]:
     """The objections with the strongest hold, in the layers' order."""
-    holds = list(Hold)
-    layers = list(LayerID)
     ranked = sorted(
-        objections,
-        key=lambda objection: (holds.index(objection.hold), layers.index(objection.layer)),
+        objections, key=lambda each: (_HOLDS.index(each.hold), _LAYERS.index(each.layer))
     )
     return [objection for objection in ranked if objection.hold is ranked[0].hold]

@@ -16,13 +16,12 @@ from antahkarana.gate.asks import yeses_among
 from antahkarana.gate.obstacles import Candidate, Obstacles
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.models.audit import audit
-from antahkarana.models.db.base import clock
 from antahkarana.models.gate import asks, reservations, votes
 from antahkarana.models.gate.asks import AskRow
 from antahkarana.models.gate.votes import VoteRow
 from antahkarana.models.runs import progress, runs
 from antahkarana.models.runs.progress import QueuedRun
-from antahkarana.models.runs.runs import ContentRow, RunRow
+from antahkarana.models.runs.runs import ContentRow
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.utils.parsing import not_found
 
@@ -60,9 +59,7 @@ def take(
     """Record an answer. A yes that can only end in a denial raises `AnswerRefused`."""
     if (run := runs.get(db, run_id, lock=True)) is None:
         raise not_found("run", run_id)
-    ask = asks.get(db, run_id)
-    content = runs.get_content(db, run_id)
-    cast = votes.of_runs(db, [run_id])
+    ask, cast, content, now = asks.state(db, run_id)
     version = sum(vote.edited for vote in cast)
     quorums = Quorums(rulebook.policy, content.request.get("on_behalf_of") if content else None)
     if run.status in IN_PROGRESS and (not ask or ask.approved is None or version):
@@ -71,8 +68,10 @@ def take(
         quorums.check_may_answer(ask.objections, reply.by)
     if ask and ask.approved is not None:
         return Taken(settled_answer(ask, cast), version)
-    if not (ask and content and _is_waiting(db, run, ask)):
-        raise _not_waiting(db, run)
+    has_expired = run.wake_at and run.expires_at <= now
+    if has_expired or not (ask and content and ask.reasons and run.wake_at):
+        status = Status.EXPIRED if has_expired else run.status
+        raise Conflict(f"The run waits for no person: it is {status}. {run.reason or ''}".strip())
     if reply.approved and reply.version not in (None, version):
         editor = next((vote.answered_by for vote in reversed(cast) if vote.edited), "Someone")
         raise Conflict(f"{editor} has edited the action since you saw it. Look at it again.")
@@ -81,7 +80,9 @@ def take(
     proposed, action = _actions(content, reply)
     request = Request.model_validate(content.request | {"text": content.text, "action": action})
     candidate = Candidate(run_id, rulebook, request, action.fingerprint != proposed.fingerprint)
-    if obstacles is None or obstacles.candidate != candidate:
+    if not candidate.needs_examining:
+        obstacles = Obstacles(candidate, (), ())
+    elif obstacles is None or obstacles.candidate != candidate:
         raise NotExamined(candidate)
     obstacles.refuse_if_any(db)
     taken = _count(db, quorums, ask, content, cast, reply)
@@ -165,19 +166,6 @@ def _edit(db: Connection, content: ContentRow, before: Action, after: Action) ->
         db, content.run_id, {ContentRow.request: request, ContentRow.original_arguments: original}
     )
     reservations.release(db, content.run_id)
-
-
-def _has_expired(db: Connection, run: RunRow) -> bool:
-    return bool(run.wake_at and run.expires_at <= clock(db))
-
-
-def _is_waiting(db: Connection, run: RunRow, ask: AskRow) -> bool:
-    return bool(ask.reasons and run.wake_at) and not _has_expired(db, run)
-
-
-def _not_waiting(db: Connection, run: RunRow) -> Conflict:
-    status = Status.EXPIRED if _has_expired(db, run) else run.status
-    return Conflict(f"The run waits for no person: it is {status}. {run.reason or ''}".strip())
 
 
 def _as_answer(vote: VoteRow, needed: int, *, first: bool) -> Answer:

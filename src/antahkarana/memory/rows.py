@@ -1,7 +1,8 @@
 """Rows into the memories that callers see."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -9,12 +10,19 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.memory import Memory, Recalled, Visibility
 from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.request import Source
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.lifecycle import belief_of
 from antahkarana.memory.recall.hits import Hit
 from antahkarana.models.memory import decay, memories
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.utils.parsing import not_found
+
+_USUAL_SOURCE = Source()
+_USUAL_SOURCE_JSON = _USUAL_SOURCE.model_dump(mode="json")
+
+RowLoader = Callable[[Sequence[str]], Mapping[str, MemoryRow]]
+"""Returns at least those of these memories that exist, by id."""
 
 
 def load_memory(db: Connection, memory_id: UUID) -> MemoryRow:
@@ -44,12 +52,18 @@ def as_recalled(
 def stored_fields(row: MemoryRow, shape: type[Frozen]) -> dict[str, Any]:
     """The row's values for those of a public value's fields that are columns."""
     columns = vars(row) | {"metadata": row.user_metadata}
-    return {name: columns[name] for name in columns.keys() & shape.model_fields}
+    return {name: columns[name] for name in _column_fields(shape)}
+
+
+@cache
+def _column_fields(shape: type[Frozen]) -> set[str]:
+    return {"metadata", *MemoryRow.__dataclass_fields__} & shape.model_fields.keys()
 
 
 def _fields(row: MemoryRow, policy: Policy) -> dict[str, Any]:
     return stored_fields(row, Memory) | {
         "id": str(row.id),
+        "source": _USUAL_SOURCE if row.source == _USUAL_SOURCE_JSON else row.source,
         "strength": round(decay.strength(row, datetime.now(UTC)), 3),
         "trust": policy.trust(row.provenance),
         "confidence": belief_of(row).cautious,
@@ -57,10 +71,10 @@ def _fields(row: MemoryRow, policy: Policy) -> dict[str, Any]:
 
 
 def with_rows(
-    db: Connection, hits: Sequence[Hit], found_at: datetime
+    load: RowLoader, hits: Sequence[Hit], found_at: datetime
 ) -> list[tuple[MemoryRow, Hit]]:
     """The hits with their memories, less any that have been forgotten or rewritten since."""
-    rows = memories.by_id(db, [hit.id for hit in hits])
+    rows = load([hit.id for hit in hits])
     return [
         (row, hit)
         for hit in hits

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from uuid import UUID
 
 from sqlalchemy import Connection
@@ -20,16 +21,17 @@ from antahkarana.memory.embedding.backlog import embed_waiting
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import in_background
 from antahkarana.memory.embedding.vectors import Embedding
-from antahkarana.memory.recall.hits import SearchResult
+from antahkarana.memory.recall.hits import SearchResult, by_score
 from antahkarana.memory.recall.query import as_spoken, parse_query
 from antahkarana.memory.recall.ranking import search_memories
-from antahkarana.memory.rows import as_memory, as_recalled, with_rows
+from antahkarana.memory.rows import RowLoader, as_memory, as_recalled, with_rows
 from antahkarana.memory.write.drafts import Draft, batches, embedded_ahead
 from antahkarana.memory.write.writing import Writer
 from antahkarana.models.db.database import Database
 from antahkarana.models.memory import embedder, memories, memory_filters, search_index, uses
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.memory.search_index import PartitionRow
+from antahkarana.models.runs import snapshot
 from antahkarana.reading.reader import caching_reader
 from antahkarana.reading.words import opening
 
@@ -68,26 +70,36 @@ class MemoryService:
     def writer(
         self, db: Connection, drafts: Sequence[Draft], policy: Policy, now: datetime | None = None
     ) -> Writer:
-        return Writer(db, drafts, policy, self.encoder.current_model(db, pin=True), now)
+        writer = Writer(db, drafts, policy, now)
+        self.encoder.follow(writer.model)
+        return writer
 
     def recall(self, query: Query, *, counts_as_use: bool = True) -> list[Recalled]:
         with self.database.begin() as db:
-            self.encoder.current_model(db)  # drops a model that another process has replaced
-            partitions = search_index.readable(db, *query.realms)
-        if not partitions:
+            realm, policy_id, tuning_id, _ = snapshot.current(db, query.realms)
+            policy = self.policy_cache.at(db, policy_id, tuning_id).rulebook.policy
+        self.encoder.follow(realm.model)
+        if not (partitions := realm.partitions):
             return []
-        [embedding] = self.encoder.embed_or_none(
-            [self.text_to_embed(query.query, partitions)], query=True
-        )
-        with self.begin(durable=False) as (db, policy):
+        [embedding] = self.embed_queries([query.query], partitions)
+        with self.database.begin(durable=False) as db:
             parsed = parse_query(query, embedding, partitions, query.as_of or datetime.now(UTC))
             result = search_memories(db, parsed, partitions, query.limit, answering=False)
             if counts_as_use:
                 self.record_use(db, query.realm, query.session, result)
-            return [
-                as_recalled(row, hit, query.realm, policy, keywords_only=result.keywords_only)
-                for row, hit in with_rows(db, result.hits, datetime.max.replace(tzinfo=UTC))
-            ]
+            load = partial(memories.by_id, db)
+            pairs = with_rows(load, result.hits, datetime.max.replace(tzinfo=UTC))
+        return [
+            as_recalled(row, hit, query.realm, policy, keywords_only=result.keywords_only)
+            for row, hit in pairs
+        ]
+
+    def embed_queries(
+        self, queries: Sequence[str], partitions: Sequence[PartitionRow]
+    ) -> Sequence[Embedding | None]:
+        """Embed texts to search these partitions by. Call it in no transaction."""
+        texts = [self.text_to_embed(query, partitions) for query in queries]
+        return self.encoder.embed_or_none(texts, query=True)
 
     def text_to_embed(self, query: str, partitions: Sequence[PartitionRow]) -> str:
         return as_spoken(opening(query), partitions)
@@ -102,23 +114,26 @@ class MemoryService:
         count: int = 10,
         *,
         answering: bool = True,
+        any_refuted: bool = False,
     ) -> SearchResult:
         """The best memories for a message. With `answering`, their chances of being its answer."""
         parsed = parse_query(query, embedding, partitions, now)
-        return search_memories(db, parsed, partitions, count, answering=answering)
+        return search_memories(
+            db, parsed, partitions, count, answering=answering, any_refuted=any_refuted
+        )
 
     def record_use(
         self, db: Connection, realm: str, session: str | None, result: SearchResult
     ) -> None:
         """Log the hits that count as used, so that they don't fade."""
-        ranked = sorted((hit for hit in result.hits if hit.why), key=lambda hit: -hit.score)
+        ranked = by_score([hit for hit in result.hits if hit.why])
         used = [hit.id for rank, hit in enumerate(ranked) if rank == 0 or hit.relevance >= USED]
         if used:
             uses.add(db, realm, session, used[:10])
 
     def context(
         self,
-        db: Connection,
+        load: RowLoader,
         selected: SearchResult,
         selected_at: datetime,
         realm: str,
@@ -126,16 +141,16 @@ class MemoryService:
         sections: Mapping[str, Sequence[str]],
     ) -> Context:
         """The block for the model: the caller's own `sections`, and then the selected memories."""
-        pairs = with_rows(db, selected.hits, selected_at)
+        pairs = with_rows(load, selected.hits, selected_at)
         lines = {hit.id: block.memory_line(row, hit) for row, hit in pairs}
         text, shown = block.render(sections, lines, rules.tuning.context_chars)
-        recalled = (
+        recalled = [
             as_recalled(
                 row, hit, realm, rules.rulebook.policy, keywords_only=selected.keywords_only
             )
             for row, hit in pairs
             if hit.id in shown
-        )
+        ]
         return Context(text=text, memories=tuple(recalled))
 
     def list_memories(self, query: Query, offset: int, *, faded: bool) -> list[Memory]:

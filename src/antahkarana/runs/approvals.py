@@ -21,7 +21,7 @@ from antahkarana.gate.verdict import DUPLICATE
 from antahkarana.gate.voting import NotExamined, Reply
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import clock
-from antahkarana.models.gate import asks, early_answers, votes
+from antahkarana.models.gate import asks, early_answers, reservations, votes
 from antahkarana.models.gate.asks import AskRow, WaitingAsk
 from antahkarana.models.runs import runs
 from antahkarana.policy.rulebook import Rulebook
@@ -87,7 +87,7 @@ class Approvals:
                 if examined:  # in the order in which the gate's step takes these locks
                     runs.get(db, examined.candidate.run_id, lock=True)
                     examined.lock(db)
-                early_answers.lock(db, realm, action)
+                reservations.lock(db, realm, action.likeness)
                 rulebook = self._rulebook(db)
                 policy = rulebook.policy
                 oldest = next(
@@ -124,7 +124,7 @@ class Approvals:
         """It rejects all of the action's asks, and stops what is allowed and not yet claimed."""
         fingerprint = action.fingerprint
         with self._database.begin() as db:
-            early_answers.lock(db, realm, action)
+            reservations.lock(db, realm, action.likeness)
             policy = self._rulebook(db).policy
             open_asks = asks.open_for(db, realm, fingerprint, action.likeness)
             _record(db, policy, action, realm, reply, waiting=open_asks)

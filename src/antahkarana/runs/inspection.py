@@ -1,6 +1,7 @@
 """Read-only views of the loop. Each gives plain data, ready for JSON, and can keep to one realm."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
 from typing import cast
@@ -10,19 +11,19 @@ from pydantic_core import to_jsonable_python
 
 from antahkarana.contracts import views
 from antahkarana.contracts.listing import RunFilters
-from antahkarana.contracts.names import LayerID
+from antahkarana.contracts.names import Group, LayerID
 from antahkarana.contracts.request import Request
 from antahkarana.memory.context.quoting import quote_reasons
 from antahkarana.models.admin import cycles
 from antahkarana.models.gate import ledger
 from antahkarana.models.memory import memory_filters
 from antahkarana.models.runs import impressions, listing, progress, runs
-from antahkarana.models.runs.impressions import ImpressionRow
+from antahkarana.models.runs.impressions import StoredImpression
 from antahkarana.runs.diagnosis import diagnose
 from antahkarana.tasks.loop.preview import preview
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.workers.core import pressure
-from antahkarana.workers.core.records import WorkingMemory
+from antahkarana.workers.core.records import AdviceRecord, WorkingMemory
 
 HEALTH_RUNS = 100
 
@@ -42,10 +43,24 @@ class InspectionService:
 
     def impressions(
         self, runs: int, realm: str | None = None, layer: LayerID | None = None
-    ) -> list[ImpressionRow]:
+    ) -> list[StoredImpression]:
         """Those of the latest runs, newest first."""
         with self.runtime.database.begin() as db:
             return impressions.of_recent_runs(db, runs, realm, layer)
+
+    def group_seconds(self, stored: Sequence[StoredImpression]) -> dict[Group, float]:
+        """Each group's mean time in its layers, for a pass."""
+        group_of = {
+            layer.record_type.artifact: group
+            for group, layers in self.runtime.stack.groups.items()
+            for layer in layers
+            if layer.record_type is not AdviceRecord
+        }
+        passes: dict[Group, Counter[tuple[UUID, int]]] = defaultdict(Counter)
+        for run_id, pass_no, _, impression in stored:
+            if group := group_of.get(impression["impulse"]["kind"]):
+                passes[group][run_id, pass_no] += impression["elapsed_ms"]
+        return {group: mean(times.values()) / 1000 for group, times in passes.items()}
 
     def layer(self, layer_id: LayerID, realm: str | None) -> views.LayerSummary:
         turns = [row.impression for row in self.impressions(HEALTH_RUNS, realm, layer_id)]

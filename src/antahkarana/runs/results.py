@@ -1,6 +1,7 @@
 """Reading a run back: its result, its receipt and its trace."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -8,7 +9,7 @@ from sqlalchemy import Connection
 
 from antahkarana.config.cache import PolicyCache, Rules
 from antahkarana.contracts.memory import Context
-from antahkarana.contracts.names import IN_PROGRESS, LayerID
+from antahkarana.contracts.names import IN_PROGRESS, LayerID, Status
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.signals import Impression
@@ -16,14 +17,14 @@ from antahkarana.gate import checks, halting
 from antahkarana.gate.history import HistoryGone
 from antahkarana.memory.context.quoting import quote_reason, quote_reasons
 from antahkarana.memory.rows import with_rows
-from antahkarana.models.db.base import clock
 from antahkarana.models.db.database import Database
 from antahkarana.models.gate import ledger, votes
 from antahkarana.models.memory import embedder
 from antahkarana.models.runs import impressions, runs
+from antahkarana.models.runs.endings import Ending
 from antahkarana.policy.explaining import values_read
 from antahkarana.tasks.loop.loading import as_readable_run, load_row
-from antahkarana.tasks.loop.preview import preview
+from antahkarana.tasks.loop.preview import previewing
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.workers.core.context import context_sections
 from antahkarana.workers.core.outcome import final_confidence, final_strategy
@@ -32,39 +33,39 @@ from antahkarana.workers.core.run import Run
 from antahkarana.workers.reflect.receipt import write_receipt
 
 
-def read_result(
-    db: Connection, runtime: Runtime, run_id: UUID, finished: Run | None = None
-) -> CognitiveResult | None:
-    """None while the run is queued or running.
-
-    `finished` is the pass that this process has just made, whose impressions need no reading.
-    """
-    row = load_row(db, run_id, known_pass=finished.pass_no if finished else None)
+def read_result(db: Connection, runtime: Runtime, run_id: UUID) -> CognitiveResult | None:
+    """None while the run is queued or running."""
+    row = load_row(db, run_id)
     if row.status in IN_PROGRESS:
         return None
-    is_current = finished and finished.pass_no == row.pass_no and not row.erased_at
-    run = finished if finished and is_current else as_readable_run(db, runtime.policy_cache, row)
-    found_at = row.progressed_at or row.now
+    run = as_readable_run(db, runtime.policy_cache, row)
+    run.now = row.progressed_at or row.now
+    held_by = LayerID(row.held_by) if row.held_by else None
+    return as_result(db, runtime, run, Ending(row.id, Status(row.status), row.reason, held_by))
+
+
+def as_result(db: Connection, runtime: Runtime, run: Run, ending: Ending) -> CognitiveResult:
+    """Build the result of a run whose last step was taken at `run.now`."""
+    found_at = run.now
     context = read_context(db, runtime, run, found_at)
     judgment = run.record(Judgment)
     answers = [hit for hit in run.found().hits if judgment and hit.id == judgment.answer_id]
     strategy, plan = final_strategy(run)
-    reason = row.reason and halting.with_cause(db, row.reason)
+    reason = ending.reason and halting.with_cause(db, ending.reason)
+    quoted = with_rows(partial(run.memories, db), answers, found_at)
     return CognitiveResult(
-        trace_id=str(run_id),
-        status=row.status,
+        trace_id=str(run.id),
+        status=ending.status,
         action=run.request.action,
-        block_reason=reason and quote_reason(db, row.realm, reason),
-        held_by=row.held_by,
-        answer=next(
-            (hit.excerpt(memory.text) for memory, hit in with_rows(db, answers, found_at)), None
-        ),
+        block_reason=reason and quote_reason(db, run.request.realm, reason),
+        held_by=ending.held_by,
+        answer=next((hit.excerpt(memory.text) for memory, hit in quoted), None),
         confidence=final_confidence(run),
         strategy=strategy,
         plan=plan,
         context=context.text,
         memories=context.memories,
-        karma_id=row.karma_id and str(row.karma_id),
+        karma_id=run.karma_id and str(run.karma_id),
         impressions=tuple(run.impressions),
     )
 
@@ -72,7 +73,8 @@ def read_result(
 def read_context(db: Connection, runtime: Runtime, run: Run, found_at: datetime) -> Context:
     rules = Rules(run.rulebook, run.tuning)
     sections = context_sections(db, run)
-    return runtime.memory.context(db, run.shown(), found_at, run.request.realm, rules, sections)
+    load = partial(run.memories, db)
+    return runtime.memory.context(load, run.shown(), found_at, run.request.realm, rules, sections)
 
 
 def read_receipt(db: Connection, policy_cache: PolicyCache, run_id: UUID) -> dict[str, Any]:
@@ -140,7 +142,6 @@ def preview_context(
     runtime: Runtime, request: Request, chars: int | None, also_realms: tuple[str, ...]
 ) -> Context:
     """Return the block for a message, with no run. What it shows counts as used."""
-    run = preview(runtime, request, chars, also_realms)
-    with runtime.database.begin(durable=False) as db:
+    with previewing(runtime, request, chars, also_realms) as (db, run):
         runtime.memory.record_use(db, request.realm, request.session, run.found())
-        return read_context(db, runtime, run, clock(db))
+        return read_context(db, runtime, run, datetime.max.replace(tzinfo=UTC))

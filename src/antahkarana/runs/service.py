@@ -11,6 +11,8 @@ from threading import Event
 from typing import cast
 from uuid import UUID
 
+from sqlalchemy import Connection
+
 from antahkarana.contracts.errors import (
     Conflict,
     InvalidInput,
@@ -19,13 +21,17 @@ from antahkarana.contracts.errors import (
     Unavailable,
 )
 from antahkarana.contracts.listing import RunFilters
+from antahkarana.contracts.names import IN_PROGRESS
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import CognitiveResult, Replay
 from antahkarana.contracts.views import Receipt, Trace
+from antahkarana.models.memory import search_index
 from antahkarana.models.runs import listing, runs
+from antahkarana.models.runs.endings import Ending
 from antahkarana.models.runs.progress import QueuedRun
 from antahkarana.models.runs.runs import RunRow
 from antahkarana.policy.rulebook import Rulebook
+from antahkarana.reading.words import visible_text
 from antahkarana.runs import results
 from antahkarana.tasks.loop import inline, intake
 from antahkarana.tasks.loop.loading import as_readable_run, as_run, load_row
@@ -67,9 +73,8 @@ class RunService:
         request = intake.as_stored(request)
         with self.runtime.tracing.origin() as origin, self.runtime.database.begin() as db:
             tuning = self.runtime.policy_cache.tuning_or_default(db)
-            run_id, new_run = intake.store_run(
-                db, request, inline=False, traceparent=origin.traceparent
-            )
+            values = intake.new_run_values(request, origin.traceparent)
+            run_id, new_run = intake.store_run(db, request, values)
             origin.stored(run_id)
             if new_run:
                 intake.check_room(db, tuning)
@@ -87,25 +92,21 @@ class RunService:
     def process(self, request: Request, wait: Wait, *, in_process: bool) -> CognitiveResult:
         if not in_process:
             return self.result(self.submit(request), wait)
-        run_id, finished = inline.run_inline(self.runtime, request, wait.left)
-        return self._poll(run_id, wait, finished) or self.result(run_id, wait)
+        return self._process_inline(request, wait, compact=False)
 
     def pipeline(self, request: Request, timeout: float) -> CognitiveResult:
         if request.action:
             raise InvalidInput(
                 "The pipeline skips guarding layers, so it takes no action. Use `enqueue`."
             )
-        wait = Wait(timeout)
-        run_id, _ = inline.run_inline(self.runtime, request, timeout, compact=True)
-        return self.result(run_id, wait)
+        return self._process_inline(request, Wait(timeout), compact=True)
 
     def resume_runs(self, queued_runs: Sequence[QueuedRun]) -> None:
         """Send resumed runs on. One that began inline may have no workers, so it runs here."""
-        if not queued_runs:
-            return
-        with self.runtime.database.begin() as db:
-            tuning = self.runtime.policy_cache.tuning_or_default(db)
-        self.runtime.queue.offer([run for run in queued_runs if not run.inline], tuning)
+        if for_workers := [run for run in queued_runs if not run.inline]:
+            with self.runtime.database.begin() as db:
+                tuning = self.runtime.policy_cache.tuning_or_default(db)
+            self.runtime.queue.offer(for_workers, tuning)
         for run in sorted((run for run in queued_runs if run.inline), key=lambda run: run.seq):
             inline.process_queued(self.runtime, run.id, timeout=5)
 
@@ -151,6 +152,7 @@ class RunService:
 
     def feedback(self, run_id: UUID, *, correct: bool) -> None:
         """Saying the same twice counts once."""
+        embedding = None if correct else self._embed_question(run_id)
         with self.runtime.database.begin() as db:
             runs.get(db, run_id, lock=True)
             row = load_row(db, run_id)
@@ -160,18 +162,39 @@ class RunService:
             answer_id = judgment.answer_id if judgment else None
             refuted = None if correct else answer_id
             runs.change(db, run_id, {RunRow.correct: correct, RunRow.refuted_memory_id: refuted})
+            if refuted and embedding and not row.erased_at:
+                runs.keep_embedding(db, run_id, embedding)
             if answer_id:
                 reverses = row.correct is not None
                 self.runtime.memory.feedback(
                     db, row.realm, answer_id, correct=correct, reverses=reverses
                 )
 
-    def _poll(
-        self, run_id: UUID, wait: Wait, finished: Run | None = None
-    ) -> CognitiveResult | None:
+    def _embed_question(self, run_id: UUID) -> bytes | None:
+        """Embed a run's question again, so that a wrong answer is known for its rewordings too."""
+        with self.runtime.database.begin() as db:
+            row = load_row(db, run_id)
+            partitions = search_index.readable(db, row.realm)
+        if row.text is None or row.status in IN_PROGRESS:
+            return None
+        [embedding] = self.runtime.memory.embed_queries([visible_text(row.text)], partitions)
+        return embedding.to_bytes() if embedding else None
+
+    def _process_inline(self, request: Request, wait: Wait, *, compact: bool) -> CognitiveResult:
+        built: list[CognitiveResult] = []
+
+        def build(db: Connection, run: Run, ending: Ending) -> None:
+            built.append(results.as_result(db, self.runtime, run, ending))
+
+        run_id, went_through = inline.run_inline(
+            self.runtime, request, wait.left, build, compact=compact
+        )
+        return built[0] if went_through and built else self.result(run_id, wait)
+
+    def _poll(self, run_id: UUID, wait: Wait) -> CognitiveResult | None:
         try:
             with self.runtime.database.begin() as db:
-                result = results.read_result(db, self.runtime, run_id, finished)
+                result = results.read_result(db, self.runtime, run_id)
             if result is None and wait.has_seen_run and inline.take_over(self.runtime, run_id):
                 return self._poll(run_id, wait)
         except Unavailable:

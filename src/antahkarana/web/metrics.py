@@ -1,6 +1,5 @@
 """Metrics for Prometheus. They are read from Postgres, so one scrape covers every machine."""
 
-from collections import Counter
 from datetime import datetime
 
 from fastapi import APIRouter, Response
@@ -10,7 +9,6 @@ from antahkarana.contracts.access import Role
 from antahkarana.contracts.names import Group
 from antahkarana.runs.diagnosis import Fault
 from antahkarana.tasks.broker.presence import PRANA
-from antahkarana.tasks.order import PLACES_PER_GROUP
 from antahkarana.web.caller import Who
 
 WINDOW = 200
@@ -54,13 +52,10 @@ def metrics(caller: Who) -> Response:
     verdicts = gauge(
         "verdicts", f"A layer's outcomes in the last {WINDOW} runs.", "layer", "outcome"
     )
-    steps = Counter(
-        row.place // PLACES_PER_GROUP for row in impressions if row.place % PLACES_PER_GROUP == 0
-    )
+    for group, mean in caller.services.inspection.group_seconds(impressions).items():
+        seconds.labels(group).set(mean)
     for row in impressions:
-        group = row.place // PLACES_PER_GROUP
-        seconds.labels(list(Group)[group]).inc(row.impression["elapsed_ms"] / 1000 / steps[group])
-        verdicts.labels(row.layer, row.impression["outcome"]).inc()
+        verdicts.labels(row.impression["layer"], row.impression["outcome"]).inc()
 
     started = gauge("cycle_started_timestamp_seconds", "When a cycle last began.", "cycle")
     failures = gauge("cycle_failures", "What failed in its last run.", "cycle")

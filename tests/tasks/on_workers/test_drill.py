@@ -16,7 +16,7 @@ from antahkarana import Antahkarana
 from antahkarana.contracts.names import Group
 from antahkarana.contracts.request import Action
 from antahkarana.models.db.base import lock_id
-from antahkarana.models.gate import charges, early_answers, reservations
+from antahkarana.models.gate import charges, reservations
 from antahkarana.models.runs import progress
 from antahkarana.tasks.loop.inline import process_queued
 from antahkarana.tasks.loop.step import take_step
@@ -110,7 +110,7 @@ def test_the_checker_fails_without_a_quorum_and_without_an_audit_entry(spare, ow
         }
 
 
-@pytest.mark.parametrize("held", ["limit", "reservation", "answer"])
+@pytest.mark.parametrize("held", ["limit", "action"])
 def test_a_batch_takes_its_other_locks_before_the_budgets(spare, own_sql, held):
     """Or two workers' batches deadlock, when one meets an ask first and the other that lock."""
     waiting = """SELECT 1 FROM pg_stat_activity
@@ -130,10 +130,8 @@ def test_a_batch_takes_its_other_locks_before_the_budgets(spare, own_sql, held):
         with runtime.database.begin() as rival:
             if held == "limit":
                 charges.lock(rival, own_sql("SELECT meter, key FROM antahkarana.charges"))
-            elif held == "reservation":
-                reservations.lock(rival, "shop-3", last.likeness)
             else:
-                early_answers.lock(rival, "shop-3", last)
+                reservations.lock(rival, "shop-3", last.likeness)
             step = worker.submit(take_step, runtime, [Group.GUARD], ids)
             eventually(lambda: own_sql(waiting))
             assert rival.scalar(select(func.pg_try_advisory_xact_lock(lock_id("budget"))))

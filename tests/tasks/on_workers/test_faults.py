@@ -6,10 +6,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from antahkarana import LayerID
 from antahkarana.contracts.names import Group
 from antahkarana.tasks.app import dispatch
-from antahkarana.tasks.order import STAGES
+from antahkarana.tasks.order import GROUPS, STAGES
 from tests.support import action, eventually
 from tests.tasks.on_workers.conftest import LocalProcess
 
@@ -25,7 +24,7 @@ def send(mind, realm, count):
 
 def assert_each_ran_once(jobs, sql, realm):
     assert all(job.result(timeout=90).allowed for job in jobs)
-    assert sql("SELECT count(*) FROM antahkarana.impressions") == [(len(jobs) * len(LayerID),)]
+    assert sql("SELECT count(*) FROM antahkarana.impressions") == [(len(jobs) * len(GROUPS),)]
     assert sql("SELECT count(*) FROM antahkarana.ledger") == [(len(jobs),)]
     stored = (
         "SELECT count(*), sum(observations) FROM antahkarana.memories WHERE starts_with(realm, %s)"

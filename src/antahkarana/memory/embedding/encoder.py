@@ -105,9 +105,12 @@ class Encoder:
 
     def current_model(self, db: Connection, *, pin: bool = False) -> int | None:
         """The id that a usable embedding has. With `pin`, it holds until the transaction ends."""
-        model = embedder.current_id(db, pin=pin)
+        return self.follow(embedder.current_id(db, pin=pin))
+
+    def follow(self, model: int | None) -> int | None:
+        """Take note of the database's model, and drop one that another process has replaced."""
         loaded = self._loaded
-        if loaded and loaded.id != model:  # another process has changed the model
+        if loaded and loaded.id != model:
             self._loaded = None
             self.clear_cache()
         return model

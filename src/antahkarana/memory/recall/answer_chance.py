@@ -15,7 +15,7 @@ from antahkarana.reading.reader import Reading
 from antahkarana.reading.words import terms
 
 CANDIDATES = 3
-"""The first may be untrusted or known to be wrong, so the next few get a chance too."""
+"""If the first may be untrusted or known to be wrong, the next few get a chance too."""
 FEW_FACTS = 50
 _PROPER = re.compile(r"(?<=[\w,] )['\"“]?(\w*[A-Z0-9]\w*)")
 
@@ -28,12 +28,14 @@ def answerable(pool: Candidates, order: Positions) -> Positions:
 
 
 def answer_chances(
-    pool: Candidates, order: Positions, scores: Floats, weights: Weights
+    pool: Candidates, order: Positions, scores: Floats, weights: Weights, *, any_refuted: bool
 ) -> dict[int, float]:
     """By place in the pool. `order` holds the answerable memories, best first."""
+    sources = [pool.rows[place].provenance for place in order[:CANDIDATES]]
     return {
         int(order[rank]): _answer_chance(pool, order[rank:], scores, weights)
-        for rank in range(min(CANDIDATES, len(order)))
+        for rank, source in enumerate(sources)
+        if any_refuted or source not in sources[:rank]
     }
 
 

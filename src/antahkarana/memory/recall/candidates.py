@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,7 @@ from antahkarana.memory.recall.bm25 import WINDOW, Keywords, locate
 from antahkarana.memory.recall.query import ParsedQuery
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.memory.write import traits
-from antahkarana.models.memory import links, search, uses
-from antahkarana.models.memory.links import Neighbour
+from antahkarana.models.memory import search
 from antahkarana.models.memory.search import Candidate
 from antahkarana.models.memory.search_index import PartitionRow
 from antahkarana.reading.reader import Reading, read
@@ -39,8 +39,8 @@ class Candidates:
     asked: set[int]
     """The memories that were looked for. One that has no row doesn't exist."""
     keywords: Keywords
-    labels: Keywords
-    edges: Sequence[Neighbour]
+    labels: Keywords | None
+    """None if the query names no tag."""
     primed: Sequence[int]
     realm_size: int
 
@@ -53,8 +53,10 @@ class Candidates:
         self._readings: dict[int, Reading] = {}
         self._beside: dict[int, tuple[Any, Any]] = {}
         self._edges: dict[tuple[int, str], dict[int, float]] = defaultdict(dict)
-        for seed, other, kind, weight in self.edges:
-            self._edges[seed, kind][other] = self._edges[other, kind][seed] = weight
+        for row in compress(self.rows, self._columns["edges"]):
+            for seed, kind, weight in row.edges or ():
+                self._edges[seed, kind][row.position] = weight
+                self._edges[row.position, kind][seed] = weight
 
     def column(self, name: str, dtype: type = object) -> NDArray[Any]:
         if name not in self._arrays:
@@ -115,7 +117,8 @@ class Candidates:
             own = np.arange(len(places))
             self._beside[step] = np.where(places < len(own), places, own), unseen
         places, unseen = self._beside[step]
-        return np.where(unseen, values.mean(axis=-1, keepdims=True) * 0.7, values[..., places])
+        low = np.add.reduce(values, -1, keepdims=True) * (0.7 / len(places))
+        return np.where(unseen, low, values[..., places])
 
     @cached_property
     def answers(self) -> Floats:
@@ -125,20 +128,21 @@ class Candidates:
 
     @cached_property
     def repeats_query(self) -> NDArray[np.bool_]:
-        return np.array([row.wording == self.parsed.wording for row in self.rows])
+        return np.array([each == self.parsed.wording for each in self._columns["wording"]])
 
     @cached_property
     def by_assistant(self) -> Floats:
-        return self.spoken_by(
-            {name for name in set(self._columns["speaker"]) if is_assistant(name)}
+        return self.is_among(
+            "speaker", {name for name in set(self._columns["speaker"]) if is_assistant(name)}
         )
 
-    def spoken_by(self, speakers: Collection[str]) -> Floats:
-        return np.array([name in speakers for name in self._columns["speaker"]], float)
+    def is_among(self, column: str, values: Collection[str]) -> Floats:
+        """1 for a memory that has one of these values."""
+        return np.array([value in values for value in self._columns[column]], float)
 
     @cached_property
     def by_named_speaker(self) -> Floats:
-        return self.spoken_by(self.parsed.speakers)
+        return self.is_among("speaker", self.parsed.speakers)
 
     @cached_property
     def word_matches_before(self) -> Floats:
@@ -152,6 +156,8 @@ class Candidates:
     @cached_property
     def tagged(self) -> Floats:
         """1 for a memory with a tag that the query names."""
+        if self.labels is None:
+            return np.zeros(len(self.rows))
         return (self.labels.own(self.positions) > 0).astype(float)
 
     @cached_property
@@ -160,6 +166,8 @@ class Candidates:
         written = [
             n for n, label in enumerate(self.parsed.labels) if label in self.parsed.identifiers
         ]
+        if self.labels is None:
+            return np.zeros(len(self.rows))
         return self.labels.holds(self.positions, written).astype(float)
 
     def best_among(self, values: Floats, groups: NDArray[Any]) -> Floats:
@@ -171,8 +179,9 @@ class Candidates:
 
     def linked(self, place: int, kind: Link) -> list[tuple[int, float]]:
         """The places in the pool that a memory has an edge with, and the edges' weights."""
-        if not (edges := self._edges.get((self.rows[place].position, kind))):
+        if (key := (self.rows[place].position, kind)) not in self._edges:
             return []
+        edges = self._edges[key]
         places = locate(self.positions, np.array(list(edges), np.int64)).tolist()
         return [
             edge for edge in zip(places, edges.values(), strict=True) if edge[0] < len(self.rows)
@@ -197,24 +206,20 @@ def gather_candidates(
     query = parsed.query
     vector = parsed.embedding.half if parsed.embedding else None
     count = max(SEEDS, 2 * query.limit)
-    packed = search.occurrences(
-        db, partitions, [term_id(t) for t in (*parsed.terms, *parsed.labels)], query
-    )
-    keywords = Keywords(parsed.terms, packed, partitions)
-    labels = Keywords(parsed.labels, packed, partitions)
+    terms = list(map(term_id, (*parsed.terms, *parsed.labels)))
+    found = search.seeds(db, partitions, terms, vector, query, count)
+    keywords = Keywords(parsed.terms, found.postings, partitions)
+    is_tagged = not found.postings.keys().isdisjoint(terms[len(parsed.terms) :])
+    labels = Keywords(parsed.labels, found.postings, partitions) if is_tagged else None
     by_keyword = keywords.leaders(count)
-    by_tag = labels.leaders(count)
-    by_meaning = list(search.nearest(db, partitions, vector, query, count)) if vector else []
-    primed = uses.primed(db, query.realm, query.session) if query.session else []
-    seeds = {*by_keyword, *by_meaning, *by_tag, *primed}
-    if len(seeds) < query.limit:
+    by_tag = labels.leaders(count) if labels else []
+    seeds = {*by_keyword, *found.nearest, *by_tag, *found.primed}
+    size = sum(partition.passages for partition in partitions)
+    if len(seeds) < min(query.limit, size):
         seeds.update(search.latest(db, partitions, query, query.limit))
-    edges = links.around(db, sorted({*by_keyword[:6], *by_meaning[:6], *by_tag[:6], *primed}))
-    asked = {position + step for position in seeds for step in WINDOW} | {
-        edge.other for edge in edges
-    }
+    asked = {position + step for position in seeds for step in WINDOW}
     for period in parsed.periods:
         asked.update(search.during(db, query.realms, period.start, period.stop + AFTERMATH, DATED))
-    rows = search.candidates(db, partitions, sorted(asked), vector, query)
-    size = sum(partition.passages for partition in partitions)
-    return Candidates(parsed, rows, asked, keywords, labels, edges, primed, size) if rows else None
+    leaders = sorted({*by_keyword[:6], *found.nearest[:6], *by_tag[:6], *found.primed})
+    rows = search.candidates(db, partitions, sorted(asked), leaders, vector, query)
+    return Candidates(parsed, rows, asked, keywords, labels, found.primed, size) if rows else None

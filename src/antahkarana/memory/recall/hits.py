@@ -1,6 +1,7 @@
 """What a search finds, without the memories' words, so that a run can record it."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Self
 
 from antahkarana.contracts.memory import Origin
@@ -33,6 +34,9 @@ class Hit(Frozen, frozen=True):
     """The layers may read it, and the context leaves it out."""
     pinned: bool = False
 
+    def changed(self, **changes: object) -> Self:
+        return type(self)(**self.__dict__ | changes)
+
     def excerpt(self, text: str) -> str:
         return excerpts.excerpt(text, self.spans or [(self.start, self.stop)])
 
@@ -45,3 +49,8 @@ class SearchResult(Frozen, frozen=True):
 
     def with_hits(self, hits: Iterable[Hit]) -> Self:
         return self.model_copy(update={"hits": tuple(hits)})
+
+
+def by_score(hits: Iterable[Hit]) -> list[Hit]:
+    """Best first."""
+    return sorted(hits, key=attrgetter("score"), reverse=True)

@@ -4,6 +4,7 @@ A memory's score is the sum of its features, each times its weight in `weights.j
 """
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from antahkarana.memory.recall.candidates import AFTERMATH, Candidates
 from antahkarana.models.memory.memories import POSITIONS_PER_SESSION_BLOCK
 
 Features = dict[str, Floats]
-BOOSTED_KINDS = [Kind.CORRECTION, Kind.PREFERENCE]
+BOOSTED_KINDS = {Kind.CORRECTION, Kind.PREFERENCE}
 
 
 def semantic(pool: Candidates) -> Features:
@@ -55,8 +56,8 @@ def tags(pool: Candidates) -> Features:
         "assistant_asked": pool.by_assistant * parsed.question.assistants_words,
         "tag": pool.tagged,
         "doubt": pool.column("doubt", float),
-        "tells_nothing": (pool.column("form") == Form.FILLER).astype(float),
-        "standing": np.isin(pool.column("kind"), BOOSTED_KINDS) * np.maximum(pool.similarity, 0),
+        "tells_nothing": pool.is_among("form", {Form.FILLER}),
+        "standing": pool.is_among("kind", BOOSTED_KINDS) * np.maximum(pool.similarity, 0),
         "during": during.astype(float),
         "just_after": (around & ~during).astype(float),
         "says_when": traits["dated"].astype(float) * parsed.question.when,
@@ -86,7 +87,7 @@ def spreading(pool: Candidates) -> Features:
     own = pool.word_match
     bm25 = _of_best(pool.keywords.own(pool.positions))
     features = {
-        "window_word_match": np.max(list(around.values()), axis=0).mean(axis=0) - own,
+        "window_word_match": reduce(np.maximum, around.values()).mean(axis=0) - own,
         "pair_word_match": np.maximum(around[-1], around[0]).mean(axis=0) - own,
         "two_before": pool.beside(pool.similarity, -2) - pool.similarity,
         "next": pool.beside(pool.similarity, 1) - pool.similarity,

@@ -43,6 +43,7 @@ def search_memories(
     count: int,
     *,
     answering: bool,
+    any_refuted: bool = False,
 ) -> SearchResult:
     """The best `count` memories. With `answering`, the first few get an `answer_chance`."""
     weights = scoring.fitted()
@@ -52,7 +53,8 @@ def search_memories(
         return SearchResult(keywords_only=parsed.embedding is None)
     chances = {}
     if answering:
-        chances = answer_chances(pool, answerable(pool, ranking.order), ranking.scores, weights)
+        order = answerable(pool, ranking.order)
+        chances = answer_chances(pool, order, ranking.scores, weights, any_refuted=any_refuted)
     return SearchResult(
         hits=tuple(_hits(db, pool, ranking, ranking.order[:count], chances)),
         confidence=round(next(iter(chances.values()), 0.0), 3),
@@ -92,9 +94,11 @@ def _hits(
 ) -> Iterator[Hit]:
     columns = (ranking.scores, chance(ranking.odds), pool.similarity, *ranking.parts.values())
     figures = np.array(columns)[:, best].T.round(3).tolist()
+    is_long = pool.traits["long"].tolist()
+    sources = {name: hash_provenance(name) for name in set(pool.column("provenance")[best])}
     for place, (score, relevance, similarity, *parts) in zip(best.tolist(), figures, strict=True):
         row = pool.rows[place]
-        (start, stop) = _span(db, pool, place)
+        start, stop = _span(db, pool, place) if is_long[place] else (row.start, row.stop)
         successors = [
             newer
             for newer, weight in pool.newer_contradictions(place)
@@ -108,7 +112,7 @@ def _hits(
             similarity=similarity,
             start=start,
             stop=stop,
-            provenance=hash_provenance(row.provenance),
+            provenance=sources[row.provenance],
             origin=row.origin,
             answer_chance=round(chances[place], 3) if place in chances else None,
             contradicted_by=pool.rows[successors[0]].id if successors else None,
@@ -117,9 +121,7 @@ def _hits(
 
 def _span(db: Connection, pool: Candidates, place: int) -> tuple[int, int]:
     row = pool.rows[place]
-    if pool.traits["long"][place] and pool.coverage[place] >= 0.5:  # the words say where to look
-        return search.span(db, row.position, pool.keywords.best_part(row.position)) or (
-            row.start,
-            row.stop,
-        )
+    part = pool.keywords.best_part(row.position)
+    if part != row.part and pool.coverage[place] >= 0.5:  # the words say where to look
+        return search.span(db, row.position, part) or (row.start, row.stop)
     return row.start, row.stop

@@ -1,6 +1,6 @@
 """The phases that follow edges. Each reads the scores so far, and returns what it adds to them."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -31,7 +31,8 @@ def call_graph(pool: Candidates, scores: Floats) -> Floats:
     """A symbol that the query names goes first, and brings its callers and callees."""
     raised = scores.copy()
     top = scores.max()
-    for place in np.flatnonzero((pool.column("kind") == Kind.SYMBOL) & (pool.tagged > 0)).tolist():
+    tagged = np.flatnonzero(pool.tagged).tolist()
+    for place in (place for place in tagged if pool.rows[place].kind == Kind.SYMBOL):
         if pool.named_in_code[place] or scores[place] == top:
             raised[place] = top + 2 * STEP
             for other, _ in pool.linked(place, Link.CALLS):
@@ -45,12 +46,12 @@ def apply_corecall_and_dedup(pool: Candidates, scores: Floats) -> Floats:
     adjusted = scores.copy()
     for place, weight in pool.linked(int(scores.argmax()), Link.TOGETHER):
         adjusted[place] += min(HEBBIAN * weight, scores.max() - scores[place] - STEP)
-    copies: Counter[bytes] = Counter()
-    wording = pool.column("wording")
-    leaders = np.argsort(-adjusted)[: 3 * pool.parsed.query.limit + 10]
+    leaders = np.argsort(-adjusted)[: 3 * pool.parsed.query.limit + 10].tolist()
+    copies: dict[bytes, int] = defaultdict(int)
     for place in leaders:
-        adjusted[place] -= INHIBITION * max(0, copies[wording[place]] - 1)
-        copies[wording[place]] += 1
+        copies[wording := pool.rows[place].wording] += 1
+        if copies[wording] > 2:
+            adjusted[place] -= INHIBITION * (copies[wording] - 2)
     for place in leaders[:5]:
         adjusted[place] -= ANOTHERS_FACT * pool.reading(place).is_anothers(pool.parsed.spoken)
     for place in sorted(leaders[:3], key=pool.age):  # oldest first, so that a chain carries on

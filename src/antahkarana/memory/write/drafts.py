@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from antahkarana.contracts.memory import Form, Note, Origin
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import ExportState
+from antahkarana.memory.context.outlines import Outline, outline
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.rows import stored_fields
@@ -69,8 +70,12 @@ class Draft:
     def reading(self) -> Reading:
         return self.read(self.note.text)
 
+    @cached_property
+    def outline(self) -> Outline:
+        return outline(self.reading)
+
     def indexed(self) -> Self:
-        _ = self.index, self.identity, self.reading.lookups
+        _ = self.index, self.identity, self.outline, self.reading.lookups
         return self
 
     @cached_property

@@ -16,11 +16,12 @@ from antahkarana.memory.speakers import is_assistant
 from antahkarana.memory.write import linking
 from antahkarana.memory.write.drafts import Draft, draft_of
 from antahkarana.memory.write.traits import traits
-from antahkarana.models.db.base import Values, clock
+from antahkarana.models.db.base import Values
 from antahkarana.models.memory import memories, memory_keys, search, search_index
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.memory.search_index import NewPassage
 from antahkarana.policy.rulebook import NO_POLICY
+from antahkarana.reading import reader
 
 SHORTENED_LENGTHS = range(401, 50_001)
 """The lengths of text that get a short form. That of a longer one would not be short."""
@@ -42,15 +43,13 @@ class Writer:
         db: Connection,
         drafts: Sequence[Draft],
         policy: Policy,
-        model: int | None,
         now: datetime | None = None,
     ) -> None:
         self._db = db
         self._policy = policy
-        self._model = model
         realms = [realm for draft in drafts for realm in (draft.note.realm, *audience(draft.note))]
-        self._partitions = search_index.lock_partitions(db, realms)
-        self._now = now or clock(db)  # read under the lock, so the later write has the later time
+        self._partitions, locked_at, self.model = search_index.lock_partitions(db, realms)
+        self._now = now or locked_at
         self._size = Counter(
             {realm: partition.passages for realm, partition in self._partitions.items()}
         )
@@ -142,7 +141,7 @@ class Writer:
         usable = {
             part: embedding
             for part, embedding in enumerate(draft.embeddings)
-            if embedding and embedding.model == self._model
+            if embedding and embedding.model == self.model
         }
         passages = [
             NewPassage(part, *span, usable[part].half, usable[part].tokens)
@@ -176,6 +175,8 @@ def text_columns(draft: Draft) -> Values:
         MemoryRow.text: text,
         MemoryRow.wording: draft.wording,
         MemoryRow.traits: traits(text),
+        MemoryRow.outline: draft.outline,
+        MemoryRow.reader: reader.VERSION,
         MemoryRow.names: linking.name_ids(text),
     }
 
@@ -183,7 +184,7 @@ def text_columns(draft: Draft) -> Values:
 def rewrite(db: Connection, memory: MemoryRow, text: str) -> None:
     """Replace a memory's text, and keep no version. The embedding cycle makes its new vectors."""
     draft = draft_of(memory, text)
-    writer = Writer(db, [draft], NO_POLICY, model=None)
+    writer = Writer(db, [draft], NO_POLICY)
     search_index.clear(db, [memory.position])
     # Its digest changes too, in case another memory is left with the same text.
     changes: Values = {MemoryRow.short_form: None, MemoryRow.digest: memory.id.bytes}

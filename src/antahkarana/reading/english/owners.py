@@ -28,8 +28,10 @@ _SUBJECT = re.compile(
 
 def is_anothers(question: str, statement: str) -> bool:
     """Whether the thing asked about has an owner here whom the question doesn't name."""
+    if not any(_possessions(statement)):
+        return False
     about_self = is_about_self(question)
-    if not ((about_self or any(_possessions(question))) and any(_possessions(statement))):
+    if not (about_self or any(_possessions(question))):
         return False
     asked = set(terms(question))
     mentions = []
