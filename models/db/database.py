@@ -29,17 +29,18 @@ from antahkarana.utils.settings import REVISION
 
 POOL_SIZE = 4
 
-# Each transaction sets what we rely on, whatever the server's defaults are. Settings of the session
-# would be lost behind a transaction pooler, and would leak to the pooler's other clients.
-_BEGIN = f"""BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL antahkarana.revision = '{REVISION}'; -- for `fence`
-    SET LOCAL TimeZone = 'UTC';
-    SET LOCAL DateStyle = 'ISO, MDY';
-    SET LOCAL IntervalStyle = 'postgres';
-    SET LOCAL extra_float_digits = 1;
-    SET LOCAL jit = off;
-    SET LOCAL idle_in_transaction_session_timeout = '10s'; -- frees the locks of a frozen process
-    SET LOCAL synchronous_commit = %s""".encode()
+# What we rely on, whatever the server's defaults are. Behind a transaction pooler each transaction
+# sets it, since a session's settings would be lost, and would leak to the pooler's other clients.
+_SETTINGS = {
+    "antahkarana.revision": f"'{REVISION}'",  # for `fence`
+    "TimeZone": "'UTC'",
+    "DateStyle": "'ISO, MDY'",
+    "IntervalStyle": "'postgres'",
+    "extra_float_digits": "1",
+    "jit": "off",
+    "idle_in_transaction_session_timeout": "'10s'",  # frees the locks of a frozen process
+}
+_BEGIN = b"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL synchronous_commit = %s"
 _FIND_PGVECTOR = """(
     SELECT set_config('search_path', extnamespace::regnamespace::text, true)
     FROM pg_extension WHERE extname = 'vector'
@@ -117,24 +118,40 @@ class Database:
         raise self._unreachable(cause)
 
     def _start_transaction(self, db: Connection, begin: bytes) -> bool:
-        """Begin in one round trip. The first time, also find pgvector's schema and any pooler.
+        """Begin in one round trip, after two more on a new connection."""
+        driver: Any = db.connection.driver_connection
+        settings = db.info.get("settings")
+        if settings is None and (settings := self._set_up(db)) is None:
+            return False
+        return bool(driver.pgconn.exec_(begin + settings).status != ExecStatus.FATAL_ERROR)
+
+    def _set_up(self, db: Connection) -> bytes | None:
+        """Find pgvector and any pooler. Return what each transaction must set, or None if it fails.
 
         A pooler gives its client a process id of its own making. It may run each transaction on
         another server connection, where our prepared statements would be missing.
         """
         driver: Any = db.connection.driver_connection
-        search_path = db.info.get("search_path")
-        last = b"SET LOCAL search_path = " + search_path if search_path else _INSPECT
-        result = driver.pgconn.exec_(begin + b";" + last)
-        if result.status == ExecStatus.FATAL_ERROR:
-            return False
-        if not search_path:
-            db.info["search_path"] = result.get_value(0, 1)
-            is_relayed = int(result.get_value(0, 0)) != driver.pgconn.backend_pid
-            if is_relayed or database_url.names_a_pooler(self.url):
-                db.info["is_pooled"] = True
-                driver.prepare_threshold = None
-        return True
+        found = driver.pgconn.exec_(_INSPECT)
+        if found.status == ExecStatus.FATAL_ERROR:
+            return None
+        search_path = found.get_value(0, 1)
+        wanted = _SETTINGS | ({"search_path": search_path.decode()} if search_path else {})
+        settings = "".join(
+            f"; SET LOCAL {name} = {value}" for name, value in wanted.items()
+        ).encode()
+        is_relayed = int(found.get_value(0, 0)) != driver.pgconn.backend_pid
+        if is_relayed or database_url.names_a_pooler(self.url):
+            db.info["is_pooled"] = True
+            driver.prepare_threshold = None
+        elif search_path:
+            result = driver.pgconn.exec_(settings.replace(b"SET LOCAL", b"SET"))
+            if result.status == ExecStatus.FATAL_ERROR:
+                return None
+            settings = b""
+        if search_path:  # until pgvector is installed, each transaction looks for it
+            db.info["settings"] = settings
+        return settings
 
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
