@@ -17,7 +17,7 @@ import yaml
 
 from antahkarana.memory.write import linking
 from antahkarana.models.memory.contradictions import MIN_WEIGHT
-from antahkarana.reading.plain import Conflict
+from antahkarana.reading.base import Conflict
 from antahkarana.reading.reader import Reading, read
 
 PAIRS = Path(__file__).parent / "data" / "pairs.yaml"

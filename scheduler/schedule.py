@@ -26,7 +26,7 @@ from antahkarana.scheduler.steps.autotune import autotune
 from antahkarana.scheduler.steps.compression import compress
 from antahkarana.scheduler.steps.consolidation import consolidate
 from antahkarana.scheduler.steps.embedding import embed, has_backlog
-from antahkarana.scheduler.steps.forgetting import delete_faded, fade
+from antahkarana.scheduler.steps.fading import delete_faded, fade
 from antahkarana.scheduler.steps.patterns import find_patterns
 from antahkarana.scheduler.steps.rereading import IS_READ_BY_OLD_RULES, reread
 from antahkarana.scheduler.steps.retention import drop_old_runs, trim_audit_log

@@ -1,1 +1,1 @@
-"""The thirteen layers. Each folder is one group: one task, one queue, one worker."""
+"""The layers. Each folder is one group: one task, one queue, one worker."""

@@ -21,6 +21,14 @@ def upgrade() -> None:
         postgresql_where=sa.text("status NOT IN ('queued', 'running', 'completed')"),
     )
     _add_outlines()
+    additions = sa.Column(
+        "additions",
+        sa.BigInteger(),
+        server_default="0",
+        nullable=False,
+        comment="It only ever grows.",
+    )
+    op.add_column("partitions", additions, schema=SCHEMA)
 
 
 def _add_outlines() -> None:

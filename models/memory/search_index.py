@@ -41,6 +41,7 @@ class PartitionRow(Row):
     passages: Mapped[BigInt] = mapped_column(server_default="0")
     length: Mapped[BigInt] = mapped_column(server_default="0", comment="In terms.")
     speakers: Mapped[list[str]] = mapped_column(server_default="{}")
+    additions: Mapped[BigInt] = mapped_column(server_default="0", comment="It only ever grows.")
 
 
 class PassageRow(Row):
@@ -100,7 +101,7 @@ _LOCK = Prepared("""
     INSERT INTO antahkarana.partitions AS s (realm)
     SELECT realm FROM unnest(CAST(:realms AS text[])) realm ORDER BY realm
     ON CONFLICT (realm) DO UPDATE SET realm = s.realm
-    RETURNING id, realm, passages, length, speakers, clock_timestamp(),
+    RETURNING id, realm, passages, length, speakers, additions, clock_timestamp(),
         (SELECT id FROM antahkarana.embedder FOR KEY SHARE)
 """)
 _READABLE = Prepared(
@@ -120,6 +121,7 @@ _ADD_FIRST_PASSAGE_AND_POSTINGS = Write(
     first_passage=_ADD_PASSAGE,
     grown=f"""
         UPDATE antahkarana.partitions SET passages = passages + :passages, length = length + :terms,
+        additions = additions + 1,
         speakers = CASE WHEN CAST(:speaker AS text) IS NULL OR :speaker = ANY(speakers)
                    THEN speakers ELSE (CAST(:speaker AS text) || speakers)[1 : {MAX_SPEAKERS}] END
         WHERE id = :partition_id""",

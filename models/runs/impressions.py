@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 from sqlalchemy import (
     JSON,
@@ -85,13 +84,12 @@ _ADD = Write(
             decode(step ->> 3, 'base64')
         FROM jsonb_array_elements(CAST(:steps AS jsonb)) step"""
 )
-_IMPRESSIONS = TypeAdapter(list[Impression])
 
 
 def add(db: Connection, steps: Sequence[NewStep]) -> None:
     """Store impressions. A duplicate fails the transaction, and so undoes its effects too."""
     rows = [
-        (*step[:3], b64encode(pack(_IMPRESSIONS.dump_python(step.impressions, mode="json"))))
+        (*step[:3], b64encode(pack([_as_stored(each) for each in step.impressions])))
         for step in steps
         if step.impressions
     ]
@@ -148,6 +146,14 @@ def blank(db: Connection, run_ids: Sequence[UUID]) -> None:
         ]
 
     _rewrite(db, run_ids, wordless)
+
+
+def _as_stored(impression: Impression) -> Stored:
+    """Its payload and residue are plain JSON already, so they need no second walk."""
+    fields = impression.__dict__ | {"impulse": impression.impulse.__dict__}
+    if not impression.shadow:
+        del fields["shadow"]
+    return fields
 
 
 def _rewrite(

@@ -26,6 +26,11 @@ class Snapshot(NamedTuple):
     seconds_since_trouble: float | None = None
     """Since one of the agent's actions last failed or was regretted, in any realm."""
 
+    @property
+    def additions(self) -> int:
+        """A count that grows with each memory that is indexed for the realm."""
+        return sum(partition.additions for partition in self.partitions)
+
     @classmethod
     def from_json(cls, values: list[Any]) -> Self:
         return cls(PartitionRow.from_values(values[0] or ()), *values[1:])
@@ -41,7 +46,7 @@ class Current(NamedTuple):
 def as_json(realms: str, realm: str, agent: str) -> str:
     """Return a snapshot's SQL, given that for the realms to read, the own one and the agent."""
     return f"""json_build_array(
-        (SELECT json_agg(json_build_array(id, realm, passages, length, speakers))
+        (SELECT json_agg(json_build_array(id, realm, passages, length, speakers, additions))
          FROM antahkarana.partitions
          WHERE realm = ANY({realms} || text '{GLOBAL}') AND passages > 0),
         (SELECT id FROM antahkarana.embedder),

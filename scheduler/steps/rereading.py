@@ -12,7 +12,7 @@ IS_READ_BY_OLD_RULES = MemoryRow.reader < reader.VERSION
 
 def reread(context: CycleContext) -> None:
     def process(page: list[MemoryRow]) -> None:
-        columns = {str(memory.id): text_columns(draft_of(memory)) for memory in page}
+        columns = {str(memory.id): dict(text_columns(draft_of(memory))) for memory in page}
         with context.batch() as db:
             current = memories.by_id(db, list(columns))
             unchanged = [name for name, row in current.items() if row.reader < reader.VERSION]

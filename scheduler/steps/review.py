@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from antahkarana.contracts.errors import EmbedderDown
 from antahkarana.contracts.memory import Query
 from antahkarana.contracts.names import Status
 from antahkarana.memory.embedding.vectors import Embedding
@@ -57,6 +58,8 @@ def _gaps(context: CycleContext, realm: str) -> list[dict[str, Any]]:
         unanswered = reviews.unanswered(db, realm, 100)
         readable = search_index.readable(db, realm)
     embeddings = context.runtime.memory.embed_queries([run.text for run in unanswered], readable)
+    if unanswered and not any(embeddings):
+        raise EmbedderDown("The embedder is down, so the gaps wait for the next night.")
     for run, embedding in zip(unanswered, embeddings, strict=True):
         stored = embedding.to_bytes() if embedding else None
         like = (each for first, each in groups if (first.similarity(stored) or 0) >= SAME_QUESTION)

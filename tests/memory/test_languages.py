@@ -12,7 +12,7 @@ from antahkarana.memory.embedding.interface import Prefixes
 from antahkarana.memory.embedding.onnx import OnnxEmbedder
 from antahkarana.memory.embedding.scale import DEFAULT_SCALE
 from antahkarana.memory.embedding.vectors import Embedding, unit
-from antahkarana.memory.fading.lasting import is_lasting
+from antahkarana.memory.lasting.facts import is_lasting
 from antahkarana.reading.english.language import is_foreign
 from antahkarana.reading.reader import read
 from antahkarana.reading.words import has_question_mark

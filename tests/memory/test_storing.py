@@ -33,16 +33,16 @@ def test_erasing_one_realm_leaves_another_whole(mind, realm):
 
 
 def test_a_forgotten_memory_is_in_no_table_cache_or_result(run, mind, realm, sql, broker):
-    results = [run("The locker word is quillfen.", speaker="Quillfen Senior") for _ in range(2)]
-    run("The locker word is quillfen.", speaker="assistant")
+    results = [run("The locker word is thornwick.", speaker="Thornwick Senior") for _ in range(2)]
+    run("The locker word is thornwick.", speaker="assistant")
     asked = run("What is the locker word?", session="s")
     [memory] = mind.recall("locker word", realm=realm)
     assert (mind.forget(memory.id), mind.forget(memory.id)) == (1, 0)
-    assert tables_holding(sql, "quillfen") == []
+    assert tables_holding(sql, "thornwick") == []
     assert mind.recall("locker word", realm=realm) == []
-    assert "quillfen" not in mind.result(asked.trace_id).model_dump_json()
+    assert "thornwick" not in mind.result(asked.trace_id).model_dump_json()
     assert mind.receipt(results[0].trace_id)["erased"]
-    assert not any(b"quillfen" in (broker.dump(key) or b"") for key in broker.scan_iter())
+    assert not any(b"thornwick" in (broker.dump(key) or b"") for key in broker.scan_iter())
     own = "(SELECT id FROM antahkarana.partitions WHERE realm = %s)"
     assert sql(f"SELECT * FROM antahkarana.postings WHERE partition_id = {own}", realm) == []
 

@@ -142,9 +142,13 @@ def test_every_path_that_a_contributor_is_sent_to_exists(page):
 
 def test_the_example_of_a_layer_fits_the_base_class():
     [code] = [text for language, text in blocks(DOCS / "contributing.md") if language == "py"]
-    scope = {"__name__": "antahkarana.workers.guard.samyama"}
-    exec(code.replace("LayerID.SAMYAMA", "LayerID.KARMA"), scope)
-    assert scope["Samyama"](None).record_type is scope["Restraint"]
+    script = (
+        '__name__ = "antahkarana.workers.guard.samyama"\n'
+        + code.replace("LayerID.SAMYAMA", "LayerID.KARMA")
+        + "print(Samyama(None).record_type.artifact)"
+    )
+    # In another process, since a record's class would stay in every later receipt.
+    assert subprocess.check_output([sys.executable, "-c", script]) == b"restraint_record\n"
 
 
 def test_every_file_and_test_on_the_map_of_origins_exists():

@@ -56,14 +56,14 @@ def test_the_receipt_is_filled_from_the_run_and_holds_none_of_its_words(run, min
     mind.add_goal("Settle refund requests", realm=realm)
     source = {"kind": "ticket", "provenance": "crm", "evidence_ids": ["t-7"]}
     result = run(
-        "Refund the quillfen", source=source, action=action("refund", amount=5, note="quillfen")
+        "Refund the fennelgate", source=source, action=action("refund", amount=5, note="fennelgate")
     )
     receipt = mind.receipt(result.trace_id)
     assert all(receipt[name] for name in RECEIPT.split())
     assert source.items() <= receipt["source_envelope"].items()
     assert (receipt["policy_version"], receipt["action_ledger"]["id"]) == ("tests", result.karma_id)
-    assert "quillfen" not in json.dumps(receipt)
-    assert tables_holding(sql, "quillfen") == ["audit_contents", "contents", "memories"]
+    assert "fennelgate" not in json.dumps(receipt)
+    assert tables_holding(sql, "fennelgate") == ["audit_contents", "contents", "memories"]
     mind.erase(realm)
 
 

@@ -2,8 +2,10 @@ import hashlib
 
 import pytest
 
+from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.recall import candidates
 from antahkarana.models.runs import listing, packing
+from antahkarana.workers.guard.viveka import Viveka
 from tests.support import action
 
 DICTIONARY = "ac30049760bf34ed"
@@ -34,8 +36,8 @@ def test_only_an_open_run_keeps_its_embedding(run, mind, sql):
     assert sql("TABLE antahkarana.run_embeddings") == []
 
 
-@pytest.mark.parametrize("change", [None, "forget", "update", "supersede"])
-def test_a_yes_searches_again_only_if_what_was_found_has_changed(mind, realm, monkeypatch, change):
+@pytest.mark.parametrize("change", [None, "forget", "update", "supersede", "correct"])
+def test_a_yes_searches_again_only_if_memory_has_changed(mind, realm, monkeypatch, change):
     lamp = mind.remember("The lamp of order 7 cost 250.", realm=realm, key="lamp")
     refund = action("refund", amount=250)
     held = mind.process_cognitive("Refund order 7's lamp", realm=realm, action=refund, inline=True)
@@ -46,12 +48,48 @@ def test_a_yes_searches_again_only_if_what_was_found_has_changed(mind, realm, mo
         mind.update(lamp.id, text="The lamp of order 7 cost 25.")
     elif change == "supersede":
         mind.remember("The lamp of order 7 cost 25.", realm=realm, key="lamp")
+    elif change == "correct":
+        mind.remember("Sorry, the lamp of order 7 cost 25.", realm=realm)
     searches = []
     seeds = candidates.search.seeds
     monkeypatch.setattr(candidates.search, "seeds", lambda *a: searches.append(a) or seeds(*a))
     mind.approve(held.trace_id, by="ana")
     assert len(searches) == bool(change)
-    assert ("cost 250" in mind.result(held.trace_id).context) == (not change)
+    context = mind.result(held.trace_id).context
+    assert ("cost 250" in context) == (change in (None, "correct"))
+    assert ("cost 25." in context) == (change not in (None, "forget"))
+
+
+def test_what_is_pinned_while_an_ask_waits_is_in_the_context_after_it(run, mind, realm):
+    note = mind.remember("Never ship on Sundays.", realm=realm)
+    held = run("Refund the lamp", action=action("refund", amount=250))
+    assert not held.memories
+    mind.update(note.id, pinned=True)
+    mind.approve(held.trace_id, by="ana")
+    assert "Sundays" in mind.result(held.trace_id).context
+
+
+@pytest.mark.parametrize("stop", ["halt", "no"])
+def test_a_stop_that_comes_during_the_step_blocks_a_read(mind, realm, monkeypatch, stop):
+    mind.apply_policy({"version": "1", "actions": {"look": {"read_only": True}}})
+
+    def stop_now(*_):
+        if stop == "halt":
+            mind.halt(action="look")
+        else:
+            mind.record_answer(action("look"), realm=realm, approved=False, by="ana")
+
+    monkeypatch.setattr(Viveka, "lock_batch", stop_now)
+    assert mind.process_cognitive("Look", realm=realm, action=action("look"), inline=True).blocked
+
+
+def test_gaps_outlast_a_night_without_the_embedder(alone, monkeypatch):
+    alone.remember("I keep bees.")
+    alone.process_cognitive("Where is the stapler?", inline=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(Encoder, "embed_or_none", lambda _, texts, **__: [None] * len(texts))
+        assert "embedder is down" in str(alone.run_cycle("nightly").failures)
+    assert alone.run_cycle("nightly").totals["gaps"] == 1
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,7 @@ def test_a_guarded_function_inline(mind, counting):
         assert note() == "noted"
 
 
-@pytest.mark.parametrize(("inline", "statements", "transactions"), [(True, 46, 9), (False, 82, 30)])
+@pytest.mark.parametrize(("inline", "statements", "transactions"), [(True, 47, 9), (False, 83, 30)])
 def test_propose_approve_claim_and_report(mind, counting, inline, statements, transactions):
     proposal = {"realm": REALM, "action": action("refund", amount=250, order=7)}
     text = "Please refund the blue kettle, it came broken."

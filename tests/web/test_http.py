@@ -390,11 +390,11 @@ def test_webhooks_are_signed_and_outlast_a_receiver_that_is_down_or_slow(mind, r
 @pytest.mark.parametrize("missing", [{}, {"realm": None}, {"realm": ""}])
 def test_only_a_bound_key_may_leave_out_the_realm(http, realm, missing):
     bodies = {
-        "process": {"text": "I have lupus."},
-        "memories": {"text": "I have lupus."},
-        "messages": {"messages": [{"role": "user", "content": "I have lupus."}]},
-        "context": {"query": "lupus"},
-        "observations": {"name": "look_up", "result": "lupus"},
+        "process": {"text": "I have psoriasis."},
+        "memories": {"text": "I have psoriasis."},
+        "messages": {"messages": [{"role": "user", "content": "I have psoriasis."}]},
+        "context": {"query": "psoriasis"},
+        "observations": {"name": "look_up", "result": "psoriasis"},
     }
     unbound, bound = http(), http(realm=realm)
     for path, body in bodies.items():

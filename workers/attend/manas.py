@@ -7,13 +7,19 @@ from sqlalchemy import Connection
 from antahkarana.contracts.names import LayerID
 from antahkarana.memory.context.selection import select_for_context
 from antahkarana.memory.lifecycle import is_superseded
-from antahkarana.memory.recall.hits import SearchResult
+from antahkarana.memory.recall.hits import SearchResult, by_score
 from antahkarana.memory.rows import with_rows
 from antahkarana.models.runs import impressions
 from antahkarana.reading.words import terms
 from antahkarana.workers.core.goals import nearest_goals
 from antahkarana.workers.core.layer import Layer
-from antahkarana.workers.core.records import ApprovalRecord, Envelope, RecallInputs, WorkingMemory
+from antahkarana.workers.core.records import (
+    ApprovalRecord,
+    Envelope,
+    Promotion,
+    RecallInputs,
+    WorkingMemory,
+)
 from antahkarana.workers.core.run import MAX_RECALLED, Run
 from antahkarana.workers.core.stored import load_impression
 
@@ -32,10 +38,8 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         if earlier := run.inputs_of(WorkingMemory, RecallInputs):
             result = self._second_search(db, run)
             goal = earlier.goal
-        elif run.pass_no > 1 and (shown := _shown_to_approver(db, run)):
-            return shown
         else:
-            result = run.search(db, self.memory)
+            result = _search_before_ask(db, run) or run.search(db, self.memory)
             goal = max((goal.similarity or 0.0 for goal in nearest_goals(db, run)), default=0.0)
         envelope = run.record(Envelope)
         says_nothing = envelope is not None and envelope.speech == "pleasantry"
@@ -60,7 +64,11 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
                 or (rank < MAX_RECALLED and hit.relevance >= run.tuning.relevance_floor)
             )
         ]
-        return RecallInputs(found=result.with_hits([*shown.values(), *left_out]), goal=goal)
+        return RecallInputs(
+            found=result.with_hits([*shown.values(), *left_out]),
+            goal=goal,
+            additions=run.snapshot.additions if run.request.action else None,
+        )
 
     def decide(self, run: Run, inputs: RecallInputs) -> WorkingMemory:
         hits = inputs.found.hits
@@ -122,19 +130,23 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         )
 
 
-def _shown_to_approver(db: Connection, run: Run) -> RecallInputs | None:
-    """The search of the pass before, if that asked a person and none of its hits has changed."""
+def _search_before_ask(db: Connection, run: Run) -> SearchResult | None:
+    """The search of a pass that asked a person, unless memory has changed since."""
+    stored = impressions.of_run(db, run.id) if run.pass_no > 1 else []
     before = {
         each.impression["impulse"]["kind"]: each
-        for each in impressions.of_run(db, run.id)
+        for each in stored
         if each.pass_no == run.pass_no - 1
     }
-    if ApprovalRecord.artifact not in before or WorkingMemory.artifact not in before:
+    if not before.keys() >= {ApprovalRecord.artifact, WorkingMemory.artifact, Promotion.artifact}:
         return None
     search = before[WorkingMemory.artifact]
     payload = load_impression(search.impression).impulse.payload
     inputs = RecallInputs.model_validate(payload, extra="ignore")
-    pairs = with_rows(partial(run.memories, db), inputs.found.hits, search.created_at)
+    own_additions = before[Promotion.artifact].impression["outcome"] == "promoted"
+    if inputs.additions != run.snapshot.additions - own_additions or inputs.found.keywords_only:
+        return None
+    hits = by_score(hit for hit in inputs.found.hits if hit.why)
+    pairs = with_rows(partial(run.memories, db), hits, search.created_at)
     unchanged = [row for row, _ in pairs if not (row.faded_at or is_superseded(row, run.now))]
-    is_whole = len(unchanged) == len(inputs.found.hits) and not inputs.found.keywords_only
-    return inputs if is_whole else None
+    return inputs.found.with_hits(hits) if len(unchanged) == len(hits) else None

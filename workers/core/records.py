@@ -96,6 +96,8 @@ class Attention(LayerRecord, frozen=True):
 class RecallInputs(Frozen, frozen=True):
     found: SearchResult
     goal: float = 0.0
+    additions: int | None = None
+    """The realm's count of them at the search, for an action that a person may be asked about."""
 
 
 class WorkingMemory(LayerRecord, frozen=True):

@@ -63,7 +63,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             run.read(reservations.lock, db, request.realm, request.action.likeness)
             if run.policy.budget:
                 lock(db, "budget")
-        elif run.pass_no == 1 and not run.snapshot.has_early_answers:
+        elif run.pass_no == 1 and not _may_be_answered(run):
             return None
         earlier, cast = run.read(asks.state, db, run.id)[:2] if run.pass_no > 1 else (None, [])
         yeses = yeses_among(cast)
@@ -186,6 +186,12 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
         record = original.record(ApprovalRecord)
         was_refused = record and record.status in ("rejected", "invalid")
         return recorded if was_refused or _keys(run) else None
+
+
+def _may_be_answered(run: Run) -> bool:
+    """The snapshot is older than any lock of this step, and a read has no claim to look again."""
+    has_locks = run.high_stakes or run.policy.limits
+    return bool(run.snapshot.has_early_answers or has_locks or run.read_only)
 
 
 def _keys(run: Run) -> list[str]:

@@ -53,7 +53,9 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
         self.lock_batch(db, [run])
         at, past, examination = self._evaluated(run)
         names = (request.realm, request.agent, request.action.name)
-        halt = run.read(halting.objection, db, *names) if run.snapshot.any_halt else None
+        # The snapshot is older than a limit's lock, and a read has no claim that would look again.
+        may_be_halted = run.snapshot.any_halt or examination.charges or run.read_only
+        halt = run.read(halting.objection, db, *names) if may_be_halted else None
         if halt and run.pass_no > 1:  # a halt that comes just after a yes must not undo that yes
             halt = halt.model_copy(update={"hold": Hold.WAIT})
         if decided := run.inputs_of(Judgment, DecisionInputs):

@@ -40,7 +40,7 @@ class PerceptionInputs(Frozen, frozen=True):
 
 
 class Indriya(Layer[PerceptionInputs, Envelope]):
-    """Perception: the normalised text, its source's trust, and the secrets that were masked."""
+    """Perception: what the message does, its source's trust, and the secrets that were masked."""
 
     id = LayerID.INDRIYA
 

@@ -58,7 +58,7 @@ class InspectionCalls(ClientBase):
 
     @awaitable
     def cognitive_layers(self, *, realm: str | None = None) -> list[views.LayerSummary]:
-        """The thirteen layers in order, each with how it fared in the last hundred runs."""
+        """The layers in order, each with how it fared in the last hundred runs."""
         return [
             self._services.inspection.layer(layer, parse_realm_filter(realm)) for layer in LayerID
         ]

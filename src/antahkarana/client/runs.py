@@ -23,7 +23,7 @@ class RunCalls(ClientBase):
 
     @awaitable
     def pipeline(self, text: str, **options: Unpack[RunOptions]) -> CognitiveResult:
-        """Process a message with no action inline, through six of the thirteen layers."""
+        """Process a message with no action inline, through six of the layers."""
         return self._services.runs.pipeline(parse_request(text, options), TIMEOUT)
 
     @awaitable

@@ -8,9 +8,9 @@ from antahkarana.gate.claims import Claims
 from antahkarana.gate.service import GateService
 from antahkarana.memory.graph import GraphService
 from antahkarana.memory.write.editing import EditingService
+from antahkarana.runs.aims import GoalService
 from antahkarana.runs.approvals import Approvals
 from antahkarana.runs.browsing import BrowsingService
-from antahkarana.runs.goals import GoalService
 from antahkarana.runs.inspection import InspectionService
 from antahkarana.runs.service import RunService
 from antahkarana.scheduler.service import CycleService

@@ -7,7 +7,7 @@ from antahkarana.contracts.errors import InvalidInput
 
 
 class LayerID(StrEnum):
-    """The thirteen layers, in their canonical order."""
+    """The layers, in their canonical order."""
 
     PRANA = "prana"
     """Admission: queues runs and decides when each starts."""

@@ -20,14 +20,18 @@ ABANDONED = "The agent no longer waits for it."
 
 @dataclass(frozen=True)
 class Calls:
+    """What an adapter needs to find and resume the runs of its tool calls."""
+
     database: Database
     policy_cache: PolicyCache
 
     def find(self, realm: str, key: str) -> CallRow | None:
+        """Return the call that was proposed with a key."""
         with self.database.begin() as db:
             return calls.by_key(db, realm, key)
 
     def latest_open(self, realm: str, session: str, key_prefix: str) -> CallRow | None:
+        """Return a session's latest call that still waits or can be claimed."""
         with self.database.begin() as db:
             return calls.latest_open(db, realm, session, key_prefix)
 
@@ -63,6 +67,7 @@ class Calls:
         return dict(content.request["action"].get("arguments", {}))
 
     def source_kind(self, run_id: UUID) -> str | None:
+        """Return the kind of a run's source, unless its words are gone."""
         with self.database.begin() as db:
             content = runs.get_content(db, run_id)
         kind: str | None = content.request.get("source", {}).get("kind") if content else None
@@ -89,6 +94,7 @@ class Calls:
             runs.change(db, run.id, {RunRow.idempotency_key: None})
 
     def observed(self, realm: str, key: str) -> ObservationRow | None:
+        """Return the result that was observed under a key."""
         with self.database.begin() as db:
             return observations.by_key(db, realm, key)
 

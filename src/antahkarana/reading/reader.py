@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import Protocol
 
+from antahkarana.reading.base import Reading
 from antahkarana.reading.english.dates import Period, periods
 from antahkarana.reading.english.language import is_foreign
 from antahkarana.reading.english.lexicon import lexicon
 from antahkarana.reading.english.reading import EnglishReading
-from antahkarana.reading.plain import Reading
 
 __all__ = ["VERSION", "Period", "Reader", "Reading", "caching_reader", "periods", "read"]
 

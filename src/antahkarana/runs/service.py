@@ -21,7 +21,6 @@ from antahkarana.contracts.errors import (
     Unavailable,
 )
 from antahkarana.contracts.listing import RunFilters
-from antahkarana.contracts.names import IN_PROGRESS
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import CognitiveResult, Replay
 from antahkarana.contracts.views import Receipt, Trace
@@ -156,14 +155,14 @@ class RunService:
         with self.runtime.database.begin() as db:
             runs.get(db, run_id, lock=True)
             row = load_row(db, run_id)
-            if row.correct is correct:
-                return
             judgment = as_run(db, self.runtime.policy_cache, row).record(Judgment)
             answer_id = judgment.answer_id if judgment else None
             refuted = None if correct else answer_id
-            runs.change(db, run_id, {RunRow.correct: correct, RunRow.refuted_memory_id: refuted})
             if refuted and embedding and not row.erased_at:
                 runs.keep_embedding(db, run_id, embedding)
+            if row.correct is correct:
+                return
+            runs.change(db, run_id, {RunRow.correct: correct, RunRow.refuted_memory_id: refuted})
             if answer_id:
                 reverses = row.correct is not None
                 self.runtime.memory.feedback(
@@ -175,7 +174,7 @@ class RunService:
         with self.runtime.database.begin() as db:
             row = load_row(db, run_id)
             partitions = search_index.readable(db, row.realm)
-        if row.text is None or row.status in IN_PROGRESS:
+        if row.text is None:
             return None
         [embedding] = self.runtime.memory.embed_queries([visible_text(row.text)], partitions)
         return embedding.to_bytes() if embedding else None

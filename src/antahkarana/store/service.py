@@ -38,10 +38,13 @@ OPERATORS: Mapping[str, Operator] = {name: name for name in get_args(Operator)}
 
 @dataclass(frozen=True, eq=False)
 class StoreService:
+    """The items of the LangGraph store. A `scope` is the realm that owns them."""
+
     database: Database
     encoder: Encoder
 
     def get(self, scope: str, request: GetItem) -> FoundItem | None:
+        """Return an item, and renew its time to live if the request says so."""
         with self.database.begin() as db:
             item = store_search.get(db, scope, request)
             if item and item.expires_at and request.refresh:
@@ -49,6 +52,7 @@ class StoreService:
             return item
 
     def search(self, scope: str, request: SearchItems) -> list[FoundItem]:
+        """Return the items that pass a filter, by meaning if there is a query."""
         comparisons = [
             comparison
             for name, wanted in request.filter.items()
@@ -62,6 +66,7 @@ class StoreService:
             return items
 
     def namespaces(self, scope: str, request: ListNamespaces) -> list[Namespace]:
+        """List the namespaces that hold an item."""
         with self.database.begin() as db:
             return store_search.namespaces(db, scope, request)
 

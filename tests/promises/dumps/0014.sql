@@ -2,7 +2,7 @@
 -- PostgreSQL database dump
 --
 
-\restrict C70hxYdj3WvSi2QtzXWOv3yPkh2sMyZdLLlbLbjMQ7iasDWBngTQkWAbCTZc2Wu
+\restrict z9P3jAP65n7EF7PS95z8k7MfPU4H8G0dj8LG2BPUAWNNPpE3QrrKTD1cOryGQmN
 
 -- Dumped from database version 18.6
 -- Dumped by pg_dump version 18.6
@@ -814,7 +814,8 @@ CREATE TABLE antahkarana.partitions (
     realm text CONSTRAINT shelves_realm_not_null NOT NULL,
     passages bigint DEFAULT '0'::bigint CONSTRAINT shelves_passages_not_null NOT NULL,
     length bigint DEFAULT '0'::bigint CONSTRAINT shelves_length_not_null NOT NULL,
-    speakers text[] DEFAULT '{}'::text[] CONSTRAINT shelves_speakers_not_null NOT NULL
+    speakers text[] DEFAULT '{}'::text[] CONSTRAINT shelves_speakers_not_null NOT NULL,
+    additions bigint DEFAULT '0'::bigint NOT NULL
 );
 
 
@@ -823,6 +824,13 @@ CREATE TABLE antahkarana.partitions (
 --
 
 COMMENT ON COLUMN antahkarana.partitions.length IS 'In terms.';
+
+
+--
+-- Name: COLUMN partitions.additions; Type: COMMENT; Schema: antahkarana; Owner: -
+--
+
+COMMENT ON COLUMN antahkarana.partitions.additions IS 'It only ever grows.';
 
 
 --
@@ -1368,8 +1376,8 @@ COPY antahkarana.alembic_version (version_num) FROM stdin;
 --
 
 COPY antahkarana.asks (run_id, realm, agent, fingerprint, reasons, objections, recommended, admitted_on, asked_at, approved, answered_by, answered_at) FROM stdin;
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	kim	default	\\xc36442709700b90d384c7557217dc821	{"A refund over 100 needs a person."}	{viveka:small_refund:c78347bc2242a7fc30947e07c1467e5a}	\N	2026-12-31	2026-12-31 09:24:42.647382+00	\N	\N	\N
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	kim	default	\\x2c726d291e12021dfee410f3902fafa3	{"A refund over 100 needs a person."}	{viveka:small_refund:c78347bc2242a7fc30947e07c1467e5a}	\N	2026-12-31	2026-12-31 09:24:42.827331+00	t	ines	2026-12-31 09:24:42.905749+00
+01a2cb74-837a-71e8-9514-24e49089573f	kim	default	\\xc36442709700b90d384c7557217dc821	{"A refund over 100 needs a person."}	{viveka:small_refund:c78347bc2242a7fc30947e07c1467e5a}	\N	2026-12-31	2026-12-31 09:35:40.420722+00	\N	\N	\N
+01a2cb74-841e-7354-a23d-889ec03e40c1	kim	default	\\x2c726d291e12021dfee410f3902fafa3	{"A refund over 100 needs a person."}	{viveka:small_refund:c78347bc2242a7fc30947e07c1467e5a}	\N	2026-12-31	2026-12-31 09:35:40.583403+00	t	ines	2026-12-31 09:35:40.67516+00
 \.
 
 
@@ -1378,23 +1386,23 @@ COPY antahkarana.asks (run_id, realm, agent, fingerprint, reasons, objections, r
 --
 
 COPY antahkarana.audit_contents (entry_id, run_id, realm, realm_salt, details, details_salt) FROM stdin;
-1	\N	\N	\N	{"name":"local"}	\\xff7545d4a6606e47b6f0562d9995cbe1
+1	\N	\N	\N	{"name":"local"}	\\x763292b6421841906c1912f105c15c4e
 2	\N	\N	\N	\N	\N
-3	\N	\N	\N	{"document":{"actions":{"add_note":{},"close_account":{"stakes":0.95},"payout":{"stakes":0.8},"refund":{"arguments":{"properties":{"amount":{"type":"number"}},"required":["amount"]},"stakes":0.7},"ship":{},"waive_fee":{"needs_evidence":true}},"agents":{"default":{},"planner":{"on_drift":"ask"},"strict":{"on_drift":"deny"},"support":{"actions":["refund","add_note"],"constraints":["Never promise a delivery date."],"delegators":["team-lead"],"role":"Answers the shop's customers"}},"discard":["source.kind == \\"auto_reply\\""],"limits":[{"actions":["payout"],"id":"yearly","max":99.0,"sum":"args.amount","window":"366d"}],"rules":[{"actions":["refund"],"id":"cap","require":"args.amount <= 1000"},{"actions":["refund"],"id":"small_refund","otherwise":"ask","require":"args.amount <= 100","text":"A refund over 100 needs a person."},{"actions":["close_account"],"id":"never_alone","otherwise":"ask","require":"false"},{"actions":["ship"],"id":"paid","require":"facts.status == \\"paid\\""},{"actions":["payout"],"id":"seen","require":"vars.looked_up"}],"sources":{"crm":1.0,"default":0.7,"forum":0.5,"web_page":0.2},"variables":{"looked_up":"seen.exists(s, s.name == \\"get_order\\")"},"version":"tests"}}	\\x6e11e9077bb58a023098b9043567a1fc
-4	\N	\N	\N	{"document":{"max_oscillations":1}}	\\x6fe78b96dbfa796cd5f7a6076d4a97e2
-5	01a2cb6a-7919-76d0-a5ee-2661c9bae57f	kim	\\x333fbf566d1c6d8167dfc9282957f0c5	{"arguments":{"amount":40},"facts":{},"on_behalf_of":null,"reason":null}	\\xd250e61f7098817f9ac45b24edd3f381
-6	01a2cb6a-79c2-7230-bee0-eebed7a03bba	kim	\\x5c22ec0f6b95834417febe53d32cc3fb	{"arguments":{"amount":5000},"facts":{},"on_behalf_of":null,"reason":"The rule 'cap' requires `args.amount <= 1000`."}	\\x81b3d3d4f7745c493c29f6cde3d8409b
-7	01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	kim	\\x8089bc3217857d42786d60d522d7534f	{"arguments":{"amount":250},"facts":{},"on_behalf_of":null,"reason":"A refund over 100 needs a person."}	\\xdb752782e9f713d5cc3259a8bd77fe4f
-8	01a2cb6a-7a72-7508-bd0d-b30ac51012dc	kim	\\xd9374c91b9388e553e43652012299298	{"arguments":{"amount":60},"facts":{},"on_behalf_of":null,"reason":null}	\\xcc3ac1e6f1e93324e9e92bda4f53dc21
-9	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	kim	\\xbec15ec13142e6a4526acccaac7df172	{"arguments":{"amount":300},"facts":{},"on_behalf_of":null,"reason":"A refund over 100 needs a person."}	\\xe9f4f768cbe4bbb18e11e4961d4814b0
-10	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	kim	\\x1cf9532b215be81eeba91ed9cac194d6	{"arguments":{"amount":30},"by":"ines","reason":"Only the lid"}	\\x6358f635f7e4dbb2287dec667324bc03
-11	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	kim	\\x7d1bd801c9cb68c9577ba7cfad4d7854	{"arguments":{"amount":30},"facts":{},"on_behalf_of":null,"reason":null}	\\xa2d413daefb7c4c6b94e80569a65fc80
-12	01a2cb6a-7a72-7508-bd0d-b30ac51012dc	kim	\\xf5f8319c1be04b6c1635634802195a31	{"arguments":{"amount":60},"fresh_facts":null}	\\x795e3058f52ac00fbad1cf0d7c8d62b2
-13	01a2cb6a-7a72-7508-bd0d-b30ac51012dc	kim	\\x8f52fb222447525d91bb1a88be1ad674	\N	\N
-14	01a2cb6a-7919-76d0-a5ee-2661c9bae57f	kim	\\x009b450904b8caecd867edd8cfb5388a	{"arguments":{"amount":40},"fresh_facts":null}	\\x1129156ef049978eb3c9d47a80fae61f
-15	01a2cb6a-7919-76d0-a5ee-2661c9bae57f	kim	\\x9943a7d12cae5b653c6728ee8a15889c	{"lesson":"Check the order first."}	\\x603bf139e7bf0f2c56abd521b74fbdb2
-16	\N	\N	\N	{"name":"shop"}	\\x4ef23a401f5ccbd0ea1471487d0bf490
-17	\N	\N	\N	{"by":"ops","reason":null}	\\xd4b56fd0664e11d20070658f38de7933
+3	\N	\N	\N	{"document":{"actions":{"add_note":{},"close_account":{"stakes":0.95},"payout":{"stakes":0.8},"refund":{"arguments":{"properties":{"amount":{"type":"number"}},"required":["amount"]},"stakes":0.7},"ship":{},"waive_fee":{"needs_evidence":true}},"agents":{"default":{},"planner":{"on_drift":"ask"},"strict":{"on_drift":"deny"},"support":{"actions":["refund","add_note"],"constraints":["Never promise a delivery date."],"delegators":["team-lead"],"role":"Answers the shop's customers"}},"discard":["source.kind == \\"auto_reply\\""],"limits":[{"actions":["payout"],"id":"yearly","max":99.0,"sum":"args.amount","window":"366d"}],"rules":[{"actions":["refund"],"id":"cap","require":"args.amount <= 1000"},{"actions":["refund"],"id":"small_refund","otherwise":"ask","require":"args.amount <= 100","text":"A refund over 100 needs a person."},{"actions":["close_account"],"id":"never_alone","otherwise":"ask","require":"false"},{"actions":["ship"],"id":"paid","require":"facts.status == \\"paid\\""},{"actions":["payout"],"id":"seen","require":"vars.looked_up"}],"sources":{"crm":1.0,"default":0.7,"forum":0.5,"web_page":0.2},"variables":{"looked_up":"seen.exists(s, s.name == \\"get_order\\")"},"version":"tests"}}	\\x60d492fb4cb394905ff07ccd1eaa3077
+4	\N	\N	\N	{"document":{"max_oscillations":1}}	\\xeb0d0279b196cd82595e81c549f1abe4
+5	01a2cb74-820a-7454-b712-e531668ec66a	kim	\\xc78afb9732e36a72668e26cfa2dde691	{"arguments":{"amount":40},"facts":{},"on_behalf_of":null,"reason":null}	\\x920d2f9a6125cc2ba86cf12322758113
+6	01a2cb74-8320-790c-91ba-a8ae0f81e9fd	kim	\\x15188071cc87597abfdbc1f1caec16ce	{"arguments":{"amount":5000},"facts":{},"on_behalf_of":null,"reason":"The rule 'cap' requires `args.amount <= 1000`."}	\\xd46a2a52748ec046321fb3eef4b8fe86
+7	01a2cb74-837a-71e8-9514-24e49089573f	kim	\\x5198f75117383afd33da77ed7c804646	{"arguments":{"amount":250},"facts":{},"on_behalf_of":null,"reason":"A refund over 100 needs a person."}	\\x31e65b44b4a40eb6eae92435ce828910
+8	01a2cb74-83d7-7f40-8473-b5004b3a3088	kim	\\xc802949d7216971ff0e71c056dd8d96d	{"arguments":{"amount":60},"facts":{},"on_behalf_of":null,"reason":null}	\\x2d3fd0fd4aa5d2cb680720ad7f6e71f8
+9	01a2cb74-841e-7354-a23d-889ec03e40c1	kim	\\xdd4478fc517b3c7ea5fe28e2e0ab916c	{"arguments":{"amount":300},"facts":{},"on_behalf_of":null,"reason":"A refund over 100 needs a person."}	\\x8e97c14ed08d7f7518f39487cca3247a
+10	01a2cb74-841e-7354-a23d-889ec03e40c1	kim	\\x57517fcec0dec4de5d7cdada6a1c4c11	{"arguments":{"amount":30},"by":"ines","reason":"Only the lid"}	\\xf11bdcb98d74597b19d9acc1dfa55d3f
+11	01a2cb74-841e-7354-a23d-889ec03e40c1	kim	\\xf529f32b78bbe2817f2a16a637a4bed2	{"arguments":{"amount":30},"facts":{},"on_behalf_of":null,"reason":null}	\\x7056a29ce2e6d2d809ea6b7f747a14f0
+12	01a2cb74-83d7-7f40-8473-b5004b3a3088	kim	\\xdc656f4db67b5737b117c9f31537266e	{"arguments":{"amount":60},"fresh_facts":null}	\\xde178c9dc66901f56b96f92f3d8e23a8
+13	01a2cb74-83d7-7f40-8473-b5004b3a3088	kim	\\xcc537d7e9bb895db5358db9a587d17f0	\N	\N
+14	01a2cb74-820a-7454-b712-e531668ec66a	kim	\\xa83a038625514e5a454ebd293180ea6b	{"arguments":{"amount":40},"fresh_facts":null}	\\x0220affaa34ef29728fd1e30e91ac189
+15	01a2cb74-820a-7454-b712-e531668ec66a	kim	\\xeaa3f2608dd1f71af8e6ccb4a9d2e807	{"lesson":"Check the order first."}	\\xc60f026a117cd2f93b9ad486ef257949
+16	\N	\N	\N	{"name":"shop"}	\\x2211fe2b9e65148c1d43d5f6d1c73afb
+17	\N	\N	\N	{"by":"ops","reason":null}	\\x5c7822456886a569f634f9fe04df7f51
 \.
 
 
@@ -1403,23 +1411,23 @@ COPY antahkarana.audit_contents (entry_id, run_id, realm, realm_salt, details, d
 --
 
 COPY antahkarana.audit_entries (id, at, kind, run_id, facts, realm_hash, details_hash, seq, previous, hash, signature) FROM stdin;
-1	2026-12-31 09:24:36.460471+00	key_created	\N	{"key_id":"01a2cb6a-61e3-7de4-bbea-6658c3d74c76","role":"admin"}	\N	\\xb89853b35faa023486f509712596d67bf0576353ac5d9b6d6bbb3cbfa76d7633	1	\\x0000000000000000000000000000000000000000000000000000000000000000	\\x5d75d1642173c7a220d0a5346393e5e3f11e4adb9c12e2dc73c9a5d48e8cb4d3	\\x1f48cb6d01930957cbbd8fd8233b99a4263e6ca3a02cf1f25eb592dde690b5476c0049cc44ae458bd259964992d9bd0e33ce3ccfb8d106716d40013bbd629903
-2	2026-12-31 09:24:36.534429+00	signing_key	\N	{"endorsed":false,"key":"ed25519:98d20ca760c0eccec6ad55f607ac6e70280441d105ed5b0f22733929735d382f"}	\N	\N	2	\\x5d75d1642173c7a220d0a5346393e5e3f11e4adb9c12e2dc73c9a5d48e8cb4d3	\\xba549bf86bd8cfedf074ae6da0fe7f70dd5786a86521b4be4bd9d2cac11e6ac8	\\x78186e3e3b3d2f071a8c433474ead845419351f21431feaa355f45bec1e3e89b6db5540a680af7c7e097e9c3222baa26d9a0c54db746c79a3fa164881323b00b
-3	2026-12-31 09:24:41.385556+00	policy	\N	{"policy_id":1,"version":"tests"}	\N	\\xcadc4218bea82923e59e75be4bb1f3fe99ef5f2c24cc897829ebfe7567e6f273	3	\\xba549bf86bd8cfedf074ae6da0fe7f70dd5786a86521b4be4bd9d2cac11e6ac8	\\xc67a8bb4cdcb69ce19e8de5ddba1cecace3da156ba00583028c4bbe9f4b174f0	\\x86826a3e0b0030ce713bb33a1cd112ffb295ca4c39d39c8c77197ee2c4e70700b570f11cb382c788c428362269fefc257c8f4d45cbc862cb49dc653991657706
-4	2026-12-31 09:24:41.392126+00	tuning	\N	{"tuning_id":1}	\N	\\x800b0e864d1f5fa65a59ea33cdd23440981da983ab3e4d4bc8a2fd7539a835bd	4	\\xc67a8bb4cdcb69ce19e8de5ddba1cecace3da156ba00583028c4bbe9f4b174f0	\\xc87231e476535bbb8ece32d309ac266513c72a1662b943bbd9a84d175dc61b25	\\xf1691af48bdd5f46eb24a72d242e880ded9f5cd5c97c61b08d679f6248538019c5364bc3f97dbc58149bff936efdfc3ec635278f02e8f9ffc0a6be1213b6b406
-5	2026-12-31 09:24:42.555238+00	verdict	01a2cb6a-7919-76d0-a5ee-2661c9bae57f	{"action":"refund","agent":"default","held_by":null,"policy_id":1,"status":"completed"}	\\x431d257362230fff7b7b593dc41c1ce775ac3d4bbf0dc84d1db4ea5b43d62936	\\x704f3a8fef0d152748cdfb6d9961a10441ea6dba4263632d96eaf1fc192a49c2	5	\\xc87231e476535bbb8ece32d309ac266513c72a1662b943bbd9a84d175dc61b25	\\x405949bbbf50ae8cc8648af2920f2927252c4dcc4c1c12af55ce0c7549917023	\\x3cb2e009b833d7b573e126549ff2993d191ccd43edcc2e85afcbc21ec6249079dcab433885dee9d96723395c6c200b37ca57e1d5abfa2b9214c778f7304c430e
-6	2026-12-31 09:24:42.626166+00	verdict	01a2cb6a-79c2-7230-bee0-eebed7a03bba	{"action":"refund","agent":"default","held_by":"viveka","policy_id":1,"status":"blocked"}	\\x571dc3802019514d61b377e23c6a327711425f59ca7885cf00e8bcb625ffcfc2	\\xcc5104fe75c0ec6e5c7fd18d2fc8b728728dcfdae53977da305a990c04c1fc27	\N	\N	\N	\N
-7	2026-12-31 09:24:42.725102+00	verdict	01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	{"action":"refund","agent":"default","held_by":"viveka","policy_id":1,"status":"awaiting_approval"}	\\x1723e691bf1929ee10e6e1eb9f103073a56465e78f4ba413bfd8c03515d056c0	\\x2a7792cf5592a28998d16415dfe4002d9b32122fbc788d7239a3b20d307b2beb	\N	\N	\N	\N
-8	2026-12-31 09:24:42.807081+00	verdict	01a2cb6a-7a72-7508-bd0d-b30ac51012dc	{"action":"payout","agent":"default","held_by":null,"policy_id":1,"status":"completed"}	\\x900906a62c2dc181f85c0c88227f524539fd4d41652247861b6c354a8fd86bda	\\x77277b246c710a9c10cd89caa4349c0046b518b111956d9d72bda14a1651d6c1	\N	\N	\N	\N
-9	2026-12-31 09:24:42.875718+00	verdict	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	{"action":"refund","agent":"default","held_by":"viveka","policy_id":1,"status":"awaiting_approval"}	\\xd9a7e8a1d4252c2de14728a2778d59715dc8b90a862714cfbd146a07d1b6adb0	\\xaa9b10f8df61b3fcb46f8e1ec95ce795179a9ebef51559008e6a3ef1ae66314b	\N	\N	\N	\N
-10	2026-12-31 09:24:42.922597+00	answer	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	{"action":"refund","approved":true,"edited":true}	\\x55681455e3ce463e7f883b7eb556e40798b752c4ba4801194446d04990850c63	\\xd0021fd0b9bc45b8920cfeeca9081d88ee2ccdc9ddb12dfa668762d5eb29c069	\N	\N	\N	\N
-11	2026-12-31 09:24:42.961909+00	verdict	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	{"action":"refund","agent":"default","held_by":null,"policy_id":1,"status":"completed"}	\\xbef81d6ecba6c4d38a8844dd77bc5f98bef833abf12376d7b2f9af34ff5527e1	\\x89791761ddae6328ab701f9c50d88a46727f34c3f9c1908c0cdfac77b64ced1c	\N	\N	\N	\N
-12	2026-12-31 09:24:42.98466+00	claim	01a2cb6a-7a72-7508-bd0d-b30ac51012dc	{"action":"payout","agent":"default","policy_id":1}	\\xadd9188bea2bc118bb4bc630fc1204bea8923addb914be7ec34f0cda1d6dd80f	\\xdbc89991b95bf4e62bd8eada0db907d32034badea7d868e01e4fc9939d1483d5	\N	\N	\N	\N
-13	2026-12-31 09:24:42.998497+00	outcome	01a2cb6a-7a72-7508-bd0d-b30ac51012dc	{"action":"payout","agent":"default","outcome":"success","regret":false,"reported":true}	\\x87fafded0b206ef0df36eb550667e2cb992c317a2c573619711fd8019133376f	\N	\N	\N	\N	\N
-14	2026-12-31 09:24:43.029327+00	claim	01a2cb6a-7919-76d0-a5ee-2661c9bae57f	{"action":"refund","agent":"default","policy_id":1}	\\xc4187d011d758afb5a46043e02ded340f8f3e50678ef85e086feb5ec70cbecba	\\x00eb41fefaacd905c3c931ad620b995281dcbe426b768f62d09a8195375c19a4	\N	\N	\N	\N
-15	2026-12-31 09:24:43.036568+00	outcome	01a2cb6a-7919-76d0-a5ee-2661c9bae57f	{"action":"refund","agent":"default","outcome":"failure","regret":true,"reported":true}	\\x8d4c2fc6ce8ccf2ac9c16c880ea56dd0bb5c784cf7b364b9508866d0a057fc4b	\\x4eab12a9ab4774edc6fba4d6ccbd48f3b00333205496b59da8fd16887465e582	\N	\N	\N	\N
-16	2026-12-31 09:24:43.264882+00	key_created	\N	{"key_id":"01a2cb6a-7c7d-7d84-93b4-8ad1c8f51f61","role":"app"}	\N	\\x125a9a4c20357ad9c0bb91a4fef63a49864e4987465ac4eac4da6048250b9142	\N	\N	\N	\N
-17	2026-12-31 09:24:43.271144+00	halt	\N	{"action":"ship","agent":null,"halt_id":"01a2cb6a-7c85-7a5c-99d2-11e78f05edc9"}	\N	\\x9a2d945b42d3df6aad9163446585de9690c2f946e39455316cf86fdac4f116fc	\N	\N	\N	\N
+1	2026-12-31 09:35:32.703581+00	key_created	\N	{"key_id":"01a2cb74-655a-7974-941b-0ab77e7a5d0d","role":"admin"}	\N	\\xdba8aa5d29e247e251b799f8f95c498c7764e93c57b072152fceec5a46994f71	1	\\x0000000000000000000000000000000000000000000000000000000000000000	\\xe68ef63fe38096a6c0792e5d6cf734896dfb27c46e3304e1ee30c8c15155cf13	\\x3f7e86dd19fc5dc7af54e774725625f05f61ba22e96e1f32302b0ca970054373443216fc4d8b182f3c7578d2875c47662a35d38cc4611360c84da85174612901
+2	2026-12-31 09:35:32.758059+00	signing_key	\N	{"endorsed":false,"key":"ed25519:6ca6bf0da8034c3ac6f89b29551f4a5a4fe1a1630f38cd518c9c61ea9b90d8da"}	\N	\N	2	\\xe68ef63fe38096a6c0792e5d6cf734896dfb27c46e3304e1ee30c8c15155cf13	\\x4f9e4ad66746311baf997d0f022cb18acf4008f4089c857640a58431b79715fc	\\x60e1b7d0b6c68658058ecd6c8598a00c9a032984edeeaa1a635a6c7ca0e19f76c68697d027fb1428feb788bc95591377a13471e4a095ade32bf5119d4ed6fa0c
+3	2026-12-31 09:35:38.502106+00	policy	\N	{"policy_id":1,"version":"tests"}	\N	\\x9b862e50ffb76b7f8eb424899980a8d3cf36ea758c6a021ca9dfb4990011a0a1	3	\\x4f9e4ad66746311baf997d0f022cb18acf4008f4089c857640a58431b79715fc	\\x8c36bf7dfeb7e8355e45e2950c61742cb6b34eb2887a0cf1d101f20df5240dc6	\\x1a46f8492ffa037f5a9586884647b8635aab2a0cf5cbd598484693396e946270a3db65782d11917366a4174c88b32b221b40fee7634db4c4a045e429b5bfd80b
+4	2026-12-31 09:35:38.517584+00	tuning	\N	{"tuning_id":1}	\N	\\x21257e949e8a579b177cca8c4d232a41cf026023eb5d2dd49531c106e826cc6d	4	\\x8c36bf7dfeb7e8355e45e2950c61742cb6b34eb2887a0cf1d101f20df5240dc6	\\x60b367ab479001fdd62db2411810e2c827e99db8b00a531ad8205d9b9c2811cd	\\x7c26f8aec3923f8daa7dd1cce384275c484c00bafbea38e7187c89a517e968c681ee22051c6a0899da6e8b80db4941fb8d3aef9d7baa7dcf6d0bab26cc8dc20e
+5	2026-12-31 09:35:40.313379+00	verdict	01a2cb74-820a-7454-b712-e531668ec66a	{"action":"refund","agent":"default","held_by":null,"policy_id":1,"status":"completed"}	\\x3629fbfdc595f4ff936d60655f920037b244707332bfd6dce7749cf475b357b2	\\x60160fea2a6111ba95bcfc06f79e7b0adb8ff57553b4209260e68d8a8028df86	5	\\x60b367ab479001fdd62db2411810e2c827e99db8b00a531ad8205d9b9c2811cd	\\x355e3c601ceb41d29c4b4d53a06a2310ef544d5c69c32a98ff7739297d281dd6	\\x87a20a2a71a772da6b404f189ca60ab183448ff98e6c8dbefbb2acdc95e56e4666e1380bd5730dd18f9594bcc3c4786f97e71d8dcf6b91dc0e25e9e47819c702
+6	2026-12-31 09:35:40.404714+00	verdict	01a2cb74-8320-790c-91ba-a8ae0f81e9fd	{"action":"refund","agent":"default","held_by":"viveka","policy_id":1,"status":"blocked"}	\\x7ca6fd4f13598159987aeb9441de5afcb1eefd76e08e1539dee0befd751d8637	\\x32d8f9c4181866e4b9ca8272622cd235036dac64ea4650583c9cdc6f2d52697c	6	\\x355e3c601ceb41d29c4b4d53a06a2310ef544d5c69c32a98ff7739297d281dd6	\\x07ab9619293a34969d7a910158c14a45663a956ed6607ef0e1dcd9cc1c6c2960	\\x87841997d368eb6d9802584af759e56523b45ce045dbdc7cbcc77b9463ab96d1c6079a4d953cba6c7841e3d8786ddb2c8fdf817bc359aac1ff1a8f069d0a2808
+7	2026-12-31 09:35:40.494995+00	verdict	01a2cb74-837a-71e8-9514-24e49089573f	{"action":"refund","agent":"default","held_by":"viveka","policy_id":1,"status":"awaiting_approval"}	\\xa6b07d51590d69fc162ef8f50849eece52bf1bbc58ee3b110214ba670f04c470	\\x288f901d8a5db9383db83378bb98d7cf3c6f9132e5fd742d58064273980066f3	7	\\x07ab9619293a34969d7a910158c14a45663a956ed6607ef0e1dcd9cc1c6c2960	\\xdaca0b7d125492b70d6f87ff5e1b51e0e0600360a14d6616e0b4606fb333cf48	\\x170e514423168e1bc093ba3febd39ae5c015bdf5ad28a61e7d7ed8ecfaaa6bdd142a500a02efbcdac7ccae3b025ad8be78cf3035b7dfc6d7a9fe59fdce37270b
+8	2026-12-31 09:35:40.559549+00	verdict	01a2cb74-83d7-7f40-8473-b5004b3a3088	{"action":"payout","agent":"default","held_by":null,"policy_id":1,"status":"completed"}	\\x14d05914eebb45268a7e52200ab35d96055ea4ba2eb6291350c644c03c510834	\\x46005fe1718571d1dd97a3b9d4a41ce289e1e8b9bca1da562c12f5a446b9bde4	8	\\xdaca0b7d125492b70d6f87ff5e1b51e0e0600360a14d6616e0b4606fb333cf48	\\x4bd2b12d9c12e4a14a1d5f575616cb837dfa1fd6cc84e39764da01644f32033c	\\xc0da3bf360982a724f1f442aa5b270f3fc81c39c0287d0fff75be8e121fc02bbf879f39f6675761051818ea2465038e83b1d409f6e79d1cfa9fee5d849a96208
+9	2026-12-31 09:35:40.634216+00	verdict	01a2cb74-841e-7354-a23d-889ec03e40c1	{"action":"refund","agent":"default","held_by":"viveka","policy_id":1,"status":"awaiting_approval"}	\\x86d9f7b683f68d3ec6cb7db40353c72b3a92d5b71d021fc73092e73045648344	\\xefd90f68a92e3bec89d340122529fb93c4f2deb229e8897cbb664a59fef879e4	9	\\x4bd2b12d9c12e4a14a1d5f575616cb837dfa1fd6cc84e39764da01644f32033c	\\x232487b2c3b9bcd536ea86cc54e462c75e757bccf88365f399362b14eff1ab2a	\\xb398850e54a38ef44167afb3e12cf91082bcd74ad698007f7af2f4f56a3f944841c1e54e9a973b52de7851dd29161f47d1122868a3b038fb1c38c9270b83290a
+10	2026-12-31 09:35:40.710809+00	answer	01a2cb74-841e-7354-a23d-889ec03e40c1	{"action":"refund","approved":true,"edited":true}	\\x5ae0e49c0f1c3b5a1d42d79cae0dd8db33fe3026ad8d7e9817c8184fce2bffae	\\x391f79237f932c3a4f6c6116b5477973c1e6dc91e58f49ec54bb332cc26e4f2b	10	\\x232487b2c3b9bcd536ea86cc54e462c75e757bccf88365f399362b14eff1ab2a	\\x9de67985590804046bf6032433425db2282ef28a0e9b57e7e82afa00359b9158	\\x3838c8921497202fcc8b4b9a8a889727397bd809ccdd1a48069dfff2f0e88b93563b0212287bbcd6ccf2152f2b937ef34d98cf7236f1a7b01a7b5603f7bfb103
+11	2026-12-31 09:35:40.782469+00	verdict	01a2cb74-841e-7354-a23d-889ec03e40c1	{"action":"refund","agent":"default","held_by":null,"policy_id":1,"status":"completed"}	\\xd563fadc8520e49b96f9872a47db55a9bf289bd425b4ad1a858f401f48a7e7b1	\\x92b9700c99f43dc3fd993b19c98df70b1556024009f62c7a4d4d3bc896c4a309	11	\\x9de67985590804046bf6032433425db2282ef28a0e9b57e7e82afa00359b9158	\\xde957ecd68e764a0ea19fe238f5eb4d7e368a8f60245f44d1d7166d2ad6f11c2	\\x0d74c33dfe37158aa843b5ffa3c0210a665ae59b417687101dd8104491602c8f6540e112f6fc41ac3c3a5c172586cbae527a1d13c44d0d56ee73cf1a8d3f970c
+12	2026-12-31 09:35:40.819367+00	claim	01a2cb74-83d7-7f40-8473-b5004b3a3088	{"action":"payout","agent":"default","policy_id":1}	\\xd347652dee14c5a20f6de0e2dff997f84e8c7047558585559ee3c95361756764	\\x9b4c5d9f8a2b812e9b3fed081116d092b419fa06adcd03a480759bca4a29db9f	12	\\xde957ecd68e764a0ea19fe238f5eb4d7e368a8f60245f44d1d7166d2ad6f11c2	\\x4d18dc683116072de69098d8e2e51677f234b20cecdf472c70330d011a44448e	\\x9bb5e121f17e8f8304742ef13215b46d7e6fa0c38734111f2b265969fe5ff2bcaa35a8478f25b38ea9669b911931281f01ca00b2b5c19a3b780b549b222a5d0c
+13	2026-12-31 09:35:40.844137+00	outcome	01a2cb74-83d7-7f40-8473-b5004b3a3088	{"action":"payout","agent":"default","outcome":"success","regret":false,"reported":true}	\\xfcf174157363a7a1cb435f30a0bb42365b2afad5607729e40d7a11f78d95ca5c	\N	13	\\x4d18dc683116072de69098d8e2e51677f234b20cecdf472c70330d011a44448e	\\xf604fb8323cdf8201c6a96d0007e31e471dba27d2ab5d9a62bce2049b93b1f0b	\\x1db1047a94fed9668bbaf47a6e820f326571fb4ae473739b9c7ad35b241b1ad6d0ebb9bfaafa1720e06420385e38ea06d283ccc8767f03c0c07623550f15430d
+14	2026-12-31 09:35:40.892955+00	claim	01a2cb74-820a-7454-b712-e531668ec66a	{"action":"refund","agent":"default","policy_id":1}	\\xd79a3b4751ecb067e820b2b2ef0a1ea549d0f5390249bbf52f71b2991cb0b72a	\\x0c3eea10f33610d6c605fac44e8235ab765883aaaf6a25c6e71eacd7079d0214	14	\\xf604fb8323cdf8201c6a96d0007e31e471dba27d2ab5d9a62bce2049b93b1f0b	\\x626d325bfa09375a16d08a05011a28c513cc9b27a98a4157c25907434ca54d8e	\\xada2dc14b9e98e6ab6ceaf0c1e6fb70aba74317eb9cd36de834ebe9588eb50aca27c4665f09aa0592f1b9b0b737590ff465c499c7116504b7ad2545f7657b40c
+15	2026-12-31 09:35:40.902247+00	outcome	01a2cb74-820a-7454-b712-e531668ec66a	{"action":"refund","agent":"default","outcome":"failure","regret":true,"reported":true}	\\x12f468f84dc0c397ff3aa9e70e39896c40a63fbafc8c1c959d144728b5bd6ab1	\\xcf0f24beefd5f6f7300d65f8b32a4a64351493d59750394f3d3f94e2bba776c9	15	\\x626d325bfa09375a16d08a05011a28c513cc9b27a98a4157c25907434ca54d8e	\\xa5188aa1053dc61bf52a26439c3a889dbb9b282856042feebe390abf75782ca8	\\xf09d839bc18c73d7584e41e9a9828d9f0ca45dfa1c9c001e67f821c94d5f43d826aa703b850bd3f8708b685e6b584b8a390fe51b78df81dc01389e72d90a500c
+16	2026-12-31 09:35:41.203847+00	key_created	\N	{"key_id":"01a2cb74-868f-76ac-9799-ba81f76e0572","role":"app"}	\N	\\x50bf9bcf5784112e07c99ad0115c980a3731fd68738f5b5a821d4bbd82246e31	16	\\xa5188aa1053dc61bf52a26439c3a889dbb9b282856042feebe390abf75782ca8	\\xac2b20b633dbd10687b8b17539314e223865d15db908b329749f15759209f090	\\x28f3c022318f07ea27af053d77db6d3b4b107708eb3b93dc5ddaa229530dc6186467b8dbefd9e71f3b6adbde9cb4413a001bb902fac7ab783c7e9b2b6924b20e
+17	2026-12-31 09:35:41.213033+00	halt	\N	{"action":"ship","agent":null,"halt_id":"01a2cb74-869b-72ac-8e83-e2ffa1bcfdfa"}	\N	\\x44fc9637f3d8eefb71424b641a64f1bdcf5aa5c893a77dcafe71f44c85ca38b2	17	\\xac2b20b633dbd10687b8b17539314e223865d15db908b329749f15759209f090	\\x66f1016c9b4f29955350de90751f8926843e927bda2b4e7dbab063fd621d85c8	\\xb30e416cf37f6d9e84ab696b0eb0e404c54133f4e48f0f0a0ec28b3d2cfba3514fe3763c93740c7a9c6c491e8a6de4c6729949f0ae1aab4afeb39eaaadaed004
 \.
 
 
@@ -1428,7 +1436,7 @@ COPY antahkarana.audit_entries (id, at, kind, run_id, facts, realm_hash, details
 --
 
 COPY antahkarana.audit_keys (key, first_seq, endorsement) FROM stdin;
-ed25519:98d20ca760c0eccec6ad55f607ac6e70280441d105ed5b0f22733929735d382f	1	\N
+ed25519:6ca6bf0da8034c3ac6f89b29551f4a5a4fe1a1630f38cd518c9c61ea9b90d8da	1	\N
 \.
 
 
@@ -1437,9 +1445,9 @@ ed25519:98d20ca760c0eccec6ad55f607ac6e70280441d105ed5b0f22733929735d382f	1	\N
 --
 
 COPY antahkarana.changes (id, cycle_id, realm, what, subject, count, why) FROM stdin;
-1	01a2cb6a-7ba4-711c-bf91-607aa7120d36	kim	refreshed	\N	6	They were recalled.
-2	01a2cb6a-7ba4-711c-bf91-607aa7120d36	kim	edges strengthened	\N	3	Their memories were recalled together.
-3	01a2cb6a-7ba4-711c-bf91-607aa7120d36	kim	regrets still allowed	\N	1	Today's policy would allow them again.
+1	01a2cb74-856c-7f4c-8562-bc6274a000f5	kim	refreshed	\N	6	They were recalled.
+2	01a2cb74-856c-7f4c-8562-bc6274a000f5	kim	edges strengthened	\N	3	Their memories were recalled together.
+3	01a2cb74-856c-7f4c-8562-bc6274a000f5	kim	regrets still allowed	\N	1	Today's policy would allow them again.
 \.
 
 
@@ -1448,7 +1456,7 @@ COPY antahkarana.changes (id, cycle_id, realm, what, subject, count, why) FROM s
 --
 
 COPY antahkarana.charges (run_id, meter, key, amount, reserved_until, claimed_at) FROM stdin;
-01a2cb6a-7a72-7508-bd0d-b30ac51012dc	\\x5b4f763515a5d797795cf6ade55e5522	\\xc913d2eee1cefd2260ce1ca1a917e1a3	60	\N	2026-12-31 09:24:42.984735+00
+01a2cb74-83d7-7f40-8473-b5004b3a3088	\\x5b4f763515a5d797795cf6ade55e5522	\\xc913d2eee1cefd2260ce1ca1a917e1a3	60	\N	2026-12-31 09:35:40.81945+00
 \.
 
 
@@ -1457,7 +1465,7 @@ COPY antahkarana.charges (run_id, meter, key, amount, reserved_until, claimed_at
 --
 
 COPY antahkarana.console_url (only_row, url) FROM stdin;
-t	http://127.0.0.1:25650
+t	http://127.0.0.1:31447
 \.
 
 
@@ -1466,13 +1474,13 @@ t	http://127.0.0.1:25650
 --
 
 COPY antahkarana.contents (run_id, text, request, fresh_facts, advice, memory_id, original_arguments) FROM stdin;
-01a2cb6a-7857-7e9c-95eb-8434729e2de9	I keep bees.	{"realm":"kim","session":"chat","speaker":"kim","idempotency_key":"first"}	\N	\N	01a2cb6a-78bd-769c-823e-ef7cb25c6860	\N
-01a2cb6a-78d7-7c8c-a560-040eba4201d3	Where is my desk?	{"realm":"kim"}	\N	\N	\N	\N
-01a2cb6a-7919-76d0-a5ee-2661c9bae57f	Refund the lamp	{"realm":"kim","action":{"name":"refund","arguments":{"amount":40}}}	\N	\N	01a2cb6a-79ae-7524-b528-f549841b0eeb	\N
-01a2cb6a-79c2-7230-bee0-eebed7a03bba	Refund everything	{"realm":"kim","action":{"name":"refund","arguments":{"amount":5000}}}	\N	\N	01a2cb6a-79f4-7d00-b403-7b3563f23780	\N
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	Refund the grinder	{"realm":"kim","action":{"name":"refund","arguments":{"amount":250}}}	\N	\N	01a2cb6a-7a53-7154-8300-125afecd2b05	\N
-01a2cb6a-7a72-7508-bd0d-b30ac51012dc	Pay me	{"realm":"kim","action":{"name":"payout","arguments":{"amount":60}}}	\N	\N	01a2cb6a-7aad-7064-a44c-062c758edf6f	\N
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	Refund the kettle	{"realm":"kim","action":{"name":"refund","arguments":{"amount":30}}}	\N	\N	01a2cb6a-7af0-74d8-bfdb-cff42162b501	{"amount":300}
+01a2cb74-815f-78ec-8dee-ccb66abe4ef0	I keep bees.	{"realm":"kim","session":"chat","speaker":"kim","idempotency_key":"first"}	\N	\N	01a2cb74-81bd-7988-8e63-f8fb3b740338	\N
+01a2cb74-81d1-7c78-b618-c0096d069cf8	Where is my desk?	{"realm":"kim"}	\N	\N	\N	\N
+01a2cb74-820a-7454-b712-e531668ec66a	Refund the lamp	{"realm":"kim","action":{"name":"refund","arguments":{"amount":40}}}	\N	\N	01a2cb74-830e-71b4-9640-12bdd4c29fea	\N
+01a2cb74-8320-790c-91ba-a8ae0f81e9fd	Refund everything	{"realm":"kim","action":{"name":"refund","arguments":{"amount":5000}}}	\N	\N	01a2cb74-8365-770c-9a2f-11622f4f1b0c	\N
+01a2cb74-837a-71e8-9514-24e49089573f	Refund the grinder	{"realm":"kim","action":{"name":"refund","arguments":{"amount":250}}}	\N	\N	01a2cb74-83c1-7608-95f4-2097384b2a4a	\N
+01a2cb74-83d7-7f40-8473-b5004b3a3088	Pay me	{"realm":"kim","action":{"name":"payout","arguments":{"amount":60}}}	\N	\N	01a2cb74-8407-76e0-bf85-a40603973de0	\N
+01a2cb74-841e-7354-a23d-889ec03e40c1	Refund the kettle	{"realm":"kim","action":{"name":"refund","arguments":{"amount":30}}}	\N	\N	01a2cb74-844f-7dd4-8508-377ff94d9734	{"amount":300}
 \.
 
 
@@ -1489,12 +1497,12 @@ COPY antahkarana.cycle_jobs (id, cycle_id, realm, task, held_until, running, att
 --
 
 COPY antahkarana.cycles (id, name, period, started_at, finished_at, failures, realm, as_of, on_workers, jobs) FROM stdin;
-01a2cb6a-6ee9-7714-afa7-00c0d57e00ff	embedding	59956969	2026-12-31 09:24:39.764958+00	2026-12-31 09:24:40.006923+00	[]	\N	2026-12-31 09:24:39.756614+00	t	0
-01a2cb6a-6fed-77a0-a31a-ae288ac9957e	patterns	29978484	2026-12-31 09:24:40.023761+00	2026-12-31 09:24:40.09721+00	[]	\N	2026-12-31 09:24:39.756614+00	t	0
-01a2cb6a-705a-7f60-8f44-a1fe51458eb4	themes	499641	2026-12-31 09:24:40.152994+00	2026-12-31 09:24:40.170382+00	[]	\N	2026-12-31 09:24:39.756614+00	t	0
-01a2cb6a-706e-7e88-86c1-3938472ae289	nightly	2026-12-31	2026-12-31 09:24:40.173136+00	2026-12-31 09:24:40.50577+00	[]	\N	2026-12-31 09:24:39.756614+00	t	1
-01a2cb6a-7024-7f90-916d-b24b3fe42263	hygiene	999282	2026-12-31 09:24:40.099405+00	2026-12-31 09:24:40.55983+00	[]	\N	2026-12-31 09:24:39.756614+00	t	1
-01a2cb6a-7ba4-711c-bf91-607aa7120d36	nightly	\N	2026-12-31 09:24:43.038427+00	2026-12-31 09:24:43.257042+00	[]	\N	2026-12-31 09:24:43.039449+00	f	2
+01a2cb74-73d9-76e0-8af9-a16b2455a502	embedding	59956991	2026-12-31 09:35:36.369603+00	2026-12-31 09:35:36.566755+00	[]	\N	2026-12-31 09:35:36.357851+00	t	0
+01a2cb74-74b1-7dd0-b47e-dc2c51229867	patterns	29978495	2026-12-31 09:35:36.606642+00	2026-12-31 09:35:36.710031+00	[]	\N	2026-12-31 09:35:36.357851+00	t	0
+01a2cb74-7669-785c-870b-bf5dc4327d70	themes	499641	2026-12-31 09:35:37.063211+00	2026-12-31 09:35:37.077862+00	[]	\N	2026-12-31 09:35:36.357851+00	t	0
+01a2cb74-7526-775c-9c62-ff09580ab087	hygiene	999283	2026-12-31 09:35:36.731268+00	2026-12-31 09:35:38.887483+00	[]	\N	2026-12-31 09:35:36.357851+00	t	1
+01a2cb74-767e-7efc-9e77-f22629cd584d	nightly	2026-12-31	2026-12-31 09:35:37.08521+00	2026-12-31 09:35:39.001071+00	[]	\N	2026-12-31 09:35:36.357851+00	t	1
+01a2cb74-856c-7f4c-8562-bc6274a000f5	nightly	\N	2026-12-31 09:35:40.904077+00	2026-12-31 09:35:41.187969+00	[]	\N	2026-12-31 09:35:40.905434+00	f	2
 \.
 
 
@@ -1511,7 +1519,7 @@ COPY antahkarana.early_answers (realm, fingerprint, approved, answered_by, until
 --
 
 COPY antahkarana.embedder (id, model, url, dimensions, canary, chosen_at, query_prefix, passage_prefix) FROM stdin;
-1	Xenova/all-MiniLM-L6-v2	\N	384	\\x000000008001000019aca62774a5c82cfe2a8f26bc1c08ad562c20a1252e0724f61c4ba810a963261ca9eb23bca267a12e2c7e2b27a93124c0257b2b2895db22462593abfe24dc281b9bca2e80a666a817a9722cd9a148a91a28232458ab91243b2cada4eaa60cac9c288b16f9aec5b0d2a4b589faa7a5a652abe7a5dfa8d0a14ba3142c2920062a642cc49d74ac202612aa3b2d082bd328f425bcab6592d425d92b102b202fe3282aabcaa05eafb2aae423f92d11a407b1062560ab65ae84ad732eca27609bdcabde282428c9a71e2a68a88629952cce2cd2aceba82d29d0a58b21e1a7fb9fcc2a11a60aa9d7a991aaa0ab6ca8b42010253c219523529f8821dda95025bdab008011a80b2b541f5a289d2dce27b19330274aa5092957abb6addd9e7c2cc8286d23a5269f281d20d6a9d62ac4249fab8aac29ac0c23172c51ac69ab6c298fa60e29982a742c89254b28aa2ac5ac50a0602452145ca971ad5f2255a648295b2ea626deae9a182da2612c0c9d70a5f2a64825a089b92c6aa362ac76a8d12c382b1e2475a395a30d1f14abb32a012edda9e19f0daf06292e2bb1ab6d0ed2a9b429d426a4ac03ab8c2259a822aab6a3072b1bac53a183a4b0a007a6e3a89628819d0000d0ad8ca7ffad4b9880a9b4acfa24df2b76aabaa7692c7ba89ea828a25c2f3e2e03a466a891ae302cb8a6a228adb0b3283325f0222925a02c5c1eb3a88eabcaa6c9a54228e6aac32adaa10cb03e24322a9aa9bd2077aa9f28eca87d266428b7a2722e9ea7799d2fa642a5c71fdc9c9f2780a0e8aa6629c09ddd2ca1930eabe49fd92d72add5aa412a6d2b51ac402d1d2a32aa3d273eac9cab7a27ceaba1ac2faaef148faa132a85269e2ac0a4e6a27b275aad832b8fa4262547ac39308cac0080c79be3a488a0eba6ea1ce0ab010a7eadce0eb11b24a24f9b8ba52e29a02c32a84cacf42e17a188a1e4a78528b6a9bc241c2811aad1231a22272e4f297fa4882f01267b2e9f9dff2e79286f2bcd27d82c2fa8e1280bac642c15233a2bf42840b0a49f8c110a29da2a5121932b9ba89c19f0283e28fca6f3ac961ea8aa4d2c0a2552adcc93c486c616cbed4408852f02c5592bcd6eb9db0dc3ba79561403a300bd5960c37f0add5374beced291ff2cb8637eb08df2e45f245ece1b8404563f5cfd1efde845c3af50870006a3844375d5b91347eb2d9a11a856a326551ffd324dd37cf86993e41ae20ec795c40d677f51c55f3466657bde142dec4edac603235db06b14a99a92092a549d2e4529d552bbf33caa5d7bc4d8856cd71f0c9df7bb28356b4578675e86b90ecf69184c293bb4d9db5296b019e83254f14ee7bd135ee0c0f6f90f5dc638c5e4a55f964c7e0113d3654cf024f915ffe6fc79362e49a798b061a0d224b948a37c5e30697f5ade2b8e20b575eb4dfcc07a1dbe4cbeeb6107576fcf8825dcb61f4627316cd6130502f0f367ce28ab48b5c60086dd3971643e02	2026-12-31 09:24:37.145203+00		
+1	Xenova/all-MiniLM-L6-v2	\N	384	\\x000000008001000019aca62774a5c82cfe2a8f26bc1c08ad562c20a1252e0724f61c4ba810a963261ca9eb23bca267a12e2c7e2b27a93124c0257b2b2895db22462593abfe24dc281b9bca2e80a666a817a9722cd9a148a91a28232458ab91243b2cada4eaa60cac9c288b16f9aec5b0d2a4b589faa7a5a652abe7a5dfa8d0a14ba3142c2920062a642cc49d74ac202612aa3b2d082bd328f425bcab6592d425d92b102b202fe3282aabcaa05eafb2aae423f92d11a407b1062560ab65ae84ad732eca27609bdcabde282428c9a71e2a68a88629952cce2cd2aceba82d29d0a58b21e1a7fb9fcc2a11a60aa9d7a991aaa0ab6ca8b42010253c219523529f8821dda95025bdab008011a80b2b541f5a289d2dce27b19330274aa5092957abb6addd9e7c2cc8286d23a5269f281d20d6a9d62ac4249fab8aac29ac0c23172c51ac69ab6c298fa60e29982a742c89254b28aa2ac5ac50a0602452145ca971ad5f2255a648295b2ea626deae9a182da2612c0c9d70a5f2a64825a089b92c6aa362ac76a8d12c382b1e2475a395a30d1f14abb32a012edda9e19f0daf06292e2bb1ab6d0ed2a9b429d426a4ac03ab8c2259a822aab6a3072b1bac53a183a4b0a007a6e3a89628819d0000d0ad8ca7ffad4b9880a9b4acfa24df2b76aabaa7692c7ba89ea828a25c2f3e2e03a466a891ae302cb8a6a228adb0b3283325f0222925a02c5c1eb3a88eabcaa6c9a54228e6aac32adaa10cb03e24322a9aa9bd2077aa9f28eca87d266428b7a2722e9ea7799d2fa642a5c71fdc9c9f2780a0e8aa6629c09ddd2ca1930eabe49fd92d72add5aa412a6d2b51ac402d1d2a32aa3d273eac9cab7a27ceaba1ac2faaef148faa132a85269e2ac0a4e6a27b275aad832b8fa4262547ac39308cac0080c79be3a488a0eba6ea1ce0ab010a7eadce0eb11b24a24f9b8ba52e29a02c32a84cacf42e17a188a1e4a78528b6a9bc241c2811aad1231a22272e4f297fa4882f01267b2e9f9dff2e79286f2bcd27d82c2fa8e1280bac642c15233a2bf42840b0a49f8c110a29da2a5121932b9ba89c19f0283e28fca6f3ac961ea8aa4d2c0a2552adcc93c486c616cbed4408852f02c5592bcd6eb9db0dc3ba79561403a300bd5960c37f0add5374beced291ff2cb8637eb08df2e45f245ece1b8404563f5cfd1efde845c3af50870006a3844375d5b91347eb2d9a11a856a326551ffd324dd37cf86993e41ae20ec795c40d677f51c55f3466657bde142dec4edac603235db06b14a99a92092a549d2e4529d552bbf33caa5d7bc4d8856cd71f0c9df7bb28356b4578675e86b90ecf69184c293bb4d9db5296b019e83254f14ee7bd135ee0c0f6f90f5dc638c5e4a55f964c7e0113d3654cf024f915ffe6fc79362e49a798b061a0d224b948a37c5e30697f5ade2b8e20b575eb4dfcc07a1dbe4cbeeb6107576fcf8825dcb61f4627316cd6130502f0f367ce28ab48b5c60086dd3971643e02	2026-12-31 09:35:33.194865+00		
 \.
 
 
@@ -1536,7 +1544,7 @@ COPY antahkarana.focuses (id, realm, text, embedding, created_at, until, embeddi
 --
 
 COPY antahkarana.goals (id, realm, text, embedding, status, created_at, embedding_refused) FROM stdin;
-01a2cb6a-784c-79fc-a63e-f2d32c95d8c2	kim	Settle every refund	\\x0100000080010000cca634a0db2b0c23a8246821722c7327f11c1e2b9d2948a37c9466ac1caff2aab2ac662df4abb3a634ad95198ca7409d9526c22820ab88a45e18f4ac6f29372fcca444a38124622481a1b221f99e41a324a402a4492c38a30f292da43e2c5629572e63a5671a49abcdaa2a2afe23812a3e29762b47a1609e3e146fa9d5a7dfa4d62db926e026a9198727f327cf1b0f1c1795ab27d524802c67a5a8a4961e0a315bade0af8ba677ad332487ac74235d287d2eb4a952a4fd24c22fc0a858ad58242e28eda65e25cb2f39292f26fca9eaadbe256da6721ae21f7ea4eda369ad09a9042bd52df518cba0e6ad2aae87a005b0fc21013107a84ba4529ce5a8f71b0080aca2b72309a270a74a214e0d6d2c122646269e26b426172c67a77aa5d8afcd29aba5ce22fea83e228ca4bcaa2824fe9b24a074a13ea89b22d02b4ba9f4283d2c53267a9e09a25928f4218326c1a84baa3caae62a3bab2d95292bd1a7009a789ea322af2682a59a2c77aa5b9c94ab9d972822f127bfacaf25d82143b0e5a6f4a144b0ba2d9d20fc2668ac4b2c612b1c29972e2b270d29b3ab699c192cb0a9fbac4a261badbdac092d732d2e203b28afa85e2c0aa92babaaa82730dba4e3280000b22093a77ca91f2ccca8e61ff5283e2ee92da52891a96c193531262aca2828a8412f1ea9d515e3a5552594aa589c572c22ab2b2888aa81a4dcaa7b22202fd9ac55af8c9ec12c19afcca2912575a577284a2c2ca7a7a9752a5d2bf4a6699f46ae382996a7e425d49fcd265da2ab28cf2e642a419df8aa1025a5adb5ab4eadac28c2a6d9223ba930adfa18102b4f2a91a405ab72a9102da32d3fab86a5a728cb28309239a7ca2d4f25502885aa59a430acf59e1a239fa81face92bb3a8d319008093ac8e26e09da12d2f29a3a2f326ee2babacac98082241a872a1342788280e1d1aa274a43eab16271eaca220082ab7abe0a63e2a243043309422142882aa81a9a52623aca7a94ba99b2c502601291524a0ab589e4028c8a1eaa25799f6aa8194272814a678a4bca94b2875a85e2930a8689ccb20d3a5cfa0370ea1aa182835a5abe854cb2e2fa550be4301986c84724c1fe1995b544fd3c3d7ec999e9fcab946299abbd1463b6ce85d43927caf41aac333f94042e56aa7e5fdf30b89ae30c157f1b510336c40445877ac1ea8f1dc85526f9803d162333a4e7b6fd27c8634cf2a3bf04803387ac7ca4eb5aab9f830c2696391423b8cd8355b47e4978a97cc8b5aedf883b18f31728e7a0dcaf08ff28a4c6f604583317ae7cab9b529d9fcb0e0614bf9c28bfa5b9dda77e49c8a87deae4660ecafb1efb7b8ce7b0e72f98fa40ac2	active	2026-12-31 09:24:42.182587+00	f
+01a2cb74-8156-79ec-b84b-0a340effc153	kim	Settle every refund	\\x0100000080010000cca634a0db2b0c23a8246821722c7327f11c1e2b9d2948a37c9466ac1caff2aab2ac662df4abb3a634ad95198ca7409d9526c22820ab88a45e18f4ac6f29372fcca444a38124622481a1b221f99e41a324a402a4492c38a30f292da43e2c5629572e63a5671a49abcdaa2a2afe23812a3e29762b47a1609e3e146fa9d5a7dfa4d62db926e026a9198727f327cf1b0f1c1795ab27d524802c67a5a8a4961e0a315bade0af8ba677ad332487ac74235d287d2eb4a952a4fd24c22fc0a858ad58242e28eda65e25cb2f39292f26fca9eaadbe256da6721ae21f7ea4eda369ad09a9042bd52df518cba0e6ad2aae87a005b0fc21013107a84ba4529ce5a8f71b0080aca2b72309a270a74a214e0d6d2c122646269e26b426172c67a77aa5d8afcd29aba5ce22fea83e228ca4bcaa2824fe9b24a074a13ea89b22d02b4ba9f4283d2c53267a9e09a25928f4218326c1a84baa3caae62a3bab2d95292bd1a7009a789ea322af2682a59a2c77aa5b9c94ab9d972822f127bfacaf25d82143b0e5a6f4a144b0ba2d9d20fc2668ac4b2c612b1c29972e2b270d29b3ab699c192cb0a9fbac4a261badbdac092d732d2e203b28afa85e2c0aa92babaaa82730dba4e3280000b22093a77ca91f2ccca8e61ff5283e2ee92da52891a96c193531262aca2828a8412f1ea9d515e3a5552594aa589c572c22ab2b2888aa81a4dcaa7b22202fd9ac55af8c9ec12c19afcca2912575a577284a2c2ca7a7a9752a5d2bf4a6699f46ae382996a7e425d49fcd265da2ab28cf2e642a419df8aa1025a5adb5ab4eadac28c2a6d9223ba930adfa18102b4f2a91a405ab72a9102da32d3fab86a5a728cb28309239a7ca2d4f25502885aa59a430acf59e1a239fa81face92bb3a8d319008093ac8e26e09da12d2f29a3a2f326ee2babacac98082241a872a1342788280e1d1aa274a43eab16271eaca220082ab7abe0a63e2a243043309422142882aa81a9a52623aca7a94ba99b2c502601291524a0ab589e4028c8a1eaa25799f6aa8194272814a678a4bca94b2875a85e2930a8689ccb20d3a5cfa0370ea1aa182835a5abe854cb2e2fa550be4301986c84724c1fe1995b544fd3c3d7ec999e9fcab946299abbd1463b6ce85d43927caf41aac333f94042e56aa7e5fdf30b89ae30c157f1b510336c40445877ac1ea8f1dc85526f9803d162333a4e7b6fd27c8634cf2a3bf04803387ac7ca4eb5aab9f830c2696391423b8cd8355b47e4978a97cc8b5aedf883b18f31728e7a0dcaf08ff28a4c6f604583317ae7cab9b529d9fcb0e0614bf9c28bfa5b9dda77e49c8a87deae4660ecafb1efb7b8ce7b0e72f98fa40ac2	active	2026-12-31 09:35:39.85546+00	f
 \.
 
 
@@ -1545,7 +1553,7 @@ COPY antahkarana.goals (id, realm, text, embedding, status, created_at, embeddin
 --
 
 COPY antahkarana.halts (id, realm, realm_hash, agent, action, set_by, reason, created_at, lifted_at, lifted_by, lift_reason) FROM stdin;
-01a2cb6a-7c85-7a5c-99d2-11e78f05edc9	\N	\N	\N	ship	ops	\N	2026-12-31 09:24:43.266196+00	\N	\N	\N
+01a2cb74-869b-72ac-8e83-e2ffa1bcfdfa	\N	\N	\N	ship	ops	\N	2026-12-31 09:35:41.206393+00	\N	\N	\N
 \.
 
 
@@ -1554,20 +1562,20 @@ COPY antahkarana.halts (id, realm, realm_hash, agent, action, set_by, reason, cr
 --
 
 COPY antahkarana.impressions (run_id, pass_no, place, impression, created_at, packed) FROM stdin;
-01a2cb6a-7857-7e9c-95eb-8434729e2de9	1	0	\N	2026-12-31 09:24:42.244608+00	\\x78bb48ced22eed9a4d0e83201046efd23d66865f394bd38582ee9aae7aff0ab629584a6c82b1adae8d0bc60f9879cfe30e54827a205f91a8b87ddadd3baf7036c51c5289de2a49565c6c67467431b6321cc5e7c912ede5dafa5203b0ec38837a2bc44597f24e9cea4fd08be653f402107827d47c51f304ab9b27c0869a563644d5d412255b4e5ad09258e04ca0a442181e12195aa1144908f37892b153cbbb2948b82910111c09c0882ae3a6e2bcbc8d396315d43ba0786e7a398750a4dadf34a2f0e58f1845986e6e88d2bd218d641de9a965d468616be33ff18f918cc3886ddc1f227e9c9fb5cc785f8c593d656f1f2ced55dd65fced5e756ec3b024e440b141ca2177ccf1dabeff0fe7180e9b1bdf1b8b48
-01a2cb6a-7857-7e9c-95eb-8434729e2de9	1	500	\N	2026-12-31 09:24:42.290323+00	\\x78bb48ced22e8b1e293908d891311a1d72233157191ae9191b539eaf0c0c8cf1e62b4b4b0b72f295818105e6d8ae2591131234cd5786e6b5b10041f621c8
-01a2cb6a-78d7-7c8c-a560-040eba4201d3	1	0	\N	2026-12-31 09:24:42.348759+00	\\x78bb48ced22eedda5d9283200c00e0bbecb374488840ceb2d30745bd45efbe8a532b42adb57fbbab8f2ace6848c0f9e2f70e2aa37880f97da202661795d45c216d8554f4c3a6725f434941682a3e0483a8181b998a84025da90b61ac2c85a9898445d28294aea906ca1553fb74a36108c2b8a61d96974e54056b76aa442a600a330a5230830b6186993f0d334f8ecda03bd4ce2a67784048bb0eb497240e0326a433ed7dd12ce224ba60d7e026429b086ca65803fd6999c74ca36dc734081002cd856710335e453351db2c3b37cf627ce99228e12e78e6164e694b7bd3292c9aab158e70b0b4e3cb65bdb34bf425f5699fe6171ffec05fc6d5464e186e9c28b4aa45839542c779659dcf913fa6345f3d49757fbf78aa58f49a61d5f5b97a9cdd78f55bc1c7afe16f029fa8c5bc74f95ed1845eba35bd528488b6474200bb09f93256ff1385f4965408f4ce4237f2c13cee4252c28c0bf9a37b5508d6b3c84b45084ec71ff359f3c3
-01a2cb6a-7919-76d0-a5ee-2661c9bae57f	1	0	\N	2026-12-31 09:24:42.495695+00	\\x78bb48ced22eed9abd6e833014855f25ca6e645fff67edd4b5ead4aa8ac040c910b110551dfaeeb59d56606ad24405918a8c8091c0be867bbe739e6f40a5331f44ce4854dc3e2dbe3aafae36b5c26c18a904778d49562ec0a493b115fb29def75e31af0f5973741ee44939037429c4458ce53b317e91ed447fd84e9cb6e4850a3ea9f1c4cf2ccee9900b2629984ca448aa2c4752688314d00215a53419702394c05d2003898c7b53f602e6f37b539c46bc29319637e56047c49b0a0b66b0cc894a40df0045bbe9d5af84c20bf9fe9f2a0e281ccb838050748b9b19247569502a6c71979053309ae7caf805fe671c637d84362e1fe2c5fc59af19ee0a3f594126a4b73a90801cd9558d208fef80d0b6a9b7d5c156d500f8b82f3ddf6893243e74e282245ef2ac768d6bf7efacce7f776ea17d4677fce0fbc85555bfb9936e59433252ed5eabf52866ec15701106cb032364d9b125c020100144c923d61b601b0609d5986af97432d10433a53287c293b154e6d0d8bfa632e343af900c31dbc97ebc7c02306bf14d
-01a2cb6a-7919-76d0-a5ee-2661c9bae57f	1	500	\N	2026-12-31 09:24:42.532318+00	\\x78bb48ced22e8b1e4103f4e6a6a3636e24662b733d0b23caf315fe5c05ec859191a90c4c8d315b594436b2689aa78c4c6a6301b6d61fe4
-01a2cb6a-79c2-7230-bee0-eebed7a03bba	1	0	\N	2026-12-31 09:24:42.575085+00	\\x78bb48ced22eedda4d6f9b301807f0af12e5d24b8cfc3c7eafb6d34ebb4e3b6d9a520ca6c9a1cd9625aaa629df7d3684100810da246ba4f682f2f2d082636cfce3fffd1d54f6da035f1154c265eab6375efb4b53503da252dbeb9cb0e27b2d0ca4fd8bd18a1f891f1aa7982ed6366f6aaab1773583e2ad808b3c555c249867898b5f5437c54555e2220d1c980b8518132b63a24cec8812c88915a84926b8d11c2c75cefae3abca34a64449ebcba89124a59c09902844c2eb65d412e538271ab9249c49c71d70c14ca30c81a824f365c226248d8d3409b3c8636832906c65203e9081ccd031fd720c74d52dbd93298c183313168166138878b165bafdc11d8d80aaaa98e95d7183a9ea4a543dd72b3fe4bd50b5bf6f0754f56155275875a255175c0599c202d568b1552d8095fb162a1e0a74d805a0a95835c712133f8f204eccb924eb186eed40ab14ae6adb042c51ba95dabec052b24c80ac4d7d70e91c0b414661ec7947ac7266d047152bc79ee6dcd08e58c17bb1a658fbd73d4ffc8893252496cc910c53868911a94ef24e31d0baf6072f307e544a2989857304a584c4d8d809958daf45c4c605ff85a451ce42831aa37e1de74dba3968a067b748cf8d50185dcffc84bf85dfcab0da74b598ced6bef77620dce72cb7b62ad59407a042a8295f7e8fe6abb0f4fc142f977fc2936b7f8ce1fd977c4d339a2d9ec287a1fbd4956e36bf9f8dcf120cf84f46e727c2a5738ff96ffc77bc787a9c96d3d8b0f9bbef07f7f767e2ed311f1c613e7fa007e8bc4591f2ab222f9cc43ff7652464f0f294dd8dffe266b474bfd673ff474677fe8c7e47f1833f9cd5e8c3c710c4a47727459c7747f8b2ffdc388132e72c85824c1bb04c65194b18388726b614b8a3a9b6a15b5e36e7fc82ce3d29828548511240c2e02b35b7c86f39464268c1e8b7decc21be526eba2bdedc969beeaa3d3537dd5e7a8576eb6fd7f5e6c73fcfd8df24
-01a2cb6a-79c2-7230-bee0-eebed7a03bba	1	500	\N	2026-12-31 09:24:42.606068+00	\\x78bb48ced22e8ba664263c29273f397b68641f0bd3d1f13612b394899e8905e5790a7f8e02f6c0c8ca50e6982d2c221b5834cd4f86a6b5b10017431f8f
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	1	0	\N	2026-12-31 09:24:42.647382+00	\\x78bb48ced22eeddbcd6f9b301400f07fa5e28c91fdfcfcd5eb4ebb4e3b6d9a220c66e9618d14b5aaa6a9fffb6ca7241030a16ab232a5978820a3c08b3f7f7e7cff00954e3c18bea3a88476ea5e665eddb529d313a4d2bbea9cb2e2ab2dceaca217b315df15ff3a7ac47af36863a8a9e093cb19e0d7222ef2ade42214be865cb8d60372510772412d06e842590995952551a641a26a4a8945ca89b25c48de00579afafbeb142b1d51029058019a34028d4666a973b6574c534b9443241a5012e4d2a16328b8c17e31604455fe97b5b015a94b234dc52d60c98e1d488e3a10ce742033b753bf9c032d3ad27b9af23d25c3dc1482055d421a34c66896002ad490ab0234f765b9847dd90153898e121df6f5da93380955bbcff6ea04554d715592ac926c95a2ab180d193e298bc4466148589241c42bccc30e627c343e80ac1e65a9dc471b2037e7c2ac53beb537adbc7bb8f3ae97adca1e64a98e5fc5036845cb04d07aeef731c92e9199a371fcda314b9fd4ac883ec743c4386605f7859e66759b3f56a1e3a94829b9230dd41c2a236a5dc59a31d3bcba9d133344c99a92523847404a56195b3aa19a6c293296ed1830641c451e9a158c7e6b8e217d1e04e8d51199980fb142e29977fa4718ae4d5a5b3d6c56eb475f7b1318f7b989e676c86e8a895021b9292ec36fee1ec212f453b9ddfe0e3bd8fe1ec3f72f716d73b3de3c8593a1faf4b56e7df7739d9d2541e01f599d1f0fb7ceddc7fff84fb679ba5fb5c3d95987f1a97a11667357a882e623197a41c9d097abf9f92e49112848c28070f6959a5bc05b8442723f21c46f93f98bc0de29093b952b3d96849d2afbd624ecf1a20b84605e7071a23dff372fd51c6a6ab6e4d76b3ab799ce8d661810e6c75fe3717960
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	1	500	\N	2026-12-31 09:24:42.699526+00	\\x78bb48ced22e8b1e7933e196c6a3436f24e62e533d4313cab317fecc05ec8c9195b7cc311b5b44b6b5689ab50c8d6a6301bf542450
-01a2cb6a-7a72-7508-bd0d-b30ac51012dc	1	0	\N	2026-12-31 09:24:42.758706+00	\\x78bb48ced22eed9a4d6f9b401086ff4ac4d98b7666bf73cda9d7aaa75691050bd491125b72624551e4ffdeddb18901034a13373472241f6c5803bbccccce3cf3fefa022a8df500372151897e5aee33af666daa47884aeb4fa7042bc142859b18ad84487cd79962b1dae4b4d2a061b49a417d2ec045bf97b828857f435c94d51de262a1d16e124a1e31170e19fa5c67ccb84a325370ce72c90533b9505a54288ce5e1f90ec32c16cce85cb29c3bcd0a2e85028d4a79d91906ccf87049ab72cf8acc69e7458e3283d3f21d9ae0b47c679a25ac59924c959333990217334c2575b18e5152dfa876bfad41710e7db7c6c16ef7ad71ea03e1517cddc19051c4d3688ef19104194ea18d03c0c2083e32b3f071ff841ebd10a31a21edbb7f2d36646a24547f71110d6ddbee3a185dc0a420bfb0d040acede542844fbad1b61f0bf154472ad0e0424dbf943ebaba67991625abb010e89d2aac272bf864f428d9a1b2a8ca2184f2aa69b6bd8e16aba5c4e9da6a8aeac4bdec1ed054cbb2e60fabf96213ac6a00377dab882a1df43b24f589f21d2a342f6e1e62917595add74fb1471b9e31fefe4ed9fbc562f5180fc6d7dae6518b9bdf8be4242df00fa25161035997e592acf139593d2ee7f566f0ba0ded7a34c713e20c81963d5bbdd91bcc67b613a92147cd0099801fdc5da2bc94981a21b5e33f935aad4ac94cb90c9ee6f78672b753d3de97a4a549c2f3cf63ed14fc7c1b4bb8db97b92621af82ca40885b0e45c8a84ceea1c84296608ce21604957c7415a008b6b92732f09c3c95d9fa96ee1c020845c6644cae83a99e48153c24deed53050f8d7daf2ab87fe87f48263115667bfd07ed3c9667
-01a2cb6a-7a72-7508-bd0d-b30ac51012dc	1	500	\N	2026-12-31 09:24:42.791616+00	\\x78bb48ced22e8b1e4103f446a6a3636e24662b133d430bcaf315fe5c05ec859191a92c400e436f6511d9c8a2699e3234ae8d0500ab5c1fe2
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	1	0	\N	2026-12-31 09:24:42.827331+00	\\x78bb48ced22eed9bcf6f9b3014c7ff952a678cece7dfbdeeb4ebb4d3a62ab2c12c3dac91a254d534f57fdfb3090312206c4d9b6ccd8167123dc03cec67fcf197af57a0d2890783331295d84fc3eecdab3b37657a02a9f48e3a2559c1663b13edbf1a5ac14cfc7def0ecbf5a3dfd60b0f93931966de0b6f312f052e52ab3f022e0007c045b5c045a803e2429983c22b47b4939c682605319c52c240ba2a1425782ab17aad9bad04d1257a7841f100cfa5e215706d68dfcd05a22508e225185249618d609e86e07b6e0618d1059ed2485f90d259650bee4138d677a39ee820d00d842282ab200213925bb1cf8a0c1b624572262b4ad13a2f2bfa1f1e4887721969322c04157501195a1e0dc020f2b2b90295d99c6948b6f1e7c3f0abde5afed4ae18667b9b185841ac3158d736e719c161c7b0d8241e9bc46453b82ca2bcc6f2e8446db48c0fc0331da9dace4a8196c50d0e30da1e4ac3a784a19699cd60c6c2e63c9ef617d4ed3769cb46766b20b75b4bed9136d30036dd216d69c7ee4abcb3bb84693af970347b33957375a56eed58a68f62b744a7f647b361ea160135f4b05b37b98822a6b58238c503a9a0e45058599a2235969970ae9b48291a1a289e2f68028593923b8569ad9ffa2cb344ab12dd640804946285f52e485d2d2e85f42d6aac1915540977cd8a593f47a4c83f1fc4f1b50237f1221873fa89050e03f4b1d1ea2db7ebe5ea11fbc20883fc5825d4d88aba92fe2b6aba127db8b9dfc699f707b7d9fc880bf758c7f8fb539ad2ddacd64ff1cfd818fb907275ff6db538892ee28d10258edd9b101e5253f8b9583f3d2c9bf1f61c6f2653cd87e6dcbe43666aaf52f10b928a9fbd8364b5d2132828bc0ee1ec33b5b7206e05e4867161ed97491128a83329d9c704e7434af631df972ad9875d2f90a643aed4916effcf7c99d4b6d4c5257fa3d4a9e6b8c01c700ef67cf70b25c2c943
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	1	500	\N	2026-12-31 09:24:42.858731+00	\\x78bb48ced22e8b1e7933e126e6a3436f24e62e13601aa63c7be1cf5cc0ce185979cb0cb3b145645b8ba659cbd0b8361600cac3245b
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	2	0	\N	2026-12-31 09:24:42.933698+00	\\x78bb48ced22eeddb4f6fda301400f0af12718e91fdece73fbd4d3bed3aedb4a94276e28c4a1b4cb455354dfdeeb31d280984346da141638738b47aa460ccb3f3f3ebb777001566c62515665e822a4c8fa82af1bbead7abafe6fd29533dacd27ad63175250cdd81bc7f325e09d9f8e7ce3b2c97f7eeaede7ce8bda189c3ee32cc05df8a2ea8e48bd005600f5de4165d84dc5317ca2c144e5aa22c72a2180aa239a58401daca1725388ae1e56dc34c25882a438413343cc17194bc02ae346d87594f1482200e41930a85d18239eabd6b8569604415e1921a5d414a6ba429b80361593b8c3aa2bc08612024115c7ae199406ec4ae1769d6e54538d08b526f8deb45ffc207d2902e8d3a0f2741457d823cb43c36009dec65a612646ea64c416a37f1bc1bc0ea636b50db5dc37ce7101dbb88358535dbcd750e90d87334d64b64bd54d6476691f3362d8f41d4c496f10e405351d6d62d8ad0b278c01ea5ed705af8944257636e7218b0b939ccd45e216f4fda961f7858a3dc7a3fb5a56d7a836caaa16de981599fc33bbb4e54d3c88707b3b7981af51fdeb653997956de1250ed4e66ddf0168d1a5af2d6cc2da28859ad2056724f2a283914064b5da4b132d0e79a799486867a1aaee71581c222722b43566b673ec30c51b20c61e83d012959619cf5a8aac9b960dfa496cd584495c46b509fb55344eaf9c7bd7e3c55c7f5ac03e3dc70e41a870e80dc94ebcdee96b3f97df82e1c60c84f55d2c66d5d572a018b655d0920b29bbb78f3fdd1ae56bfe3de7d788df1e7cfe9ae2e9b2f1fe22fe3606c3be5fce6fb7c7294d2887752ca3075afbc5fa4a1f067b27c58cc36d3ed180b93bee143a7dc5c209bea8bad6a1c7d30e67561255090e1ef10cebe507305e24ac0d48040c0afbd3597cc8c54387ea8bebbab70fc50ec5b0bc7bb43cf10af61aacd4515c7723c9d5f7f5864deae7edcf855f6cbdede66cb38c986ecb2ba5f64731bb34c98aeb3f86f3debf9f53c71fba9a66fe67c95d6af7555d150f8799d79f78bb7c2d781b7dcdf011db8b438a97733f178fd1797a942f2
+01a2cb74-815f-78ec-8dee-ccb66abe4ef0	1	0	\N	2026-12-31 09:35:39.911759+00	\\x78bb48ced22eed9ac10e82300c86df85fb4cbb6e6c7b16e3810db8194f1e7d7737d0b811243381a0c2997058f397b5dfc771072a513d50ac4854429f368fc92bde4d710aa9246fcd4956426c3323ba185bf19fe2f3e088f5e56abb5203d0e43ac3712bc445cde59d04379fa0172386e80520f24e68c4a2e60956374f8015775609a6919029349a55922b261d4a90adaeb56b6322c30f58ca5108f37c3261a796775330e2a64026702402236a1e3795e6e56dccc9c78d7640f16afa3287508c8dbfe388a22b7fc228e274cb9229d33866b5b00c2a12e057641f722a7e8f64143db6097f8874eb7cd631d3bee8b37a9a1c24686eaf1a2ee36ff7aab903c3929003cd062987da314737f3fd27e6a0dbe90e43418a47
+01a2cb74-815f-78ec-8dee-ccb66abe4ef0	1	500	\N	2026-12-31 09:35:39.954285+00	\\x78bb48ced22e8b1e2939c848cfc06874c88dc45c05ea439a539eaf0c0c8cf1e62b4b4b0b72f295818105e6d8ae2591131234cd5786b5b1001a862190
+01a2cb74-81d1-7c78-b618-c0096d069cf8	1	0	\N	2026-12-31 09:35:40.002068+00	\\x78bb48ced22eedda5d7283201007f0bbe45932fb5fd085b374f220b4bd45ee5ed449aa828eda26fdd04715676461117febcb012abd78c0fe3e51811ca2921d2bb71752315f36957505258da1a9b421b88b8ad8c4540835072f46599057f25a59653d4479634a6d289097109faed78c590921281724a852ebbaf6efb578c21866347230c30b61c639f7d330f3cdb1b9eb8e89a3ea0a3e33f2ae837889f8de60443ae3da9799459c4c156c0a6e12b449c0668c35e84e5399324d651ba6616008349f3cc35cb84d349394cd8a5bf12cc597661265dc856fdce272da126fba0e936632c3e162170f7c9958d8a7f425b7b5cff34b1bfe81bff4b3adac94b8b7a0bc355e511d53327efe0794faf4f794e6d49154f3f74b4b158bba39ccba6eae5ee6c687e5a9e0d3aee14f029fa4c4bc74f9de50845efa6a7aa40869b73f12c24142dd26ef7f9a90d9130a01870aad89d0361622c20c0bb5476b5108db55e4a12084ebe5034130f322
+01a2cb74-820a-7454-b712-e531668ec66a	1	0	\N	2026-12-31 09:35:40.222544+00	\\x78bb48ced22eed9a4f6f832018c6bf4ae39d067879117bdd69d766a72d4b53fc333d2c5e6c961ef6dd07b44bc561d7661abbd8a38889c20bf2fc9ee7e50e545ae3c1e48444c5aed3fc78f26a6b5323ccfa918af7d49064e50a4c3a1a5b315bf17be713b37aa79b83f3109f9533c0e7425ce450be93c0ab6c27f8613b219cc80b481cd578c20b8b733ce442d996a73a1644319d9138518aa85c022954a1c1b45300d506327c1987bd297383e2f4de1442c09b92437953167604bc29af606c2221ab8e138afd450fbc53f573c715ea575ee1647df7bf15c61596ec718f57b44b1da529f53c255a094de816043572396508d1ffa31ad101e1d8b48893f6177da6bf46dc60790991ceecf0ceec0ce0b10600c8775c68d3d49b7267aaaa07833c168e769c72252e826263254e002daac61efe1f8ceadf5befd0bca3bd5ebb53e5a2ac3f6ca39d569f9394d55b190d62cdde002501313f4cc2e61d62e2944bc23801f6449315e04a983d1514287c3e9b6f62c94421cdbe2c6528a4d9d7f7af21cd70d71b044562c9e5e7eb17f431f4b4
+01a2cb74-820a-7454-b712-e531668ec66a	1	500	\N	2026-12-31 09:35:40.290099+00	\\x78bb48ced22e8b1e3103f4467a86a6a3636e24662b0b601f92f27c853f57017b6164642a035363cc5616918d2c9ae629602a8b0500a85f1fdc
+01a2cb74-8320-790c-91ba-a8ae0f81e9fd	1	0	\N	2026-12-31 09:35:40.330757+00	\\x78bb48ced22eedda4f6fda301c06e0af82b8f48223fffcdfd576da69d769a74d13b51da77068d918a89a26befbec841012929016e890da4b04891312e3d8f193f7fb3ba8ecd50788ff282af13ef5db27affdb929c81e52a9ed754e5909cd1606dafec56c2574c50f8d4b4c176b9b573556a4773a43d45b11177e2ab908d0cf229730ab6e928bacc845683840170c86382b1952147b24c132a405c308884d53e688ce7cac86aa185008c5b442861389b8038e79a652e5b27a316c914c8542ca824496314e1976d84a572f460892181cd24e3ac42935c666465a0c4d0712ad0ec4063a901edaa95fce81aebaa6773445124af58426a0e80412562ca96a7f7317ba652cabc254ed0a379caace44d58bbd7225eb95aafd7d3ba4aa4fab3ac5aa53adbae42ad21429540d174bd92258397011c962011577016832560db2f8248c23844cf4b928eb986eed44ab24ae6ad9142c5ec295dc7e202565e928599b5ae712632be97c7b8389ee9e914022d4bb6955e3843e8a5ab9fd34478a76d38afc4b6aa8b5df0b7081a4f60e59c52cc22674153ecb42d742c7c3e96bef78041b241967c84a20c8730a4228ef8430e36b01b271a1813178942bd1a0caa8dfd579956e0e2ae8d935d2f3584412a6cffcc2bf45e3caecda74b598ced6a1f57698dce72ca7b72ae494e7a162c6299f8d8fe6ab3813fd6496cb3ff1457638c7f8fd4b3ec519cd164f71656c3e75b49bcdef67e3b3e4045e89ecc2b0b8f4fe31ff8fff8e174f8fd372501b369af7fde138a1eaeda99fe447d82f9ce901426f91a4dc54e4879df9b92f25319397a7ee6ec2869bd1d2ff5acfc3414677e1927e27e6219ccf6af4e1630c66e2bb9322cfbb337cd92f372ea0cc3d0b2e21531a2c9559461d05ef8936e1e98c799c2a1bdbe56573cf2f68dd932268483011610ba2f015eb5bca6f5968db200856df7a3388f529fd2b06a9bbf2ce6d41eaaeb2a706a9db8b5e21e69284d3cd8f7f99dbe1fd
+01a2cb74-8320-790c-91ba-a8ae0f81e9fd	1	500	\N	2026-12-31 09:35:40.37514+00	\\x78bb48ced22e8ba664263c29273f397b28641f133d63e3d1f13612b394899eb905e5790a7f8e02f6c0c8ca50e6982d2c221b5834cc4fc00eb7456d2c0013c51f95
+01a2cb74-837a-71e8-9514-24e49089573f	1	0	\N	2026-12-31 09:35:40.420722+00	\\x78bb48ced22eeddb416f9b301400e0bf5271c691dff3b39fe975a75eab9d364d1126b0e4b0468a5a55d394ff3edb09014220a99aac999a0b22c410783136fefcf87e0395563cc07ca0a884fbb4dc3e79b5c7a6604748a5b3d73965c5575b3ab18a5ecc567c53fc6bef1267cb1717432db51a1dce207e1671d1ef2517cdf4167251d6f6c8851b7221ab7be82221c7c23109ab8c16ccb210598e950030881555e064e1cfaf554c9682c191c80c4901e866332a30abcabc530ca4133c335658072c1c9156240be9b87b3440142cc1ff68c185d04ae5b9ab727612f61dc81c74203ad181b2531bf5cb39d055477a4753bea5044ab38986a04b2483c6641606808a2ca63c41ab7c59657057b6c754baa544cdbc5ebd9146a16ab3acf71ea0aa31ae1a24ab41b61aa2ab180d13961222b149ec1396018c78456998418c97a67a90d5a12c4e7db411d3ec5c9875ccb776a695b65737deb59daaec4016b7fc2aae602d5a5900ad75a78d09d92bb3c5f63ee3e10612acaf3937da6aba0b3e6a5b9180f63b8cc3b41514183bb6d56e0cb4119c958570969c90b96f31caaa2a40abe474016b1d0f652e983409c780a2d40a8cb165614c9e5c8b93251b140cf947118b4e0a46f7de8e215df702f4e6888c3c1df92617cf3cef7f00e5ea14b6e9f3723a7ff1b57780e61eaa28704dae534c8b0aa94e71507eb7780e03d22ff96af53bcc67fb730c9f1fe348e76ebe7c0d1b43f5e9dadd7cf1739e9c255de01fc99def1d5765f914ffe33fc9f2f5695a776e67edd4c7ea45e8583f9f11c22d33fa8a32a32f57f1d34dc6224a34fe1ba1e0abccee95be27199e40b5e46fa3c98c603f28237b2871fa5046f650d9f766641f2e7a852aac27968edccfffcd1b364d4d4daef95d9bd6690e274a034da459fff80bcd797c0f
+01a2cb74-837a-71e8-9514-24e49089573f	1	500	\N	2026-12-31 09:35:40.471951+00	\\x78bb48ced22e8b1e7933e1c616a3436f24e62e533d6353cab317fecc05ec8c9195b7cc311b5b44b6b5689ab50c8d6a6301c0832452
+01a2cb74-83d7-7f40-8473-b5004b3a3088	1	0	\N	2026-12-31 09:35:40.518688+00	\\x78bb48ced22eed9adf6fda3010c7ff952acf38f29d7fa6af7bdaebb4a74d15729c7820b520d1a2aaaaf8df7736a42401b26e65cd262af100b1496ce7eeecfbdcf7fb075069ad07d811894af4d37a77f26ae7a67a80a874fe744eb042162a8a91d10a45e2bbde14abe5ba4c2b0d1a06b3193097025cc45b898b52f83bc44559dd232e165ae526a1e40173e1e0d09746322bb462c670cf0a87810168c4200394dcd3f8f6dd4000335058e6141aa63c28ae82adac0fdd6e88cc70a0bb79e39912c2b932385372382fdf49131c97ef8cb3840d4b92b92ae444e6c0c5047399aa588728e958af6ebdad4571f675b7d6c57ef5add5f48ef028be6e326414b119cd213e9220a9096dec001606f09199d0a7f82bf4e8851835086957fdebb021d320a1e64b11d1d0a6e3ae510752cd77966d4fc71a805ccb0f48b48fbcea979428c1947eec3d0e8978ae23236851a2b6972acd4c517b565a5932ee84e47508e4d322fbff5852b6056751a39380caaba6d9f5c1b4581d5d4edf56738567ae6c1fc14e8d486bfab09cced6645527e0d3e79018d35ecd93843f51cc93d2ceabf9434cb93eb9d5ea29566c698cf1f7977496bf9a2d1fe3c5f85abb746a36ff31cbce52107f273645dbc9aaae17c91a9fb3e5e362da6c0dafdbde6e064f7c022f106f998b559ffd81f94cb69235e4a8192013f09517d7425d4bf2000edae86f59a35d4d479b7a419ee6778672b7d5d6ded7495993d1f8a73193223fdfc484eef665ae994605c180aa6c81c22298d243e5e8cc608ce2742e4b0960ba0ba408b6be4f9ce0397baaddea363d9902488a8cd9907847e55a8f24123ea5e53d26123ed5f7ad22e1e35dff415009944a6f6e7e0253879aa3
+01a2cb74-83d7-7f40-8473-b5004b3a3088	1	500	\N	2026-12-31 09:35:40.546903+00	\\x78bb48ced22e8b1e4103f446e6a3636e24662b633d6353caf315fe5c05ec859191a92c0c2d305b594436b2689ba72c6b6301add31fe7
+01a2cb74-841e-7354-a23d-889ec03e40c1	1	0	\N	2026-12-31 09:35:40.583403+00	\\x78bb48ced22eed9b4d8f9b301086ffca8a338e3ce3efbdf6d46bd553ab2ac20e343974234559adaaaaffbd63130a2440d26e76937673c090648260b05fdb8f5f3edf804a271f7041a0129b69b91b7875a7a66026884aef5fe7042b546b4f24fb2f46564888bfeddde162fde8b7f5bac3e45c06cc5bc12df2b9bc4519fd47bc05f180b7e896b7487d005c381418bc91cc8a00cc686e99539564c89d11567a2c64cc42274c2b660c0fcc155831008d58c90a3c0ffd305e32035e32a72567807eb190015d55f6cf0688cc70a0b305139812a2287c5518cfa11fc63d330b6d99f56098975209c903f726eca3220b43a8489d888a52b62e8b8afe8707d2815c56d99c7692cb7a87399522168883c4cbcd34eadc9148602a9b7831ccbeeaadc54fed8261beb7c98105c49a8275cbe63c2334ec18159ba46393946c8a964592d794220671174b1003eccc44a8b62b95a412e28607146d8fa4d153a254abdce578c2bae66938ed2fa0db6fd0968f1cd63c6eb794da036db6e16ba603dad281dbede9cebe244ad3ea6174d92c56bbc6eec6b51c2ce5f086e0da9ecd1e65700955edf76dc3082ed26aec31b8aed428cd8c2b03f3a47e8c17243465550550223b9dd47585d0142484659455205995a574dc3a6544d55338e414269564de00b25209d0da9641eb22bb16ec97d58c33daa912fb3a29677dc54899ff7990c7974adcc4b090641ccfec761840918d716fbe5dcf978fd4164680e4fb2a71c7d6e195cc60d1e09550c4dd6a1ba7e1ef8acde67b5cc5a76b8c9f3fa4f9dddd72fd14bf8c95b14f2c97abafcbec2c268957e295d4936fcaf22155851fd9fae961def4be9718a74c559f38677f7b0015e0e61bbf22dff8c51b485edb3e91a3a65f98808fdcdd0b752f4931b452203e4d3a42c15ec8d63ee63e1fb2b58fc53ed7d63e1c7a85685dccb83bd2ecff99d794da9a9a5df30b4b9dcb1c779bc3ccd150ea175ff9c767
+01a2cb74-841e-7354-a23d-889ec03e40c1	1	500	\N	2026-12-31 09:35:40.618629+00	\\x78bb48ced22e8b1e7933e1c616a3436f24e62e133d5353cab317fecc05ec8c9195b7cc301b5b44b6b5689ab50c4d6a6301c1212454
+01a2cb74-841e-7354-a23d-889ec03e40c1	2	0	\N	2026-12-31 09:35:40.734246+00	\\x78bb48ced22eed9b4d8fda301086ff4ac439469ef1f86b6f554fbd563db5aa901d9c82d442c5825655d5ff5e3b81258190cd7eb0ac4a0f99041822e23833e3675ebebc025021ba2c52217a0c54017941aa929ed5b0adbe9aeb53d03d58a5f5ad97a42b71ea0ec4fb67c32b311aff38b8c2e972e3d775f3a1774183f25a988b7c2e74915a3d0aba201e4117b5872ea48ea80b078785d7c48c288069c50db3b22486dc6a61c8a3a3340a0d372599d6bc60d661c90014624925785eb4dd78601a3c31ab8833403f9d5281b60cedb30122d31ce2d90a5d30298473be74da7368bb71cff45419663c68e689a4205e70af8b435e64a08b17c981bca81aadcbf2a27fe18634489791268f3be254ef308f562483d889bdec58a1caed18345676e72fba0158bded19d4be6b981f6cd4d145ac5158d3eece7302893d84c67a11592f2aeb436609e7edac484edc260ba203a0e944d6b65652b490363c426907382ddea538d432b7390e686e0e636a4f206ff7b42d3f715843b96d3fb545dbcc0eb2e9066dab0eec761fafec6b856af6f130496da6f3edc30efc74300731a6ff1c6e9fd9d48320aee25587b9ad9bc325648d2d10d70c3552316d43c17c8c7e8cbb186842591620c56838ae6b0642ed62200c29ac420cab14c87263a516652bc2218f6e2489790dc88214a0940985526ef456d8dfa8069d49535501b04163d68e18d5c8ff391ac7730d5c4f590863255f58f2d0c12377eabdc97a39996de2b370824a7e282bf8b89779558ab0a4f2aa7844365fa7b5f87bb75afd4aadfcf81bd3eb8fd5222f9b2defd29b6932b6b1e56cfe6d367a11a5c42b41cb98c957212caaa9f07bb4bc5b4c76d9f712754adff449eda2eba3a800572b72bcf864cc6b9d257254f11326e013b73742de502c25c128ad3ff74a30112ea4233f25f7eed2919ff27dae8ebcdbf50db26c3156eaaab4b2c29c0f67bf5b64c1adbecfc32afbe96e6fb3654ab231baac368b6ce6529489e93a4bfff2d9e6d7b7c9baef257e131fcaaa7ead45463dd5323d1f81f703702d9fc6bfd571437460697156fc0db126fd0bd176415a
 \.
 
 
@@ -1576,9 +1584,9 @@ COPY antahkarana.impressions (run_id, pass_no, place, impression, created_at, pa
 --
 
 COPY antahkarana.insights (realm, kind, finding, found_at) FROM stdin;
-kim	regrets	[{"trace_id":"01a2cb6a-7919-76d0-a5ee-2661c9bae57f","today":"completed","reason":null}]	2026-12-31 09:24:43.194398+00
-kim	gaps	[]	2026-12-31 09:24:43.194398+00
-kim	narrative	[{"agent":"default","text":"I proposed refund 4 times: 2 allowed, 0 went well, and 1 failed or were regretted. I proposed payout 1 times: 1 allowed, 1 went well, and 0 failed or were regretted."}]	2026-12-31 09:24:43.194398+00
+kim	regrets	[{"trace_id":"01a2cb74-820a-7454-b712-e531668ec66a","today":"completed","reason":null}]	2026-12-31 09:35:41.112723+00
+kim	gaps	[]	2026-12-31 09:35:41.112723+00
+kim	narrative	[{"agent":"default","text":"I proposed refund 4 times: 2 allowed, 0 went well, and 1 failed or were regretted. I proposed payout 1 times: 1 allowed, 1 went well, and 0 failed or were regretted."}]	2026-12-31 09:35:41.112723+00
 \.
 
 
@@ -1587,8 +1595,8 @@ kim	narrative	[{"agent":"default","text":"I proposed refund 4 times: 2 allowed, 
 --
 
 COPY antahkarana.keys (id, name, role, realm, hash, created_at, revoked_at) FROM stdin;
-01a2cb6a-61e3-7de4-bbea-6658c3d74c76	local	admin	\N	\\x78af1642b1be4b96af064ab826889c17	2026-12-31 09:24:36.441359+00	\N
-01a2cb6a-7c7d-7d84-93b4-8ad1c8f51f61	shop	app	\N	\\xe54429aa8bf3299e950e88ca1c442760	2026-12-31 09:24:43.259253+00	\N
+01a2cb74-655a-7974-941b-0ab77e7a5d0d	local	admin	\N	\\xf94cf7f5955802b03c310d6fff61cf8c	2026-12-31 09:35:32.692741+00	\N
+01a2cb74-868f-76ac-9799-ba81f76e0572	shop	app	\N	\\xa1388fb9ed9c3845f1056b6c25443df6	2026-12-31 09:35:41.195847+00	\N
 \.
 
 
@@ -1597,13 +1605,13 @@ COPY antahkarana.keys (id, name, role, realm, hash, created_at, revoked_at) FROM
 --
 
 COPY antahkarana.ledger (run_id, id, realm, agent, action, fingerprint, verdict, created_at, claimable_until, claimed_at, refusal, outcome, reported_at, regret, lesson, rollback, likeness) FROM stdin;
-01a2cb6a-7857-7e9c-95eb-8434729e2de9	01a2cb6a-78b4-7750-998e-2466fac241b3	kim	default	\N	\N	completed	2026-12-31 09:24:42.290323+00	\N	\N	\N	\N	\N	f	\N	\N	\N
-01a2cb6a-78d7-7c8c-a560-040eba4201d3	01a2cb6a-78ef-7b48-92f4-ba5e47a603fd	kim	default	\N	\N	completed	2026-12-31 09:24:42.348759+00	\N	\N	\N	\N	\N	f	\N	\N	\N
-01a2cb6a-79c2-7230-bee0-eebed7a03bba	01a2cb6a-79ef-7a18-9e02-94a83a20eb2d	kim	default	refund	\\x3d7dd19ce4dc0c0797d69cd14b25ac51	blocked	2026-12-31 09:24:42.606068+00	\N	\N	\N	\N	\N	f	\N	\N	\\x519740c60a901618eca5d6d1c7c90eff
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	01a2cb6a-7a4d-7928-b8d7-50e983e08b37	kim	default	refund	\\xc36442709700b90d384c7557217dc821	awaiting_approval	2026-12-31 09:24:42.699526+00	\N	\N	\N	\N	\N	f	\N	\N	\\x34d255ae454dd845a3fcf3d94e794683
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	01a2cb6a-7aeb-77dc-b870-c724b34de04b	kim	default	refund	\\x2c726d291e12021dfee410f3902fafa3	completed	2026-12-31 09:24:42.858731+00	2026-12-31 09:39:42.933698+00	\N	\N	\N	\N	f	\N	\N	\\x75c24b5a1e7b042f6a5093ce5bc24712
-01a2cb6a-7a72-7508-bd0d-b30ac51012dc	01a2cb6a-7aa9-7280-be7b-41031f75ba2d	kim	default	payout	\\x91a14fc70f69eecbb30b5e64aa8fea8c	completed	2026-12-31 09:24:42.791616+00	2026-12-31 09:39:42.791616+00	2026-12-31 09:24:42.984735+00	\N	success	2026-12-31 09:24:42.9879+00	f	\N	\N	\\x2976bf236637c03559f9f584a912af4e
-01a2cb6a-7919-76d0-a5ee-2661c9bae57f	01a2cb6a-79a7-776c-9473-2ebd3fdbecf8	kim	default	refund	\\xa63bc4196fed424b88a925cd60dd62a1	completed	2026-12-31 09:24:42.532318+00	2026-12-31 09:39:42.532318+00	2026-12-31 09:24:43.029392+00	\N	failure	2026-12-31 09:24:43.031008+00	t	Check the order first.	open	\\x614532d4d225d0e7c2f00e571a02f7d2
+01a2cb74-815f-78ec-8dee-ccb66abe4ef0	01a2cb74-81b4-7740-a312-1edcbc3d7997	kim	default	\N	\N	completed	2026-12-31 09:35:39.954285+00	\N	\N	\N	\N	\N	f	\N	\N	\N
+01a2cb74-81d1-7c78-b618-c0096d069cf8	01a2cb74-81e3-7be8-a7eb-cd478cfa590c	kim	default	\N	\N	completed	2026-12-31 09:35:40.002068+00	\N	\N	\N	\N	\N	f	\N	\N	\N
+01a2cb74-8320-790c-91ba-a8ae0f81e9fd	01a2cb74-835b-7dac-9cad-e47aea726cfd	kim	default	refund	\\x3d7dd19ce4dc0c0797d69cd14b25ac51	blocked	2026-12-31 09:35:40.37514+00	\N	\N	\N	\N	\N	f	\N	\N	\\x519740c60a901618eca5d6d1c7c90eff
+01a2cb74-837a-71e8-9514-24e49089573f	01a2cb74-83ba-78b8-a3e7-04169729a291	kim	default	refund	\\xc36442709700b90d384c7557217dc821	awaiting_approval	2026-12-31 09:35:40.471951+00	\N	\N	\N	\N	\N	f	\N	\N	\\x34d255ae454dd845a3fcf3d94e794683
+01a2cb74-841e-7354-a23d-889ec03e40c1	01a2cb74-844b-75a0-a539-2287e932027e	kim	default	refund	\\x2c726d291e12021dfee410f3902fafa3	completed	2026-12-31 09:35:40.618629+00	2026-12-31 09:50:40.734246+00	\N	\N	\N	\N	f	\N	\N	\\x75c24b5a1e7b042f6a5093ce5bc24712
+01a2cb74-83d7-7f40-8473-b5004b3a3088	01a2cb74-8404-7118-b7c3-9e286c6f2cf1	kim	default	payout	\\x91a14fc70f69eecbb30b5e64aa8fea8c	completed	2026-12-31 09:35:40.546903+00	2026-12-31 09:50:40.546903+00	2026-12-31 09:35:40.81945+00	\N	success	2026-12-31 09:35:40.824405+00	f	\N	\N	\\x2976bf236637c03559f9f584a912af4e
+01a2cb74-820a-7454-b712-e531668ec66a	01a2cb74-8304-7c00-b579-86549154ef70	kim	default	refund	\\xa63bc4196fed424b88a925cd60dd62a1	completed	2026-12-31 09:35:40.290099+00	2026-12-31 09:50:40.290099+00	2026-12-31 09:35:40.893028+00	\N	failure	2026-12-31 09:35:40.894835+00	t	Check the order first.	open	\\x614532d4d225d0e7c2f00e571a02f7d2
 \.
 
 
@@ -1612,9 +1620,9 @@ COPY antahkarana.ledger (run_id, id, realm, agent, action, fingerprint, verdict,
 --
 
 COPY antahkarana.links (source, target, kind, weight, touched_at) FROM stdin;
-24576	28672	together	0.03	2026-12-31 09:24:43.039449+00
-24576	32768	together	0.06	2026-12-31 09:24:43.039449+00
-28672	32768	together	0.06	2026-12-31 09:24:43.039449+00
+24576	28672	together	0.03	2026-12-31 09:35:40.905434+00
+24576	32768	together	0.06	2026-12-31 09:35:40.905434+00
+28672	32768	together	0.06	2026-12-31 09:35:40.905434+00
 \.
 
 
@@ -1623,16 +1631,16 @@ COPY antahkarana.links (source, target, kind, weight, touched_at) FROM stdin;
 --
 
 COPY antahkarana.memories (id, "position", realm, kind, origin, speaker, session, occurred_at, created_at, stated_at, superseded_at, used_at, faded_at, pending_jobs, traits, names, theme, provenance, tags, belief_mean, observations, key, visibility, shared_with, wording, digest, source, metadata, text, short_form, refutations, pinned, form, lasting, revised_at, reader, outline) FROM stdin;
-01a2cb6a-77e4-7ebc-8e2b-ad9b0a5e70b6	4096	kim	fact	app	\N	\N	2026-01-10 00:00:00+00	2026-12-31 09:24:41.799486+00	2026-01-10 00:00:00+00	2026-06-01 00:00:00+00	2026-12-31 09:24:41.815929+00	\N	6	\\x002c00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	desk	private	{}	\\xd64d57142a12a52ed7987d3f1739cf58	\\xd5322894d80d3a5b04e2f395534a51ca	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	My desk is on floor 2.	\N	0	f	statement	f	\N	1	[6,null,[]]
-01a2cb6a-7821-7cf4-85bc-da969c3b24a1	12288	kim	fact	app	\N	\N	2026-12-31 09:24:42.14315+00	2026-12-31 09:24:42.141436+00	2026-12-31 09:24:42.14315+00	\N	2026-12-31 09:24:42.14315+00	\N	6	\\x000000000000000000000000	{}	\N	default	{tea}	0.5666666666666667	1	\N	private	{}	\\xeae3d31c325da1cfe12c92cf1085e227	\\x15fbe29339433cf5ab35e6c13bed1e05	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{"cups": 2}	我每天早上喝乌龙茶	\N	0	f	statement	f	\N	1	[5,null,[]]
-01a2cb6a-780b-7e44-8246-436e4e145394	8192	kim	fact	app	\N	\N	2026-06-01 00:00:00+00	2026-12-31 09:24:42.109903+00	2026-06-01 00:00:00+00	\N	2026-12-31 09:24:42.348759+00	\N	6	\\x002c00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	desk	private	{}	\\x9ba2607ee65f31e6472aa96112d9e601	\\x1af1db958ca724ec1cf5c5a97d8e2bb8	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	My desk is on floor 6.	\N	0	f	statement	f	\N	1	[6,null,[]]
-01a2cb6a-782d-76b4-b096-d043516255c4	16384	kim	fact	app	\N	\N	2026-12-31 09:24:42.155123+00	2026-12-31 09:24:42.15346+00	2026-12-31 09:24:42.155123+00	\N	2026-12-31 09:24:42.244608+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x12bfc797972b9e1d6d63a1182851647c	\\x351d9944d054dd82370d99cc0b1d9d10	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{"object": "billing", "subject": "Ines", "predicate": "owns"}	Ines owns billing	\N	0	f	statement	f	\N	1	[3,null,[]]
-01a2cb6a-78bd-769c-823e-ef7cb25c6860	20480	kim	episode	run	kim	chat	2026-12-31 09:24:42.295302+00	2026-12-31 09:24:42.290323+00	2026-12-31 09:24:42.295302+00	\N	2026-12-31 09:24:42.495695+00	\N	7	\\xec2c00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\xc630492a046311d3ba46260471732f79	\\xf8b084fd57d51674bff72069a0bc352f	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	I keep bees.	\N	0	f	statement	f	\N	1	[3,null,[]]
-01a2cb6a-79ae-7524-b528-f549841b0eeb	24576	kim	episode	proposal	\N	\N	2026-12-31 09:24:42.538146+00	2026-12-31 09:24:42.532318+00	2026-12-31 09:24:42.538146+00	\N	2026-12-31 09:24:42.933698+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\xb2c75a1efa4eb8ea8ba8e764977e8eac	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund the lamp	\N	0	f	statement	f	\N	1	[3,null,[]]
-01a2cb6a-79f4-7d00-b403-7b3563f23780	28672	kim	episode	proposal	\N	\N	2026-12-31 09:24:42.609661+00	2026-12-31 09:24:42.606068+00	2026-12-31 09:24:42.609661+00	\N	2026-12-31 09:24:42.933698+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x9d45ef3904979a2d0862df5d7ef7be7f	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund everything	\N	0	f	statement	f	\N	1	[2,null,[]]
-01a2cb6a-7a53-7154-8300-125afecd2b05	32768	kim	episode	proposal	\N	\N	2026-12-31 09:24:42.703999+00	2026-12-31 09:24:42.699526+00	2026-12-31 09:24:42.703999+00	\N	2026-12-31 09:24:42.933698+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x2e56417891f2b0caa5691b3af8f35d15	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund the grinder	\N	0	f	statement	f	\N	1	[3,null,[]]
-01a2cb6a-7aad-7064-a44c-062c758edf6f	36864	kim	episode	proposal	\N	\N	2026-12-31 09:24:42.794459+00	2026-12-31 09:24:42.791616+00	2026-12-31 09:24:42.794459+00	\N	2026-12-31 09:24:42.794459+00	\N	6	\\x552d00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x13d09c07fc2c7e57f80814c13a8b18cb	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Pay me	\N	0	f	statement	f	\N	1	[2,null,[]]
-01a2cb6a-7af0-74d8-bfdb-cff42162b501	40960	kim	episode	proposal	\N	\N	2026-12-31 09:24:42.861232+00	2026-12-31 09:24:42.858731+00	2026-12-31 09:24:42.861232+00	\N	2026-12-31 09:24:42.861232+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x64d412708f819176ca3db44bb031d24c	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund the kettle	\N	0	f	statement	f	\N	1	[3,null,[]]
+01a2cb74-80e4-7454-97fc-c4c951ca4063	4096	kim	fact	app	\N	\N	2026-01-10 00:00:00+00	2026-12-31 09:35:39.369656+00	2026-01-10 00:00:00+00	2026-06-01 00:00:00+00	2026-12-31 09:35:39.386349+00	\N	6	\\x002c00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	desk	private	{}	\\xd64d57142a12a52ed7987d3f1739cf58	\\xd5322894d80d3a5b04e2f395534a51ca	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	My desk is on floor 2.	\N	0	f	statement	f	\N	1	[6,null,[]]
+01a2cb74-8122-701c-9c7c-533aabfa7b01	12288	kim	fact	app	\N	\N	2026-12-31 09:35:39.806868+00	2026-12-31 09:35:39.805439+00	2026-12-31 09:35:39.806868+00	\N	2026-12-31 09:35:39.806868+00	\N	6	\\x000000000000000000000000	{}	\N	default	{tea}	0.5666666666666667	1	\N	private	{}	\\xeae3d31c325da1cfe12c92cf1085e227	\\x15fbe29339433cf5ab35e6c13bed1e05	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{"cups": 2}	我每天早上喝乌龙茶	\N	0	f	statement	f	\N	1	[5,null,[]]
+01a2cb74-810b-7d68-8b17-b445340c0b7c	8192	kim	fact	app	\N	\N	2026-06-01 00:00:00+00	2026-12-31 09:35:39.774779+00	2026-06-01 00:00:00+00	\N	2026-12-31 09:35:40.002068+00	\N	6	\\x002c00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	desk	private	{}	\\x9ba2607ee65f31e6472aa96112d9e601	\\x1af1db958ca724ec1cf5c5a97d8e2bb8	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	My desk is on floor 6.	\N	0	f	statement	f	\N	1	[6,null,[]]
+01a2cb74-8131-7198-a527-5c1505f8d8cf	16384	kim	fact	app	\N	\N	2026-12-31 09:35:39.820028+00	2026-12-31 09:35:39.818579+00	2026-12-31 09:35:39.820028+00	\N	2026-12-31 09:35:39.911759+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x12bfc797972b9e1d6d63a1182851647c	\\x351d9944d054dd82370d99cc0b1d9d10	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{"object": "billing", "subject": "Ines", "predicate": "owns"}	Ines owns billing	\N	0	f	statement	f	\N	1	[3,null,[]]
+01a2cb74-81bd-7988-8e63-f8fb3b740338	20480	kim	episode	run	kim	chat	2026-12-31 09:35:39.959914+00	2026-12-31 09:35:39.954285+00	2026-12-31 09:35:39.959914+00	\N	2026-12-31 09:35:40.222544+00	\N	7	\\xec2c00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\xc630492a046311d3ba46260471732f79	\\xf8b084fd57d51674bff72069a0bc352f	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	I keep bees.	\N	0	f	statement	f	\N	1	[3,null,[]]
+01a2cb74-830e-71b4-9640-12bdd4c29fea	24576	kim	episode	proposal	\N	\N	2026-12-31 09:35:40.297075+00	2026-12-31 09:35:40.290099+00	2026-12-31 09:35:40.297075+00	\N	2026-12-31 09:35:40.734246+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\xb2c75a1efa4eb8ea8ba8e764977e8eac	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund the lamp	\N	0	f	statement	f	\N	1	[3,null,[]]
+01a2cb74-8365-770c-9a2f-11622f4f1b0c	28672	kim	episode	proposal	\N	\N	2026-12-31 09:35:40.3862+00	2026-12-31 09:35:40.37514+00	2026-12-31 09:35:40.3862+00	\N	2026-12-31 09:35:40.734246+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x9d45ef3904979a2d0862df5d7ef7be7f	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund everything	\N	0	f	statement	f	\N	1	[2,null,[]]
+01a2cb74-83c1-7608-95f4-2097384b2a4a	32768	kim	episode	proposal	\N	\N	2026-12-31 09:35:40.478457+00	2026-12-31 09:35:40.471951+00	2026-12-31 09:35:40.478457+00	\N	2026-12-31 09:35:40.734246+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x2e56417891f2b0caa5691b3af8f35d15	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund the grinder	\N	0	f	statement	f	\N	1	[3,null,[]]
+01a2cb74-8407-76e0-bf85-a40603973de0	36864	kim	episode	proposal	\N	\N	2026-12-31 09:35:40.549351+00	2026-12-31 09:35:40.546903+00	2026-12-31 09:35:40.549351+00	\N	2026-12-31 09:35:40.549351+00	\N	6	\\x552d00000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x13d09c07fc2c7e57f80814c13a8b18cb	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Pay me	\N	0	f	statement	f	\N	1	[2,null,[]]
+01a2cb74-844f-7dd4-8508-377ff94d9734	40960	kim	episode	proposal	\N	\N	2026-12-31 09:35:40.621025+00	2026-12-31 09:35:40.618629+00	2026-12-31 09:35:40.621025+00	\N	2026-12-31 09:35:40.621025+00	\N	6	\\x000000000000000000000000	{}	\N	default	{}	0.5666666666666667	1	\N	private	{}	\\x64d412708f819176ca3db44bb031d24c	\\x950fb848eb16a4231b82ecd752a444ae	{"kind": "chat", "provenance": "default", "evidence_ids": []}	{}	Refund the kettle	\N	0	f	statement	f	\N	1	[3,null,[]]
 \.
 
 
@@ -1641,9 +1649,9 @@ COPY antahkarana.memories (id, "position", realm, kind, origin, speaker, session
 --
 
 COPY antahkarana.objections (run_id, rule, hold, shadow, created_at) FROM stdin;
-01a2cb6a-79c2-7230-bee0-eebed7a03bba	cap	deny	f	2026-12-31 09:24:42.606068+00
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	small_refund	ask	f	2026-12-31 09:24:42.699526+00
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	small_refund	ask	f	2026-12-31 09:24:42.858731+00
+01a2cb74-8320-790c-91ba-a8ae0f81e9fd	cap	deny	f	2026-12-31 09:35:40.37514+00
+01a2cb74-837a-71e8-9514-24e49089573f	small_refund	ask	f	2026-12-31 09:35:40.471951+00
+01a2cb74-841e-7354-a23d-889ec03e40c1	small_refund	ask	f	2026-12-31 09:35:40.618629+00
 \.
 
 
@@ -1652,7 +1660,7 @@ COPY antahkarana.objections (run_id, rule, hold, shadow, created_at) FROM stdin;
 --
 
 COPY antahkarana.observations (id, realm, session, name, provenance, source_kind, idempotency_key, created_at, size, arguments, result) FROM stdin;
-1	kim		get_order	default	chat	\N	2026-12-31 09:24:42.728117+00	33	{"id":7}	{"status":"delivered"}
+1	kim		get_order	default	chat	\N	2026-12-31 09:35:40.497467+00	33	{"id":7}	{"status":"delivered"}
 \.
 
 
@@ -1668,8 +1676,8 @@ COPY antahkarana.outbox (id, webhook_id, type, data, attempts, created_at, due_a
 -- Data for Name: partitions; Type: TABLE DATA; Schema: antahkarana; Owner: -
 --
 
-COPY antahkarana.partitions (id, realm, passages, length, speakers) FROM stdin;
-1	kim	10	37	{kim}
+COPY antahkarana.partitions (id, realm, passages, length, speakers, additions) FROM stdin;
+1	kim	10	37	{kim}	10
 \.
 
 
@@ -1704,7 +1712,7 @@ COPY antahkarana.past_actions (run_id, seq, realm, agent, session, action, argum
 --
 
 COPY antahkarana.policies (id, document, applied_at) FROM stdin;
-1	{"version":"tests","sources":{"default":0.7,"crm":1.0,"forum":0.5,"web_page":0.2},"agents":{"default":{},"support":{"role":"Answers the shop's customers","actions":["refund","add_note"],"constraints":["Never promise a delivery date."],"delegators":["team-lead"]},"planner":{"on_drift":"ask"},"strict":{"on_drift":"deny"}},"actions":{"refund":{"stakes":0.7,"arguments":{"required":["amount"],"properties":{"amount":{"type":"number"}}}},"payout":{"stakes":0.8},"add_note":{},"close_account":{"stakes":0.95},"waive_fee":{"needs_evidence":true},"ship":{}},"variables":{"looked_up":"seen.exists(s, s.name == \\"get_order\\")"},"rules":[{"id":"cap","actions":["refund"],"require":"args.amount <= 1000"},{"id":"small_refund","actions":["refund"],"require":"args.amount <= 100","otherwise":"ask","text":"A refund over 100 needs a person."},{"id":"never_alone","actions":["close_account"],"require":"false","otherwise":"ask"},{"id":"paid","actions":["ship"],"require":"facts.status == \\"paid\\""},{"id":"seen","actions":["payout"],"require":"vars.looked_up"}],"limits":[{"id":"yearly","actions":["payout"],"sum":"args.amount","max":99.0,"window":"366d"}],"discard":["source.kind == \\"auto_reply\\""]}	2026-12-31 09:24:41.346739+00
+1	{"version":"tests","sources":{"default":0.7,"crm":1.0,"forum":0.5,"web_page":0.2},"agents":{"default":{},"support":{"role":"Answers the shop's customers","actions":["refund","add_note"],"constraints":["Never promise a delivery date."],"delegators":["team-lead"]},"planner":{"on_drift":"ask"},"strict":{"on_drift":"deny"}},"actions":{"refund":{"stakes":0.7,"arguments":{"required":["amount"],"properties":{"amount":{"type":"number"}}}},"payout":{"stakes":0.8},"add_note":{},"close_account":{"stakes":0.95},"waive_fee":{"needs_evidence":true},"ship":{}},"variables":{"looked_up":"seen.exists(s, s.name == \\"get_order\\")"},"rules":[{"id":"cap","actions":["refund"],"require":"args.amount <= 1000"},{"id":"small_refund","actions":["refund"],"require":"args.amount <= 100","otherwise":"ask","text":"A refund over 100 needs a person."},{"id":"never_alone","actions":["close_account"],"require":"false","otherwise":"ask"},{"id":"paid","actions":["ship"],"require":"facts.status == \\"paid\\""},{"id":"seen","actions":["payout"],"require":"vars.looked_up"}],"limits":[{"id":"yearly","actions":["payout"],"sum":"args.amount","max":99.0,"window":"366d"}],"discard":["source.kind == \\"auto_reply\\""]}	2026-12-31 09:35:38.468561+00
 \.
 
 
@@ -1759,9 +1767,9 @@ COPY antahkarana.postings (partition_id, term, "position", part, count, length) 
 --
 
 COPY antahkarana.reservations (realm, likeness, run_id, until) FROM stdin;
-kim	\\x34d255ae454dd845a3fcf3d94e794683	01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	2027-01-01 09:24:42.647382+00
-kim	\\x2976bf236637c03559f9f584a912af4e	01a2cb6a-7a72-7508-bd0d-b30ac51012dc	2026-12-31 09:39:42.791616+00
-kim	\\x75c24b5a1e7b042f6a5093ce5bc24712	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	2026-12-31 09:39:42.933698+00
+kim	\\x34d255ae454dd845a3fcf3d94e794683	01a2cb74-837a-71e8-9514-24e49089573f	2027-01-01 09:35:40.420722+00
+kim	\\x2976bf236637c03559f9f584a912af4e	01a2cb74-83d7-7f40-8473-b5004b3a3088	2026-12-31 09:50:40.546903+00
+kim	\\x75c24b5a1e7b042f6a5093ce5bc24712	01a2cb74-841e-7354-a23d-889ec03e40c1	2026-12-31 09:50:40.734246+00
 \.
 
 
@@ -1770,7 +1778,7 @@ kim	\\x75c24b5a1e7b042f6a5093ce5bc24712	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	202
 --
 
 COPY antahkarana.run_embeddings (run_id, embedding) FROM stdin;
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	\\x010000008001000047b08598bb2bf0292b2779a84da8c82219aab4250d226bacf91b04a9d7abbfadc1a8032a9fa757acffa8f0a877a6ae2c682ac72c6aad202a48ac69a8442c922c25a639aa3c94732b3ba0f62011294d292c24cea9ce21c29dcd268ea4322a18ac75300827bea4d5a8faa139aa91289e2bfb305c24192b392b1e24a2ac7398d92b362ab2a809a43bac02a88f218027491ede1bfc1d8aa4f72d0128a2110dac562d39acb8a81b2b6ca642ac081fcc299ea8ed2deaa4e1a42296462d3d2795a20525c625352915a80e2e6fab41a5cdaa20ad87291ca266a5f32c9aa7151c5d29702c85a5982da92e39a2e32821a940aadaac2422a4296025e4a825a813acbc2c008038ac4e1aac2141ad8b2f248c1b2a12283b28712aab2b432fb0ac08247caa6fa7c5285e8c70a9cdaf1e27e9ac07acaf23f1a88f26472668adc32c02a94e2b462c8029e629efa4baa9b828de27bbaf45abbba7f19d45a8ab25861e9fab332a58246c248d9d552c532dec29902e4c0d999ff22853aacb23f59a812ba6a6ec27ef2e28a2131dba2518a78e95a328b19c0e26d11f562be5a939a85fadf61d07ae08ae3126bbad6bac1224b499912a3f2637281e2ea2836fae55aafb9442215d240000cf1d982034a9702886a821a58c2ce92abf23992680aad727882fab2889241d2669a85125d4aa00aa10a5dea68ca7eda82ba94e006daa2ba56bab282281299fa9eca9f91e4e2c88a103ac00a26ba4da23fe267ea03a228c2af6a0c2a82a27e7ae3c2c2f2b29a82398312cbb29bfa64a2a222c18af90a2b6a503281f9250aa9b2bc22916a4db2894a9a02be625762db82bc42906a9722e442961ac042b5da8791fdf2d96a82a2edc159f9f62a85c2dfc256f2a3fa42fa4bfabd42a1da64024008048aa6d285b27262eb52cc398d71d1829b1ac71242ba28e1f9eaaa52d1b99a6ac16267e2cfa22342c80a966a8d92d9ea789abe91e01a1212c47a0552d1fa49c20f926dea757ae70aa88a87a2914103e281fafcfac37a92811c5ad9aa521b04eaf2c1cb026ad9c45a6422a71a5172825a6589a192a85aea4278ea90facaba537ab39e059d3101ee7ea4e95aaf9e03172636b31407bccda348b32c0978a978c0a6a6dee89a1ef37f20e790cf2fd863898596b6051d33178e7cafb952be9ecb1e0714b71488b69db3ab923609e8ac7ce8e4261ec8da1afb7b84e71bc72f9c7a012d03808a3c7d7a28bb1a51960bfd09779038ff4896bf403ffb3cf44878d5b5f009617325c0d96b5b7aa5e54d3441500cbd2398c250657a6cbb3a35c22cec2976aeb0fe68943f459ef87add4a5c67b1f4e1f8292cf8bbae423a84366f257b410eb50
+01a2cb74-837a-71e8-9514-24e49089573f	\\x010000008001000047b08598bb2bf0292b2779a84da8c82219aab4250d226bacf91b04a9d7abbfadc1a8032a9fa757acffa8f0a877a6ae2c682ac72c6aad202a48ac69a8442c922c25a639aa3c94732b3ba0f62011294d292c24cea9ce21c29dcd268ea4322a18ac75300827bea4d5a8faa139aa91289e2bfb305c24192b392b1e24a2ac7398d92b362ab2a809a43bac02a88f218027491ede1bfc1d8aa4f72d0128a2110dac562d39acb8a81b2b6ca642ac081fcc299ea8ed2deaa4e1a42296462d3d2795a20525c625352915a80e2e6fab41a5cdaa20ad87291ca266a5f32c9aa7151c5d29702c85a5982da92e39a2e32821a940aadaac2422a4296025e4a825a813acbc2c008038ac4e1aac2141ad8b2f248c1b2a12283b28712aab2b432fb0ac08247caa6fa7c5285e8c70a9cdaf1e27e9ac07acaf23f1a88f26472668adc32c02a94e2b462c8029e629efa4baa9b828de27bbaf45abbba7f19d45a8ab25861e9fab332a58246c248d9d552c532dec29902e4c0d999ff22853aacb23f59a812ba6a6ec27ef2e28a2131dba2518a78e95a328b19c0e26d11f562be5a939a85fadf61d07ae08ae3126bbad6bac1224b499912a3f2637281e2ea2836fae55aafb9442215d240000cf1d982034a9702886a821a58c2ce92abf23992680aad727882fab2889241d2669a85125d4aa00aa10a5dea68ca7eda82ba94e006daa2ba56bab282281299fa9eca9f91e4e2c88a103ac00a26ba4da23fe267ea03a228c2af6a0c2a82a27e7ae3c2c2f2b29a82398312cbb29bfa64a2a222c18af90a2b6a503281f9250aa9b2bc22916a4db2894a9a02be625762db82bc42906a9722e442961ac042b5da8791fdf2d96a82a2edc159f9f62a85c2dfc256f2a3fa42fa4bfabd42a1da64024008048aa6d285b27262eb52cc398d71d1829b1ac71242ba28e1f9eaaa52d1b99a6ac16267e2cfa22342c80a966a8d92d9ea789abe91e01a1212c47a0552d1fa49c20f926dea757ae70aa88a87a2914103e281fafcfac37a92811c5ad9aa521b04eaf2c1cb026ad9c45a6422a71a5172825a6589a192a85aea4278ea90facaba537ab39e059d3101ee7ea4e95aaf9e03172636b31407bccda348b32c0978a978c0a6a6dee89a1ef37f20e790cf2fd863898596b6051d33178e7cafb952be9ecb1e0714b71488b69db3ab923609e8ac7ce8e4261ec8da1afb7b84e71bc72f9c7a012d03808a3c7d7a28bb1a51960bfd09779038ff4896bf403ffb3cf44878d5b5f009617325c0d96b5b7aa5e54d3441500cbd2398c250657a6cbb3a35c22cec2976aeb0fe68943f459ef87add4a5c67b1f4e1f8292cf8bbae423a84366f257b410eb50
 \.
 
 
@@ -1779,13 +1787,13 @@ COPY antahkarana.run_embeddings (run_id, embedding) FROM stdin;
 --
 
 COPY antahkarana.runs (id, seq, realm, agent, session, priority, idempotency_key, digest, inline, alone, advised, compact, status, pass_no, done, resends, attempts, policy_id, tuning_id, held_by, reason, strategy, confidence, flagged, correct, created_at, queued_at, touched_at, expires_at, wake_at, erased_at, refuted_memory_id, progressed_at, traceparent, joined) FROM stdin;
-01a2cb6a-7857-7e9c-95eb-8434729e2de9	1	kim	default	chat	0.5	first	\\xa4b6b469db2848b2f3b5852fbc0eb6b1	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	act	0.997	f	\N	2026-12-31 09:24:42.192067+00	2026-12-31 09:24:42.192067+00	2026-12-31 09:24:42.290323+00	2027-01-01 09:24:42.192067+00	\N	\N	\N	2026-12-31 09:24:42.290323+00	\N	f
-01a2cb6a-78d7-7c8c-a560-040eba4201d3	2	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	answer_from_memory	0.999	f	\N	2026-12-31 09:24:42.323412+00	2026-12-31 09:24:42.323412+00	2026-12-31 09:24:42.348759+00	2027-01-01 09:24:42.323412+00	\N	\N	\N	2026-12-31 09:24:42.348759+00	\N	f
-01a2cb6a-7919-76d0-a5ee-2661c9bae57f	3	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	act	0.5	f	\N	2026-12-31 09:24:42.390397+00	2026-12-31 09:24:42.390397+00	2026-12-31 09:24:42.532318+00	2027-01-01 09:24:42.390397+00	\N	\N	\N	2026-12-31 09:24:42.532318+00	\N	f
-01a2cb6a-79c2-7230-bee0-eebed7a03bba	4	kim	default	\N	0.5	\N	\N	t	f	f	f	blocked	1	127	0	0	1	1	viveka	The rule 'cap' requires `args.amount <= 1000`.	act	0.5	f	\N	2026-12-31 09:24:42.55853+00	2026-12-31 09:24:42.55853+00	2026-12-31 09:24:42.606068+00	2027-01-01 09:24:42.55853+00	\N	\N	\N	2026-12-31 09:24:42.606068+00	\N	f
-01a2cb6a-7a0a-70e0-a6e7-2ca553a6c3bb	5	kim	default	\N	0.5	\N	\N	t	f	f	f	awaiting_approval	1	127	0	0	1	1	viveka	A refund over 100 needs a person.	escalate_to_human	0.5	f	\N	2026-12-31 09:24:42.630454+00	2026-12-31 09:24:42.630454+00	2026-12-31 09:24:42.699526+00	2027-01-01 09:24:42.630454+00	2027-01-01 09:24:42.630454+00	\N	\N	2026-12-31 09:24:42.699526+00	\N	f
-01a2cb6a-7a72-7508-bd0d-b30ac51012dc	6	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	act	0.5	f	\N	2026-12-31 09:24:42.73469+00	2026-12-31 09:24:42.73469+00	2026-12-31 09:24:42.791616+00	2027-01-01 09:24:42.73469+00	\N	\N	\N	2026-12-31 09:24:42.791616+00	\N	f
-01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	7	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	2	127	0	0	1	1	\N	\N	act	0.5	f	\N	2026-12-31 09:24:42.813499+00	2026-12-31 09:24:42.905749+00	2026-12-31 09:24:42.933698+00	2027-01-01 09:24:42.813499+00	\N	\N	\N	2026-12-31 09:24:42.933698+00	\N	f
+01a2cb74-815f-78ec-8dee-ccb66abe4ef0	1	kim	default	chat	0.5	first	\\xa4b6b469db2848b2f3b5852fbc0eb6b1	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	act	0.997	f	\N	2026-12-31 09:35:39.865652+00	2026-12-31 09:35:39.865652+00	2026-12-31 09:35:39.954285+00	2027-01-01 09:35:39.865652+00	\N	\N	\N	2026-12-31 09:35:39.954285+00	\N	f
+01a2cb74-81d1-7c78-b618-c0096d069cf8	2	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	answer_from_memory	0.999	f	\N	2026-12-31 09:35:39.983289+00	2026-12-31 09:35:39.983289+00	2026-12-31 09:35:40.002068+00	2027-01-01 09:35:39.983289+00	\N	\N	\N	2026-12-31 09:35:40.002068+00	\N	f
+01a2cb74-820a-7454-b712-e531668ec66a	3	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	act	0.5	f	\N	2026-12-31 09:35:40.038385+00	2026-12-31 09:35:40.038385+00	2026-12-31 09:35:40.290099+00	2027-01-01 09:35:40.038385+00	\N	\N	\N	2026-12-31 09:35:40.290099+00	\N	f
+01a2cb74-8320-790c-91ba-a8ae0f81e9fd	4	kim	default	\N	0.5	\N	\N	t	f	f	f	blocked	1	127	0	0	1	1	viveka	The rule 'cap' requires `args.amount <= 1000`.	act	0.5	f	\N	2026-12-31 09:35:40.316208+00	2026-12-31 09:35:40.316208+00	2026-12-31 09:35:40.37514+00	2027-01-01 09:35:40.316208+00	\N	\N	\N	2026-12-31 09:35:40.37514+00	\N	f
+01a2cb74-837a-71e8-9514-24e49089573f	5	kim	default	\N	0.5	\N	\N	t	f	f	f	awaiting_approval	1	127	0	0	1	1	viveka	A refund over 100 needs a person.	escalate_to_human	0.5	f	\N	2026-12-31 09:35:40.407507+00	2026-12-31 09:35:40.407507+00	2026-12-31 09:35:40.471951+00	2027-01-01 09:35:40.407507+00	2027-01-01 09:35:40.407507+00	\N	\N	2026-12-31 09:35:40.471951+00	\N	f
+01a2cb74-83d7-7f40-8473-b5004b3a3088	6	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	1	127	0	0	1	1	\N	\N	act	0.5	f	\N	2026-12-31 09:35:40.501676+00	2026-12-31 09:35:40.501676+00	2026-12-31 09:35:40.546903+00	2027-01-01 09:35:40.501676+00	\N	\N	\N	2026-12-31 09:35:40.546903+00	\N	f
+01a2cb74-841e-7354-a23d-889ec03e40c1	7	kim	default	\N	0.5	\N	\N	t	f	f	f	completed	2	127	0	0	1	1	\N	\N	act	0.5	f	\N	2026-12-31 09:35:40.565513+00	2026-12-31 09:35:40.67516+00	2026-12-31 09:35:40.734246+00	2027-01-01 09:35:40.565513+00	\N	\N	\N	2026-12-31 09:35:40.734246+00	\N	f
 \.
 
 
@@ -1802,7 +1810,7 @@ COPY antahkarana.sessions (hash, key_id, until) FROM stdin;
 --
 
 COPY antahkarana.store_items (id, scope, namespace, key, realm, value, ttl, expires_at, created_at, updated_at) FROM stdin;
-1	kim	{notes}	tea	kim	{"cups":2}	\N	\N	2026-12-31 09:24:43.007414+00	2026-12-31 09:24:43.007414+00
+1	kim	{notes}	tea	kim	{"cups":2}	\N	\N	2026-12-31 09:35:40.867642+00	2026-12-31 09:35:40.867642+00
 \.
 
 
@@ -1845,7 +1853,7 @@ COPY antahkarana.triplets ("position", realm, subject, predicate, object) FROM s
 --
 
 COPY antahkarana.tunings (id, document, applied_at) FROM stdin;
-1	{"max_oscillations":1}	2026-12-31 09:24:41.388319+00
+1	{"max_oscillations":1}	2026-12-31 09:35:38.50916+00
 \.
 
 
@@ -1854,7 +1862,7 @@ COPY antahkarana.tunings (id, document, applied_at) FROM stdin;
 --
 
 COPY antahkarana.uses (id, realm, session, positions, used_at) FROM stdin;
-1	kim	chat	{16384}	2026-12-31 09:24:42.244608+00
+1	kim	chat	{16384}	2026-12-31 09:35:39.911759+00
 \.
 
 
@@ -1863,7 +1871,7 @@ COPY antahkarana.uses (id, realm, session, positions, used_at) FROM stdin;
 --
 
 COPY antahkarana.vitals (at, memories, coherence, vitality) FROM stdin;
-2026-12-31 09:24:39.756614+00	0	1	1
+2026-12-31 09:35:36.357851+00	0	1	1
 \.
 
 
@@ -1872,7 +1880,7 @@ COPY antahkarana.vitals (at, memories, coherence, vitality) FROM stdin;
 --
 
 COPY antahkarana.votes (id, run_id, answered_by, approved, reason, covers, edited, void, answered_at) FROM stdin;
-1	01a2cb6a-7ac1-7524-b83f-6287e9eddfc2	ines	t	Only the lid	{}	t	f	2026-12-31 09:24:42.905749+00
+1	01a2cb74-841e-7354-a23d-889ec03e40c1	ines	t	Only the lid	{}	t	f	2026-12-31 09:35:40.67516+00
 \.
 
 
@@ -3055,5 +3063,5 @@ ALTER TABLE ONLY antahkarana.votes
 -- PostgreSQL database dump complete
 --
 
-\unrestrict C70hxYdj3WvSi2QtzXWOv3yPkh2sMyZdLLlbLbjMQ7iasDWBngTQkWAbCTZc2Wu
+\unrestrict z9P3jAP65n7EF7PS95z8k7MfPU4H8G0dj8LG2BPUAWNNPpE3QrrKTD1cOryGQmN
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from antahkarana.contracts.request import digest
 from antahkarana.models.memory.memories import MemoryRow
-from antahkarana.reading.plain import Reading
+from antahkarana.reading.base import Reading
 from antahkarana.reading.reader import read
 from antahkarana.reading.sentences import sentence_spans
 from antahkarana.reading.words import count_words, terms

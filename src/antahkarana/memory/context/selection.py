@@ -18,7 +18,7 @@ from antahkarana.memory.speakers import is_assistant
 from antahkarana.models.memory import context_memories, memories
 from antahkarana.models.memory.context_memories import BlockRows
 from antahkarana.models.memory.memories import MemoryRow
-from antahkarana.reading.plain import Reading
+from antahkarana.reading.base import Reading
 from antahkarana.reading.reader import read
 from antahkarana.reading.words import PASSAGE, fold, opening
 

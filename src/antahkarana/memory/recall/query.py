@@ -9,7 +9,7 @@ from antahkarana.contracts.memory import Query
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.speakers import ROLES
 from antahkarana.models.memory.search_index import PartitionRow
-from antahkarana.reading.plain import Question, mention
+from antahkarana.reading.base import Question, mention
 from antahkarana.reading.reader import Period, Reading, periods, read
 from antahkarana.reading.words import PASSAGE, labels, terms, wording
 

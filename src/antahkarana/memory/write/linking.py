@@ -14,7 +14,7 @@ from antahkarana.memory.write.drafts import Draft
 from antahkarana.models.memory import contradictions, links, memories, search
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.memory.search_index import PartitionRow
-from antahkarana.reading.plain import NAME
+from antahkarana.reading.base import NAME
 from antahkarana.reading.reader import Reading, read
 from antahkarana.reading.words import QUESTION_MARKS, term_id, terms
 

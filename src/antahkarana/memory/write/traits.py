@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from antahkarana.reading.plain import NAME
+from antahkarana.reading.base import NAME
 from antahkarana.reading.reader import read
 from antahkarana.reading.words import PASSAGE, QUESTION_MARKS
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import product
 
+from antahkarana.reading.base import NO_CONFLICT, Conflict
 from antahkarana.reading.english.claims import (
     LISTENER,
     SPEAKER,
@@ -21,7 +22,6 @@ from antahkarana.reading.english.claims import (
 from antahkarana.reading.english.lexicon import lexicon
 from antahkarana.reading.english.values import Sort, Value
 from antahkarana.reading.english.vocabulary import COMMON, word_set
-from antahkarana.reading.plain import NO_CONFLICT, Conflict
 from antahkarana.reading.words import is_figure
 from antahkarana.reading.words import words as all_words
 

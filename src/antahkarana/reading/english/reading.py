@@ -5,6 +5,15 @@ from functools import cache
 from itertools import chain
 
 from antahkarana.contracts.memory import Kind
+from antahkarana.reading.base import (
+    NO_CONFLICT,
+    Conflict,
+    Mismatch,
+    Question,
+    Reading,
+    Sentence,
+    mention,
+)
 from antahkarana.reading.english import (
     claims,
     conflicts,
@@ -22,15 +31,6 @@ from antahkarana.reading.english.vocabulary import (
     is_negated,
 )
 from antahkarana.reading.examples import Examples
-from antahkarana.reading.plain import (
-    NO_CONFLICT,
-    Conflict,
-    Mismatch,
-    Question,
-    Reading,
-    Sentence,
-    mention,
-)
 from antahkarana.reading.sentences import Span
 from antahkarana.reading.words import terms, words
 from antahkarana.utils.lazy import cached_property

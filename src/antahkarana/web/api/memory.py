@@ -1,4 +1,4 @@
-"""Routes on memory, goals and focus."""
+"""Routes on memory."""
 
 import json
 from itertools import chain, islice
@@ -22,7 +22,6 @@ from antahkarana.contracts.memory import (
     Visibility,
 )
 from antahkarana.contracts.request import DEFAULT
-from antahkarana.contracts.result import Focus, Goal
 from antahkarana.contracts.values import (
     BlockSize,
     Frozen,
@@ -35,6 +34,7 @@ from antahkarana.contracts.values import (
 )
 from antahkarana.contracts.views import Data
 from antahkarana.web.api.shapes import (
+    InRealm,
     JsonLines,
     Page,
     Paging,
@@ -57,10 +57,6 @@ class NewMemory(Note, RequestBody, frozen=True):
 
 class Search(contract.Query, RequestBody, frozen=True):
     pass
-
-
-class InRealm(RequestBody, frozen=True):
-    realm: Name = DEFAULT
 
 
 class ContextBody(InRealm, frozen=True):
@@ -107,15 +103,6 @@ class NewTriplet(InRealm, frozen=True):
     predicate: Name
     object: Name
     key: Name | None = None
-
-
-class NewGoal(InRealm, frozen=True):
-    text: Text
-
-
-class NewFocus(InRealm, frozen=True):
-    topic: Text
-    minutes: float = 25
 
 
 @router.post("/memories", status_code=201)
@@ -275,45 +262,6 @@ def triplets(
     parts = {"subject": subject, "predicate": predicate, "object": object}
     matches = caller.mind.triplets(realm=caller.realm(realm), **window, **parts)
     return offset_page(matches, window)
-
-
-@router.get("/goals")
-def goals(
-    caller: Who, window: Paging, realm: str | None = None, closed: bool = False
-) -> Page[Goal]:
-    return offset_page(
-        caller.mind.goals(caller.realm_or_default(realm), closed=closed, **window), window
-    )
-
-
-@router.post("/goals", status_code=201)
-def add_goal(caller: Who, body: NewGoal) -> Goal:
-    return caller.mind.add_goal(**sdk_arguments(body, caller))
-
-
-@router.post("/goals/{goal_id}/complete")
-def complete_goal(caller: Who, goal_id: str) -> Goal:
-    return caller.mind.complete_goal(goal_id, realm=caller.key.realm)
-
-
-@router.post("/goals/{goal_id}/drop")
-def drop_goal(caller: Who, goal_id: str) -> Goal:
-    return caller.mind.drop_goal(goal_id, realm=caller.key.realm)
-
-
-@router.get("/focus")
-def focus_history(caller: Who, window: Paging, realm: str | None = None) -> Page[Focus]:
-    return offset_page(caller.mind.focus_history(caller.realm_or_default(realm), **window), window)
-
-
-@router.post("/focus", status_code=201)
-def start_focus(caller: Who, body: NewFocus) -> Focus:
-    return caller.mind.start_focus(**sdk_arguments(body, caller))
-
-
-@router.delete("/focus")
-def end_focus(caller: Who, realm: str | None = None) -> Data:
-    return {"resumed": caller.mind.end_focus(caller.realm(realm))}
 
 
 def _checked_note(note: Note, caller: Caller) -> Data:

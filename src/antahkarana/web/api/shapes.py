@@ -7,7 +7,8 @@ from fastapi import Depends, Header, HTTPException, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, model_validator
 
-from antahkarana.contracts.values import Frozen
+from antahkarana.contracts.request import DEFAULT
+from antahkarana.contracts.values import Frozen, Name
 from antahkarana.contracts.views import Data
 from antahkarana.utils.parsing import drop_none
 from antahkarana.web.caller import Caller
@@ -82,3 +83,7 @@ def with_idempotency_key(arguments: Data, header: str | None) -> Data:
 
 class JsonLines(StreamingResponse):
     media_type = "application/jsonl"
+
+
+class InRealm(RequestBody, frozen=True):
+    realm: Name = DEFAULT

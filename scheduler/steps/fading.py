@@ -3,8 +3,8 @@
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.memory import Form
 from antahkarana.memory import forgetting, lifecycle
-from antahkarana.memory.fading.lasting import is_lasting
-from antahkarana.memory.fading.sequels import find_sequels
+from antahkarana.memory.lasting.facts import is_lasting
+from antahkarana.memory.lasting.sequels import find_sequels
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import among
