@@ -88,7 +88,9 @@ class Race:
         self.questions = cycle(questions)
         self.statements = cycle(turn["text"] for turn in turns[MEMORIES:])
         others = islice(cycle(read_lines(folder / "locomo-dev.memories.jsonl")), 9 * MEMORIES)
-        self.ours("fill", realm="large", notes=marked_notes([*self.turns, *others]))
+        large = marked_notes([*self.turns, *others])
+        for name in BOTH:  # so that their tables are alike
+            contenders[name]("fill", realm="large", notes=large)
 
     def one_round(self, realm: str) -> Figures:
         return self._bulk_writes(realm) | self._calls(realm) | self._backlog(realm)
@@ -117,9 +119,9 @@ class Race:
                 "ask": self.questions,
                 "remember": self.statements,
             }.get(method, repeat(REQUEST))
-            for _ in range(TURNS):
+            for turn in range(TURNS):
                 texts = marked(list(islice(source, CALLS_IN_A_TURN)))
-                for name in names:
+                for name in names[:: -1 if turn % 2 else 1]:
                     peer = self.contenders[name]
                     times[row, name] += peer(method, realm=realm, texts=texts, **arguments)
                 if row == "recall":

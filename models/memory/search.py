@@ -99,17 +99,24 @@ class _Half(UserDefinedType[HalfVector]):
 _partitions = integer_array("partitions")
 _vector = select(cast(bindparam("vector", type_=_Half()), _Half())).scalar_subquery()
 _distance = PassageRow.embedding.op("<#>", return_type=Float)(_vector)
+_limit = bindparam("limit", type_=BigInteger)
+_searched = func.unnest(_partitions).table_valued("id").render_derived()
 
 
 def _closest(distance: Any, *where: Any) -> Statement:
-    near = select(PassageRow.position, distance.label("distance")).where(
-        PassageRow.partition_id == any_(_partitions), *where
-    )
-    return near.order_by(distance).limit(bindparam("limit"))
+    near = select(PassageRow.position, distance.label("distance")).where(*where)
+    return near.order_by(distance).limit(_limit)
 
 
-_ALL = _closest(_distance, PassageRow.embedding.is_not(None))
-_OUTSIDE_GRAPH = _closest(_distance, PassageRow.embedding.is_not(None), ~PassageRow.in_graph)
+# The planner takes a range for a narrow one, and so reads each partition by its index. Given an
+# equality, it reads the passages of every realm where there are few realms.
+_ALL = (
+    _closest(_distance, PassageRow.embedding.is_not(None))
+    .select_from(PassageRow)
+    .join(_searched, PassageRow.partition_id.between(_searched.c.id, _searched.c.id))
+)
+_IS_SEARCHED = PassageRow.partition_id == any_(_partitions)
+_OUTSIDE_GRAPH = _closest(_distance, _IS_SEARCHED, PassageRow.embedding.is_not(None), ~PassageRow.in_graph)
 _SEARCH_GRAPH = Prepared("""
     SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
            set_config('hnsw.ef_search', '200', true), set_config('enable_sort', :sort, true)
@@ -119,7 +126,7 @@ _SEARCH_GRAPH = Prepared("""
 @cache
 def _in_graph(dimensions: int) -> Statement:
     indexed = cast(PassageRow.embedding, _Half(dimensions))
-    return _closest(indexed.op("<#>", return_type=Float)(_vector), PassageRow.in_graph)
+    return _closest(indexed.op("<#>", return_type=Float)(_vector), _IS_SEARCHED, PassageRow.in_graph)
 
 
 def _ids(partitions: Sequence[PartitionRow]) -> list[int]:
@@ -199,7 +206,8 @@ def _packed(newest: Statement) -> Statement:
 
 def _seeds(newest: Statement, closest: Statement) -> Statement:
     """A row for each term, and one with no term for the nearest and the primed memories."""
-    positions = closest.with_only_columns(PassageRow.position).scalar_subquery()
+    unseen_limit = select(_limit).scalar_subquery()  # so that one plan serves every call
+    positions = closest.with_only_columns(PassageRow.position).limit(unseen_limit).scalar_subquery()
     others = select(null(), null(), func.array(positions), func.array(uses.PRIMED))
     terms = _packed(newest).add_columns(null().label("nearest"), null().label("primed"))
     return select(union_all(terms, others).subquery())

@@ -27,10 +27,10 @@ PRIMED = (
     text("""
         (SELECT unnest(positions) FROM (
             SELECT positions[1 : 2] AS positions FROM antahkarana.uses
-            WHERE realm = :own_realm AND session = :own_session
+            WHERE realm = :own_realm AND session = (SELECT CAST(:own_session AS text))
             AND used_at > now() - interval '30 minutes' ORDER BY id DESC LIMIT 1) latest)
         UNION (SELECT position FROM antahkarana.memories
-               WHERE realm = :own_realm AND session = :own_session ORDER BY position DESC LIMIT 1)
+               WHERE realm = :own_realm AND session = (SELECT CAST(:own_session AS text)) ORDER BY position DESC LIMIT 1)
     """)
     .columns(position=BigInteger)
     .scalar_subquery()
