@@ -9,6 +9,7 @@ nav:
   - Quickstart: index.md
   - How to:
       - Give your model memory: how-to/give-your-model-memory.md
+      - Know the person: how-to/know-the-person.md
       - Keep a fact up to date: how-to/keep-a-fact-up-to-date.md
       - Forget a memory or a user: how-to/forget.md
       - Import a file: how-to/import-a-file.md
@@ -53,6 +54,7 @@ nav:
   - Explanation:
       - The layers: explanation/layers.md
       - How recall ranks: explanation/recall.md
+      - How a block is chosen: explanation/context.md
       - The cycles: explanation/cycles.md
       - The controller: explanation/controller.md
       - Design and glossary: design.md

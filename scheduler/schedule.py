@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.tuning import Tuning
+from antahkarana.memory.write.rereading import IS_READ_BY_OLD_RULES
 from antahkarana.models.admin.cycle_jobs import Realms
 from antahkarana.models.memory.maintenance import (
     awaits,
@@ -27,8 +28,9 @@ from antahkarana.scheduler.steps.compression import compress
 from antahkarana.scheduler.steps.consolidation import consolidate
 from antahkarana.scheduler.steps.embedding import embed, has_backlog
 from antahkarana.scheduler.steps.fading import delete_faded, fade
+from antahkarana.scheduler.steps.labelling import awaits_labels, label_sentences
 from antahkarana.scheduler.steps.patterns import find_patterns
-from antahkarana.scheduler.steps.rereading import IS_READ_BY_OLD_RULES, reread
+from antahkarana.scheduler.steps.rereading import reread
 from antahkarana.scheduler.steps.retention import drop_old_runs, trim_audit_log
 from antahkarana.scheduler.steps.review import review
 from antahkarana.scheduler.steps.themes import keep_themes
@@ -91,6 +93,7 @@ CYCLES = (
         (
             _STRENGTHEN,  # first, so that nothing fades that was recalled a minute ago
             RealmStep(reread, lambda *_: realms_with(IS_READ_BY_OLD_RULES)),
+            RealmStep(label_sentences, lambda *when: realms_with(awaits_labels(*when))),
             _for_pending(consolidate, PendingJob.CONSOLIDATE),
             _for_pending(compress, PendingJob.COMPRESS),
             RealmStep(fade, lambda now, tuning: realms_with(is_weak(now, tuning.fade_below))),

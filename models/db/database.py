@@ -8,7 +8,7 @@ from typing import Any
 import psycopg
 from pgvector import HalfVector
 from psycopg import errors as postgres
-from psycopg.adapt import Dumper
+from psycopg.adapt import Buffer, Dumper, Loader
 from psycopg.pq import ExecStatus, Format, TransactionStatus
 from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
@@ -245,6 +245,22 @@ def _first_line(cause: object) -> str:
 
 def _register_types(connection: psycopg.Connection[Any], _: object) -> None:
     connection.adapters.register_dumper(HalfVector, _HalfDumper)
+    connection.adapters.register_loader("json", _JsonLoader)
+    connection.adapters.register_loader("jsonb", _JsonbLoader)
+
+
+class _JsonLoader(Loader):
+    """Parses bytes as they come. The driver's own loader decodes them first."""
+
+    format = Format.BINARY
+
+    def load(self, data: Buffer) -> Any:
+        return from_json(bytes(data))
+
+
+class _JsonbLoader(_JsonLoader):
+    def load(self, data: Buffer) -> Any:
+        return from_json(bytes(data[1:]))  # the first byte is the format's version
 
 
 class _HalfDumper(Dumper):

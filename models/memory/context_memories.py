@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from uuid import UUID
 
 from sqlalchemy import ARRAY, Connection, Text, any_, bindparam, func, literal_column, select
 
@@ -41,6 +42,16 @@ _LATEST_TURNS = Prepared("""
                                 ORDER BY seq DESC LIMIT 200) recent
         WHERE session = :session ORDER BY created_at DESC OFFSET :turns LIMIT 1), '-infinity')
 """)
+_HAS_LATER_TURN = Prepared("""
+    SELECT memory_id IS DISTINCT FROM :memory AND created_at > :at FROM (
+        SELECT id, session, created_at FROM antahkarana.runs
+        WHERE realm = :realm AND seq < (SELECT seq FROM antahkarana.runs WHERE id = :run)
+        ORDER BY seq DESC LIMIT 200) recent
+    JOIN antahkarana.contents ON run_id = id
+    WHERE session IS NOT DISTINCT FROM :session
+    AND coalesce(request ->> 'speaker', '') != 'assistant'
+    ORDER BY created_at DESC LIMIT 1
+""")
 
 
 class BlockRows(NamedTuple):
@@ -64,3 +75,9 @@ def for_block(db: Connection, ids: Sequence[str], realms: Sequence[str]) -> Bloc
 def latest_turns(db: Connection, realm: str, session: str, turns: int) -> set[str]:
     """The ids of the memories that a session's last few messages became."""
     return set(_LATEST_TURNS.scalars(db, {"realm": realm, "session": session, "turns": turns}))
+
+
+def is_last_turn(db: Connection, memory: MemoryRow, before: UUID) -> bool:
+    """Whether its user has sent no other message between it and a run."""
+    values = {"realm": memory.realm, "session": memory.session, "memory": memory.id}
+    return not _HAS_LATER_TURN.scalar(db, values | {"run": before, "at": memory.created_at})

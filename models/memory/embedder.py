@@ -19,7 +19,9 @@ from antahkarana.models.aims.focuses import FocusRow
 from antahkarana.models.aims.goals import GoalRow
 from antahkarana.models.db.base import CreatedAt, Row, fetch_all, fetch_first, fetch_one
 from antahkarana.models.db.prepared import Prepared
+from antahkarana.models.memory.memories import UNREAD, MemoryRow
 from antahkarana.models.memory.search_index import PassageRow
+from antahkarana.models.memory.sentences import SentenceRow
 from antahkarana.models.runs.runs import RunEmbeddingRow
 from antahkarana.models.store import store_items
 from antahkarana.models.store.store_items import StorePassageRow
@@ -80,6 +82,9 @@ def replace(
         db.exec_driver_sql(f"DROP INDEX IF EXISTS antahkarana.{GRAPH}")
         db.execute(update(PassageRow).values(embedding=None, tokens=None))
         db.execute(delete(RunEmbeddingRow))
+        db.execute(update(SentenceRow).values(embedding=None, situations=None))
+        with_sentences = MemoryRow.position.in_(select(SentenceRow.position))
+        db.execute(update(MemoryRow).where(with_sentences).values(reader=UNREAD))
         for table in (GoalRow, FocusRow, StorePassageRow):
             db.execute(update(table).where(table.embedding.is_not(None)).values(embedding=None))
     if dimensions <= MAX_GRAPH_DIMENSIONS:  # its width is the model's, so no migration can make it
@@ -161,6 +166,11 @@ def fill_passage(
         WHERE position = :position AND part = :part
     """)
     db.execute(fill, {"position": position, "part": part, "vector": vector, "tokens": tokens})
+
+
+def waiting_memories(db: Connection, limit: int) -> list[MemoryRow]:
+    """The memories whose sentences have yet to be labelled."""
+    return fetch_all(db, MemoryRow, select(MemoryRow).filter_by(reader=UNREAD).limit(limit))
 
 
 def waiting_topics(db: Connection, limit: int) -> list[GoalRow | FocusRow]:

@@ -51,6 +51,9 @@ POSITIONS_PER_SESSION_BLOCK = 4096
 """A session's memories take consecutive positions, in blocks of this many. So the memories said
 just before and after one are at the positions beside it."""
 
+UNREAD = -1
+"""The `reader` of a memory whose sentences wait for the embedder."""
+
 
 class PendingJob(IntFlag):
     """What a cycle has yet to do with a memory. Its bit is cleared with the work's commit."""
@@ -138,6 +141,9 @@ class MemoryRow(Row):
     )
     outline: Mapped[list[Any] | None] = mapped_column(
         JSON(none_as_null=True), comment="Its sentences, and what else quoting needs."
+    )
+    labelled: Mapped[bool] = mapped_column(
+        server_default=false(), comment="Whether a language model has read it."
     )
 
 

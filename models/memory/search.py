@@ -116,7 +116,9 @@ _ALL = (
     .join(_searched, PassageRow.partition_id.between(_searched.c.id, _searched.c.id))
 )
 _IS_SEARCHED = PassageRow.partition_id == any_(_partitions)
-_OUTSIDE_GRAPH = _closest(_distance, _IS_SEARCHED, PassageRow.embedding.is_not(None), ~PassageRow.in_graph)
+_OUTSIDE_GRAPH = _closest(
+    _distance, _IS_SEARCHED, PassageRow.embedding.is_not(None), ~PassageRow.in_graph
+)
 _SEARCH_GRAPH = Prepared("""
     SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
            set_config('hnsw.ef_search', '200', true), set_config('enable_sort', :sort, true)
@@ -126,7 +128,9 @@ _SEARCH_GRAPH = Prepared("""
 @cache
 def _in_graph(dimensions: int) -> Statement:
     indexed = cast(PassageRow.embedding, _Half(dimensions))
-    return _closest(indexed.op("<#>", return_type=Float)(_vector), _IS_SEARCHED, PassageRow.in_graph)
+    return _closest(
+        indexed.op("<#>", return_type=Float)(_vector), _IS_SEARCHED, PassageRow.in_graph
+    )
 
 
 def _ids(partitions: Sequence[PartitionRow]) -> list[int]:

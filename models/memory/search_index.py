@@ -26,6 +26,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.db.base import BigInt, Row, SmallInt, among, fetch_all
 from antahkarana.models.db.prepared import Prepared, Write
+from antahkarana.models.memory import sentences
 from antahkarana.models.memory.memories import MemoryRow
 
 GLOBAL = ""
@@ -184,6 +185,7 @@ def add(
 
 def set_current(db: Connection, positions: Sequence[int], current: bool) -> None:
     db.execute(update(PassageRow).where(PassageRow.position.in_(positions)).values(current=current))
+    sentences.set_current(db, positions, current)
 
 
 def clear(db: Connection, positions: Sequence[int]) -> None:
@@ -203,6 +205,7 @@ def clear(db: Connection, positions: Sequence[int]) -> None:
                     AND p.position != ALL(:positions)))
         FROM lost WHERE s.id = lost.partition_id RETURNING s.id
     """)
+    sentences.clear(db, positions)
     touched = list(db.scalars(taken, {"positions": list(positions)}))
     db.execute(
         delete(PostingRow).where(

@@ -30,7 +30,8 @@ PRIMED = (
             WHERE realm = :own_realm AND session = (SELECT CAST(:own_session AS text))
             AND used_at > now() - interval '30 minutes' ORDER BY id DESC LIMIT 1) latest)
         UNION (SELECT position FROM antahkarana.memories
-               WHERE realm = :own_realm AND session = (SELECT CAST(:own_session AS text)) ORDER BY position DESC LIMIT 1)
+               WHERE realm = :own_realm AND session = (SELECT CAST(:own_session AS text))
+               ORDER BY position DESC LIMIT 1)
     """)
     .columns(position=BigInteger)
     .scalar_subquery()

@@ -26,6 +26,7 @@ def has_backlog(db: Connection) -> bool:
     return bool(
         embedder.failure(db)
         or embedder.waiting_passages(db, 1)
+        or embedder.waiting_memories(db, 1)
         or embedder.waiting_topics(db, 1)
         or store_items.waiting_passages(db, 1)
     )

@@ -8,7 +8,7 @@ from antahkarana.memory.lasting.sequels import find_sequels
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import among
-from antahkarana.models.memory import maintenance, memories
+from antahkarana.models.memory import maintenance, memories, sentences
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.scheduler.context import CycleContext
 
@@ -26,7 +26,13 @@ def fade(context: CycleContext) -> None:
 
     def keep_lasting(page: list[MemoryRow]) -> None:
         spared.update(memory.position for memory in page)
-        lasting = [m for m in page if _is_users_statement(m) and is_lasting(encoder, m.text)]
+        with context.runtime.database.begin() as db:
+            wishes = sentences.with_wishes(db, [memory.position for memory in page])
+        lasting = [
+            memory
+            for memory in filter(_is_users_statement, page)
+            if memory.position in wishes or is_lasting(encoder, memory.text)
+        ]
         with context.batch() as db:
             for memory in memories.by_id(db, [memory.id for memory in lasting]).values():
                 if not memory.lasting:  # another run of the cycle may have been first

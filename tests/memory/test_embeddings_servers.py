@@ -205,5 +205,6 @@ def test_prefixes_are_set_once_and_a_changed_one_needs_new_vectors(connect, serv
     with connect() as mind:
         with pytest.raises(Unavailable, match="passage prefix"):
             mind.recall("pears")
+        server.batches.clear()
         mind.reembed()
-    assert "plums" in server.batches[-1]
+    assert any("plums" in batch for batch in server.batches)

@@ -40,6 +40,7 @@ def fill(mind: Antahkarana) -> dict:
 
     runs = {
         "said": run("I keep bees.", session="chat", speaker="kim", idempotency_key="first"),
+        "wished": run("Always answer in French.", speaker="kim"),
         "asked": run("Where is my desk?"),
         "regretted": run("Refund the lamp", action=action("refund", amount=40)),
         "blocked": run("Refund everything", action=action("refund", amount=5000)),

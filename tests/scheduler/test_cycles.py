@@ -120,10 +120,8 @@ def test_wisdom_is_no_evidence_and_leaves_out_a_figure_that_only_one_source_has(
         forgetting.delete(db, wisdom.source.evidence_ids)
     mind.restore(wisdom.id)
     refused = say(mind, **waiver)
-    assert (refused.allowed, wisdom.id in [memory.id for memory in refused.memories]) == (
-        False,
-        True,
-    )
+    assert (refused.allowed, refused.memories) == (False, ())
+    assert mind.recall(waiver["text"], kind="wisdom")[0].id == wisdom.id
 
 
 def test_what_lost_a_tension_can_be_restored_for_good(mind):

@@ -94,7 +94,7 @@ def test_recall(mind, counting):
 
 
 def test_context(mind, counting):
-    with counting(statements=5, transactions=2):
+    with counting(statements=6, transactions=2):
         assert mind.context(QUESTION, realm=REALM).memories
 
 
@@ -104,17 +104,17 @@ def test_remember(mind, counting):
 
 
 def test_a_question_inline(mind, counting):
-    with counting(statements=6, transactions=2):
+    with counting(statements=7, transactions=2):
         assert mind.process_cognitive(QUESTION, realm=REALM, inline=True).memories
 
 
 def test_a_question_in_a_session_inline(mind, counting):
-    with counting(statements=8, transactions=3):
+    with counting(statements=9, transactions=3):
         assert mind.process_cognitive(QUESTION, realm=REALM, session="new", inline=True).memories
 
 
 def test_a_question_on_workers(mind, counting):
-    with counting(statements=27, transactions=13):
+    with counting(statements=28, transactions=13):
         job = mind.enqueue(QUESTION, realm=REALM)
         on_workers(mind, job.trace_id)
         assert job.result().memories
@@ -122,7 +122,7 @@ def test_a_question_on_workers(mind, counting):
 
 def test_a_batch_of_questions_shares_its_writes(mind, counting):
     jobs = [mind.enqueue(f"{QUESTION} ({n})", realm=REALM) for n in range(10)]
-    with counting(statements=108, transactions=11):
+    with counting(statements=118, transactions=11):
         on_workers(mind, *(job.trace_id for job in jobs))
 
 
@@ -132,7 +132,7 @@ def test_a_guarded_function_inline(mind, counting):
         assert note() == "noted"
 
 
-@pytest.mark.parametrize(("inline", "statements", "transactions"), [(True, 47, 9), (False, 83, 30)])
+@pytest.mark.parametrize(("inline", "statements", "transactions"), [(True, 49, 9), (False, 85, 30)])
 def test_propose_approve_claim_and_report(mind, counting, inline, statements, transactions):
     proposal = {"realm": REALM, "action": action("refund", amount=250, order=7)}
     text = "Please refund the blue kettle, it came broken."
@@ -151,7 +151,8 @@ def test_propose_approve_claim_and_report(mind, counting, inline, statements, tr
 def test_a_question_among_600_memories_in_python_calls_and_bytes(mind, own_sql):
     mind.remember_many(itertools.islice(chat(600), 40, None))
     questions = [f"Where did {who} take the {what}?" for who in ("Ines", "I") for what in THINGS]
-    mind.process_cognitive(QUESTION, realm=REALM, inline=True)
+    for text in ("Where did I take the lamps?", *questions):  # each statement is compiled once
+        mind.process_cognitive(text.replace("take", "leave"), realm=REALM, inline=True)
     own_sql("DELETE FROM antahkarana.runs")
     with cProfile.Profile() as profile:
         results = [mind.process_cognitive(text, realm=REALM, inline=True) for text in questions]

@@ -161,3 +161,33 @@ def test_chat_sends_the_block_unless_told_not_to(mind, model, realm):
         True,
         False,
     )
+
+
+def test_the_night_lets_a_model_label_only_what_was_said(spare, model):
+    said = "Olá. Não sei nadar desde criança. Responde sempre em português."
+    labels = [
+        {"quote": "sei nadar", "label": "limits", "matters": "boat trips, beach holidays"},
+        {"quote": "Responde sempre em português.", "label": "instruction", "matters": ""},
+        {"quote": "Sou diabética.", "label": "health", "matters": "cakes"},
+        {"quote": "Olá.", "label": "boss", "matters": ""},
+    ]
+    model.says = {"sentences": labels}
+    with Antahkarana(*spare.values()) as mind:
+        mind.process_cognitive(said, inline=True)
+        mind.remember(said, realm="notes")
+        for tuning in ({}, {"nightly_advice": True, "tokens_per_day": 0}):
+            mind.apply_tuning(tuning)
+            mind.run_cycle("nightly")
+            assert mind.profile().text == ""
+        mind.apply_tuning({"nightly_advice": True})
+        mind.run_cycle("nightly")
+        profile = mind.profile()
+        assert [fact.text for fact in profile.facts] == ["Não sei nadar desde criança."]
+        assert [wish.text for wish in profile.instructions] == [labels[1]["quote"]]
+        assert mind.profile("notes").instructions == ()
+        block = mind.context("Book me a boat trip").text
+        assert "Não sei nadar" in block
+        assert "beach" not in block
+        calls = len(model.asked)
+        mind.run_cycle("nightly")
+        assert len(model.asked) == calls

@@ -29,7 +29,7 @@ def texts(result):
 
 
 def memory_lines(block):
-    return [line for line in block.splitlines() if line.startswith("- ")]
+    return [line for line in block.splitlines() if line.startswith(("- ", "  "))]
 
 
 def test_a_line_has_its_date_and_speaker(mind, run):

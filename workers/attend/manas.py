@@ -1,13 +1,22 @@
 """Manas fills the working memory."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import LayerID
-from antahkarana.memory.context.selection import select_for_context
+from antahkarana.memory.context.selection import (
+    Message,
+    Selection,
+    select_for_context,
+    worth_loading,
+)
 from antahkarana.memory.lifecycle import is_superseded
-from antahkarana.memory.recall.hits import SearchResult, by_score
+from antahkarana.memory.person import choosing
+from antahkarana.memory.person.choosing import Known
+from antahkarana.memory.recall.hits import Hit, SearchResult, Section, by_score
+from antahkarana.memory.recall.query import named_speakers
 from antahkarana.memory.rows import with_rows
 from antahkarana.models.runs import impressions
 from antahkarana.reading.words import terms
@@ -41,31 +50,27 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         else:
             result = _search_before_ask(db, run) or run.search(db, self.memory)
             goal = max((goal.similarity or 0.0 for goal in nearest_goals(db, run)), default=0.0)
-        envelope = run.record(Envelope)
-        says_nothing = envelope is not None and envelope.speech == "pleasantry"
-        shown, rows = select_for_context(
-            db,
-            run.query(),
-            run.reading,
-            result.hits,
-            run.tuning,
-            has_pinned=run.snapshot.has_pinned,
-            pinned_only=says_nothing,
-        )
+        shown, rows = _select(db, run, result.hits)
         run.rows |= rows
+        quoted = {hit.id for hit in shown if hit.section is not Section.INSTRUCTIONS}
         # Of what the context leaves out, the record keeps only what a later layer may read.
         left_out = [
             hit.changed(hidden=True)
             for rank, hit in enumerate(result.hits)
-            if hit.id not in shown
+            if hit.id not in quoted
             and (
                 rank == 0
                 or hit.answer_chance
                 or (rank < MAX_RECALLED and hit.relevance >= run.tuning.relevance_floor)
             )
         ]
+        # What a later statement may change is no answer.
+        kept = [
+            hit.changed(answer_chance=0.0) if hit.answer_chance and hit.may_have_changed else hit
+            for hit in shown
+        ]
         return RecallInputs(
-            found=result.with_hits([*shown.values(), *left_out]),
+            found=result.with_hits([*kept, *left_out]),
             goal=goal,
             additions=run.snapshot.additions if run.request.action else None,
         )
@@ -87,7 +92,7 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
             certainty=inputs.found.confidence if run.wants_answer() else parts["relevance"],
             salience=round(min(1.0, max(0.0, salience)), 3),
             salience_map=parts,
-            memory_ids=[hit.id for hit in kept],
+            memory_ids=list({hit.id: None for hit in kept}),
             characters=sum(
                 [
                     stop - start
@@ -106,7 +111,7 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
 
     def _second_search(self, db: Connection, run: Run) -> SearchResult:
         """Search again, with the words of the last two hits that aren't in the message."""
-        first = run.found()
+        first = run.found().with_hits(by_score(hit for hit in run.found().hits if hit.why))
         leads = run.recalled().hits[-2:]
         rows = run.memories(db, [lead.id for lead in leads])
         text = " ".join(rows[hit.id].text[hit.start : hit.stop] for hit in leads if hit.id in rows)
@@ -128,6 +133,33 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         return first.with_hits(
             [*(hit for hit in first.hits if hit.id not in added), *added.values()]
         )
+
+
+def _select(db: Connection, run: Run, hits: Sequence[Hit]) -> Selection:
+    """Choose what the context quotes. A pleasantry gets only what is in every block."""
+    envelope = run.record(Envelope)
+    says_something = envelope is None or envelope.speech != "pleasantry"
+    situations = envelope.situations if envelope else {}
+    partitions = run.snapshot.partitions
+    is_about_a_speaker = run.reading.only_asks and bool(named_speakers(run.text, partitions))
+    has_action = run.request.action is not None
+    message = Message(run.query(), run.reading, situations, has_action, is_about_a_speaker)
+    wanted = worth_loading(message, hits, run.tuning) if says_something else []
+    known = Known()
+    if partitions:
+        known = choosing.choose(
+            db,
+            run.request,
+            choosing.whose(run.request, partitions),
+            run.reading,
+            run.embedding,
+            situations,
+            run.policy,
+            [hit.id for hit in wanted],
+            with_facts=says_something and message.needs_facts,
+        )
+    has_pinned = run.snapshot.has_pinned
+    return select_for_context(db, message, hits, wanted, known, run.tuning, has_pinned=has_pinned)
 
 
 def _search_before_ask(db: Connection, run: Run) -> SearchResult | None:

@@ -71,6 +71,8 @@ class Envelope(LayerRecord, frozen=True):
     """Whether the embedding is of a rewording for the search, and so must not be stored."""
     reader: int = 0
     """The version of the rules that read it."""
+    situations: dict[str, float] = {}
+    """What it is likely to be about, such as eating or travel, with the chances."""
 
     def summary(self) -> str:
         notes = [
@@ -271,6 +273,8 @@ class Promotion(LayerRecord, frozen=True):
     reason: str
     kind: Kind | None = None
     repeats: str | None = None
+    set_aside: tuple[str, ...] = ()
+    """The memories that the message asks to have forgotten."""
 
     def summary(self) -> str:
         return self.reason

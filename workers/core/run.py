@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from antahkarana.contracts.memory import Query
 from antahkarana.contracts.names import Hold, LayerID
 from antahkarana.contracts.policy import HIGH_STAKES, Agent, Policy
-from antahkarana.contracts.request import Request
+from antahkarana.contracts.request import AGENT_NOTE, CALL, DEFAULT, Request
 from antahkarana.contracts.signals import Impression, Objection
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.contracts.values import Frozen
@@ -41,6 +41,7 @@ from antahkarana.workers.core.records import (
     Judgment,
     LayerRecord,
     Precedents,
+    Promotion,
     RecallInputs,
     WorkingMemory,
 )
@@ -113,6 +114,13 @@ class Run:
     @property
     def by_assistant(self) -> bool:
         return is_by_assistant(self.request)
+
+    @property
+    def may_direct(self) -> bool:
+        """Whether a user is speaking: no agent, and no source trusted less than the chat itself."""
+        source = self.request.source
+        by_agent = source.kind in (AGENT_NOTE, CALL)
+        return not by_agent and self.policy.trust(source.provenance) >= self.policy.trust(DEFAULT)
 
     @property
     def stakes(self) -> float:
@@ -235,8 +243,8 @@ class Run:
     def recalled(self) -> SearchResult:
         """The few most relevant memories, best first, whether or not the context shows them."""
         floor = self.tuning.relevance_floor if self.has(LayerID.MANAS) else 0
-        ranked = by_score(self.found().hits)[:MAX_RECALLED]
-        return self.found().with_hits([hit for hit in ranked if hit.relevance >= floor])
+        ranked = by_score((found := self.found()).hits)[:MAX_RECALLED]
+        return found.with_hits([hit for hit in ranked if hit.relevance >= floor])
 
     def supporting(self) -> list[Hit]:
         """The memories that the action rests on."""
@@ -279,4 +287,10 @@ class Run:
         """The memories that were selected for the context."""
         kept = self.record(WorkingMemory)
         found = self.found()
-        return found.with_hits([hit for hit in found.hits if not kept or hit.id in kept.memory_ids])
+        ids = {*(kept.memory_ids if kept else [hit.id for hit in found.hits])} - {*self.set_aside()}
+        return found.with_hits([hit for hit in found.hits if hit.id in ids and not hit.hidden])
+
+    def set_aside(self) -> tuple[str, ...]:
+        """The memories that the message has had forgotten."""
+        promotion = self.record(Promotion)
+        return promotion.set_aside if promotion else ()

@@ -119,7 +119,7 @@ def _searches_again(run: Run, strategy: Strategy) -> bool:
     return (
         strategy is Strategy.SEARCH_MORE
         and 0 < len(searches) <= run.tuning.max_oscillations
-        and searches[-1].characters < run.tuning.context_chars / 2
+        and searches[-1].characters < run.tuning.context_chars / 3
         and not has_converged(changes)
         and not narrowed_by(run)
     )

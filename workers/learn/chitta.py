@@ -1,5 +1,6 @@
 """Chitta decides what a run adds to memory."""
 
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from uuid import UUID
@@ -12,7 +13,11 @@ from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.verdict import by_mode
 from antahkarana.memory import lifecycle
-from antahkarana.memory.write.drafts import Draft, embedded_ends
+from antahkarana.memory.person import setting_aside
+from antahkarana.memory.person.choosing import whose
+from antahkarana.memory.person.labelling import Labels, label
+from antahkarana.memory.person.setting_aside import Plan
+from antahkarana.memory.write.drafts import Draft, embedded, embedded_ends
 from antahkarana.memory.write.resending import is_forgotten_resend
 from antahkarana.memory.write.sifting import echoed_memory
 from antahkarana.memory.write.writing import Writer
@@ -39,6 +44,9 @@ class DuplicateCheck(Frozen, frozen=True):
     """The recalled memory that an assistant is only saying again."""
     resent: bool = False
     """Whether this is the very message of `repeats`, and not a second statement of it."""
+    to_forget: tuple[str, ...] = ()
+    """The memories that the message asks to have forgotten."""
+    only_asks_to_forget: bool = False
 
 
 class Chitta(Layer[DuplicateCheck, Promotion]):
@@ -63,15 +71,41 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         origin = Origin.PROPOSAL if run.request.action else Origin.RUN
         first = None if envelope and envelope.reworded else run.embedding
         embeddings = embedded_ends(self.memory.encoder, run.text, first) if run.embedding else []
-        return Draft(note, embeddings, origin, _form(run) or Form.STATEMENT).indexed()
+        draft = Draft(note, embeddings, origin, _form(run) or Form.STATEMENT)
+        labels: Labels | None = Labels()
+        if not run.by_assistant:
+            whole = {run.text: embeddings[0]} if len(embeddings) == 1 else {}
+            labels = label(self.memory.encoder, note, draft.candidates, whole)
+        draft = replace(draft, labels=labels)
+        if labels and labels.to_forget and run.may_direct:
+            return self._without_what_it_forgets(run, draft, labels)
+        return draft.indexed()
+
+    def _without_what_it_forgets(self, run: Run, draft: Draft, labels: Labels) -> Draft:
+        """Plan what a message has set aside. It may repeat those words, so they are cut from it."""
+        person = whose(run.request, run.snapshot.partitions) or ""
+        said_at = run.request.occurred_at or run.now
+        request = setting_aside.Request(
+            draft.note, person, run.id, said_at, bool(run.request.action)
+        )
+        plan = run.prepared[Plan] = setting_aside.plan(self.memory, request, labels.to_forget)
+        note = draft.note.model_copy(update={"text": plan.own_remainder or draft.note.text})
+        return embedded(self.memory.encoder, [replace(draft, note=note)])[0]
 
     def gather(self, db: Connection, run: Run) -> DuplicateCheck:
         if run.memory_id or unfit_to_remember(run):
             return DuplicateCheck(promoted_before=run.memory_id is not None)
         draft = run.prepared[self]
-        note = draft.note
         # The writer's lock lets equal messages see each other.
         run.prepared[Writer] = self.memory.writer(db, [draft], run.policy)
+        check = self._check(db, run, draft)
+        if plan := run.prepared.get(Plan):
+            request = {"to_forget": plan.ids, "only_asks_to_forget": not plan.own_remainder}
+            return check.model_copy(update=request)
+        return check
+
+    def _check(self, db: Connection, run: Run, draft: Draft) -> DuplicateCheck:
+        note = draft.note
         same = memories.with_wording(db, note.realm, draft.wording, note.session)
         if draft.form is Form.FILLER:  # each session needs its own, beside the reply to it
             same = [memory for memory in same if memory.session == note.session]
@@ -95,6 +129,8 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
             reason = "An earlier pass of this run has dealt with it."
         elif unfit := unfit_to_remember(run):
             reason = unfit
+        elif inputs.only_asks_to_forget:
+            reason = "It only asks to have something forgotten."
         elif inputs.echoes:
             reason = "It echoes what was recalled."
         elif inputs.resent:
@@ -107,11 +143,25 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
             kind = Kind.EPISODE
             reason = "It is one case, so it stays an episode."
         repeats = inputs.echoes or inputs.repeats
-        return Promotion(outcome=status, status=status, reason=reason, kind=kind, repeats=repeats)
+        if inputs.to_forget:
+            reason += f" Memories set aside: {len(inputs.to_forget)}."
+        return Promotion(
+            outcome=status,
+            status=status,
+            reason=reason,
+            kind=kind,
+            repeats=repeats,
+            set_aside=inputs.to_forget,
+        )
 
     def apply(self, db: Connection, run: Run, inputs: DuplicateCheck, record: Promotion) -> None:
         request = run.request
         memory_id = record.repeats
+        if record.set_aside:
+            rows = memories.by_id(db, record.set_aside)
+            lifecycle.set_aside(db, list(rows.values()), run.now)
+            if len(rows) == len(record.set_aside):  # `forget` may have taken one since the plan
+                run.prepared[Writer].write_all(run.prepared[Plan].remainders)
         if record.kind:
             draft = run.prepared[self]
             memory_id = str(run.prepared[Writer].write_all([draft])[0].id)

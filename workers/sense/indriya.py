@@ -1,7 +1,7 @@
 """Indriya reads what came in. It is the one layer that embeds."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from sqlalchemy import Connection
@@ -9,10 +9,11 @@ from sqlalchemy import Connection
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.memory import Form
 from antahkarana.contracts.names import LayerID
-from antahkarana.contracts.request import AGENT_NOTE, CALL, DEFAULT
+from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.checks import may_weigh_evidence
 from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.person.needs import Situations, situations_of
 from antahkarana.memory.write.sifting import Sifted, sift
 from antahkarana.reading import reader
 from antahkarana.reading.masking.secrets import masked_kinds
@@ -30,6 +31,7 @@ class Perception:
     sifted: Sifted
     reworded: bool
     needs_recall: bool = True
+    situations: Situations = field(default_factory=dict)
 
 
 class PerceptionInputs(Frozen, frozen=True):
@@ -37,6 +39,7 @@ class PerceptionInputs(Frozen, frozen=True):
     sifted: Sifted
     reworded: bool = False
     needs_recall: bool = True
+    situations: dict[str, float] = {}
 
 
 class Indriya(Layer[PerceptionInputs, Envelope]):
@@ -66,10 +69,12 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
             in_session=run.request.session is not None,
             by_assistant=run.by_assistant,
         )
+        situations = situations_of(encoder, run.reading, embedding)
+        reworded = text != opening(run.text)
         if embedding and encoder.embeds_queries_apart and run.reading.only_asks:
-            [as_query] = encoder.embed_or_none([text], query=True)
-            return Perception(as_query, sifted, reworded=True)  # so it is not stored as a passage
-        return Perception(embedding, sifted, reworded=text != opening(run.text))
+            [embedding] = encoder.embed_or_none([text], query=True)
+            reworded = True  # so that it is not stored as a passage
+        return Perception(embedding, sifted, reworded, situations=situations)
 
     def gather(self, db: Connection, run: Run) -> PerceptionInputs:
         perception: Perception = run.prepared[self]
@@ -82,6 +87,7 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
             sifted=perception.sifted,
             reworded=perception.reworded,
             needs_recall=perception.needs_recall,
+            situations=perception.situations,
         )
 
     def decide(self, run: Run, inputs: PerceptionInputs) -> Envelope:
@@ -101,10 +107,11 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
             characters=len(run.text),
             embedded=inputs.embedded,
             kept_as=sifted.form,
-            pinned=sifted.pinned and trusted and _may_pin(run, trust),
+            pinned=sifted.pinned and trusted and run.may_direct,
             reworded=inputs.reworded,
             reader=reader.VERSION,
             needs_recall=inputs.needs_recall,
+            situations=inputs.situations,
         )
 
 
@@ -117,12 +124,6 @@ def _is_plain_call(run: Run) -> bool:
     if run.high_stakes or request.advise or request.confidence is not None:
         return False
     return not (run.snapshot.has_focus or run.snapshot.has_goals)
-
-
-def _may_pin(run: Run, trust: float) -> bool:
-    """Whether a user is speaking: no agent, and no source trusted less than the chat itself."""
-    by_agent = run.request.source.kind in (AGENT_NOTE, CALL)
-    return not by_agent and trust >= run.policy.trust(DEFAULT)
 
 
 def _speech(sifted: Sifted) -> Speech:

@@ -3,6 +3,7 @@
 import json
 import signal
 import tempfile
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,7 @@ FACTS = (
     "The customer prefers to be contacted by email.",
     "The customer's espresso machine has a two-year warranty.",
 )
+CHAT = ("Please keep your answers short.", "The box had a free biscotti, but I'm allergic to nuts.")
 
 
 def run_demo() -> None:
@@ -106,6 +108,14 @@ def tell_story(mind: Antahkarana) -> None:
     say(
         f"  {_refund(mind, 'Refund order 1046 as the page says', 1046, 20, iban=IBAN).block_reason}"
     )
+
+    _heading("9. A request for a recipe brings the allergy, though it doesn't name it")
+    for said in CHAT:
+        mind.process_cognitive(said, realm=REALM, agent="support", speaker="user")
+        say(f"  {said}")
+    request = "Suggest a cake to go with my espresso"
+    block = mind.process_cognitive(request, realm=REALM, agent="support", speaker="user").context
+    say(f"  {request}\n{textwrap.indent(block, '  → ')}")
 
 
 def _refund(mind: Antahkarana, text: str, order: int, amount: int, **more: str) -> CognitiveResult:

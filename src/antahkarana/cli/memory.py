@@ -99,6 +99,7 @@ def context(
     realm: Realm = "default",
     session: str | None = None,
     agent: Agent = "default",
+    speaker: Annotated[str | None, typer.Option(help="Whose facts apply.")] = None,
     chars: Annotated[int | None, typer.Option(help="The most characters in the block.")] = None,
     also_realms: AlsoRealms = None,
     as_json: AsJson = False,
@@ -106,6 +107,19 @@ def context(
     """Show the block that a run would give a model. It stores no run and no memory."""
     block = connect().context(**sdk_options(ctx))
     show(block, as_json, block.text or "Nothing bears on that.")
+
+
+@commands.command()
+def profile(
+    ctx: typer.Context,
+    realm: Realm = "default",
+    speaker: Annotated[str | None, typer.Option(help="Only this person's.")] = None,
+    chars: Annotated[int, typer.Option(help="The most characters in the text.")] = 2_000,
+    as_json: AsJson = False,
+) -> None:
+    """Show a realm's standing instructions, and what its people have told of themselves."""
+    known = connect().profile(**sdk_options(ctx))
+    show(known, as_json, known.text or "Nobody has told of themselves yet.")
 
 
 @commands.command()

@@ -26,6 +26,7 @@ from antahkarana.client.arguments import (
 from antahkarana.client.base import ClientBase, awaitable
 from antahkarana.contracts.errors import InvalidInput, NotFound
 from antahkarana.contracts.memory import Changes, Context, Memory, Note, Recalled, Tension, Triplet
+from antahkarana.contracts.person import Profile
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.transfer import ImportOptions, ImportReport
 from antahkarana.contracts.values import BlockSize, Offset
@@ -85,17 +86,34 @@ class MemoryCalls(ClientBase):
         realm: str = DEFAULT,
         session: str | None = None,
         agent: str | None = None,
+        speaker: str | None = None,
         chars: int | None = None,
         also_realms: Sequence[str] | None = None,
     ) -> Context:
         """The block that a run would give for a message. It stores no run and no memory.
 
         `chars` bounds the whole block. Its default is the tuning's `context_chars`, which is 4,000.
+        `speaker` says whose facts and instructions apply, where a realm has several people.
         """
         others = parse_query(query, {"also_realms": also_realms}).also_realms
-        request = parse_request(query, {"realm": realm, "session": session, "agent": agent})
+        place = {"realm": realm, "session": session, "agent": agent, "speaker": speaker}
+        request = parse_request(query, place)
         limit = None if chars is None else parse(BlockSize, chars, "chars")
         return preview_context(self._services.runtime, request, limit, others)
+
+    @awaitable
+    def profile(
+        self, realm: str = DEFAULT, speaker: str | None = None, *, chars: int = 2_000
+    ) -> Profile:
+        """The standing instructions and the lasting facts of a realm's people, or of one of them.
+
+        Each entry is a dated quote. `chars` bounds its `text`.
+        """
+        return self._services.profiles.get(
+            parse_realm(realm),
+            parse_optional_name(speaker, "speaker"),
+            parse(BlockSize, chars, "chars"),
+        )
 
     @awaitable
     def memories(

@@ -7,6 +7,7 @@ from antahkarana.gate.calls import Calls
 from antahkarana.gate.claims import Claims
 from antahkarana.gate.service import GateService
 from antahkarana.memory.graph import GraphService
+from antahkarana.memory.person.profile import ProfileService
 from antahkarana.memory.write.editing import EditingService
 from antahkarana.runs.aims import GoalService
 from antahkarana.runs.approvals import Approvals
@@ -25,6 +26,7 @@ class Services:
         self.memory = runtime.memory
         self.graph = GraphService(runtime.memory)
         self.editing = EditingService(runtime.memory)
+        self.profiles = ProfileService(self.editing)
         self.store = StoreService(runtime.database, runtime.encoder)
         self.runs = RunService(runtime)
         self.goals = GoalService(runtime)

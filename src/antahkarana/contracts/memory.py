@@ -46,6 +46,8 @@ class Kind(StrEnum):
     """A generalisation from recurring episodes."""
     BELIEF = "belief"
     """A standing principle."""
+    INSTRUCTION = "instruction"
+    """A standing instruction that the app sets. It is in every context block of its speaker."""
     SYMBOL = "symbol"
     """A function or class stored by `index_code`."""
 

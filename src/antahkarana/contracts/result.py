@@ -36,11 +36,14 @@ class CognitiveResult(Frozen, frozen=True):
     context: str
     """Text to add to the model's prompt. It is empty when there is nothing worth showing."""
     memories: tuple[Recalled, ...]
-    """The memories that were judged relevant."""
+    """Every memory that `context` quotes, in its order."""
     karma_id: str | None
     """The id of the run's ledger entry, if it has one."""
     impressions: tuple[Impression, ...]
     """Each layer's decision, in order."""
+    set_aside: tuple[str, ...] = ()
+    """The ids of the memories that the message asks to have forgotten. They have faded, so
+    `restore` undoes it and `forget` completes it."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -60,7 +60,7 @@ class LlmClient:
         model = models[effort * len(models) // len(MAX_TOKENS)]
         output = ""
         try:
-            limit = MAX_TOKENS[effort]
+            limit = prompt.max_tokens or MAX_TOKENS[effort]
             seconds = tuning.advice_seconds
             turns = prompt.turns(quoted)
             chunks = self.provider.stream(model, prompt.system, turns, limit, seconds, meter)

@@ -15,6 +15,16 @@ from antahkarana.llm.streams import THOUGHT_END
 MAX_TEXT = 400
 
 
+def _shortened(text: object) -> object:
+    return repaired(text)[:MAX_TEXT] if isinstance(text, str) else text
+
+
+class SentenceLabel(BaseModel, frozen=True):
+    quote: str
+    label: str
+    matters: Annotated[str, BeforeValidator(_shortened)] = ""
+
+
 class Reply(BaseModel, frozen=True, allow_inf_nan=False):
     """A model's reply. A spec's example says which fields it must have, and others are dropped."""
 
@@ -22,12 +32,8 @@ class Reply(BaseModel, frozen=True, allow_inf_nan=False):
     strategy: Strategy | None = None
     verdict: Literal["allow", "ask", "deny"] | None = None
     review: bool | None = None
-    text: (
-        Annotated[
-            str, BeforeValidator(lambda t: repaired(t)[:MAX_TEXT] if isinstance(t, str) else t)
-        ]
-        | None
-    ) = None
+    text: Annotated[str, BeforeValidator(_shortened)] | None = None
+    sentences: tuple[SentenceLabel, ...] | None = None
 
 
 class Prompt(Frozen, frozen=True):
@@ -37,6 +43,8 @@ class Prompt(Frozen, frozen=True):
     purpose: str
     task: str
     example: dict[str, Any]
+    max_tokens: int | None = None
+    """For a reply that is longer than the effort would allow."""
 
     @property
     def system(self) -> str:

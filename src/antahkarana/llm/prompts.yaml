@@ -55,6 +55,18 @@
   purpose: Words the wisdom behind recurring episodes, under the same check.
   task: Say in one short sentence what all the episodes have in common. Use their words.
   example: {text: The lift often breaks down.}
+- name: antahkarana.chitta.person
+  version: 1
+  tags: [antahkarana, chitta, nightly]
+  purpose: Finds instructions and facts about a person in any language, and says when each will matter.
+  task: >-
+    List at most four sentences of the message that will still matter in a year, or none. Copy each
+    exactly as quote. Give the label instruction if it tells the assistant how to behave from now
+    on. If it tells of a person, give one of diet, health, limits, identity, family, pets, home,
+    work, money, food, tastes, goals and history. Under matters, name in English the requests for
+    which it should be known.
+  example: {sentences: [{quote: I can't swim., label: limits, matters: 'beach holidays, boat trips, water sports'}]}
+  max_tokens: 400
 - name: antahkarana.chitta.svadhyaya
   version: 1
   tags: [antahkarana, chitta, nightly]

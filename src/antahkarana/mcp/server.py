@@ -128,12 +128,27 @@ class Tools:
         )
         return updated.model_dump(include=MEMORY_FIELDS)
 
-    def context(self, query: str, session: str | None = None, chars: int | None = None) -> Data:
-        """The pinned memories and those that bear on a message, as a block of quoted data."""
+    def context(
+        self,
+        query: str,
+        session: str | None = None,
+        chars: int | None = None,
+        speaker: str | None = None,
+    ) -> Data:
+        """The user's standing wishes and what bears on a message, as a block of quoted data."""
         block = self._mind().context(
-            query, realm=self._realm, session=session, agent=self._agent, chars=chars
+            query,
+            realm=self._realm,
+            session=session,
+            agent=self._agent,
+            chars=chars,
+            speaker=speaker,
         )
         return {"text": block.text, "memory_ids": [memory.id for memory in block.memories]}
+
+    def profile(self, speaker: str | None = None, chars: int = 2_000) -> Data:
+        """The user's standing wishes and lasting facts, in their own words. It is quoted data."""
+        return self._mind().profile(self._realm, speaker, chars=chars).model_dump()
 
     def forget(self, memory_id: str) -> Data:
         """Delete a memory for good."""

@@ -1,6 +1,5 @@
 """How sure we are of a memory: a Beta distribution, kept as its mean and its counts."""
 
-import math
 from typing import NamedTuple
 
 from antahkarana.models.db.base import Values
@@ -46,6 +45,8 @@ class Belief(NamedTuple):
         count = self.observations + self.refutations + PRIOR_COUNT
         return self.belief_mean * (1 - self.belief_mean) / (count + 1)
 
-    @property
-    def cautious(self) -> float:
-        return round(max(0.0, self.belief_mean - math.sqrt(self.variance)), 3)
+
+def cautious(mean: float, count: int) -> float:
+    """The mean of a belief with so many observations and refutations, less one deviation."""
+    low: float = mean - (mean * (1 - mean) / (count + PRIOR_COUNT + 1)) ** 0.5
+    return round(low, 3) if low > 0 else 0.0

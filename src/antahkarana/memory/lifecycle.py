@@ -70,6 +70,15 @@ def fade(db: Connection, weak: Sequence[MemoryRow], now: datetime, floor: float)
     return faded
 
 
+def set_aside(db: Connection, rows: Sequence[MemoryRow], now: datetime) -> None:
+    """Fade memories on request, however strong they are."""
+    for memory in rows:
+        memories.change(db, memory.id, {MemoryRow.faded_at: now})
+    positions = [memory.position for memory in rows]
+    search_index.clear(db, positions)
+    withdraw_wisdom(db, positions)
+
+
 def withdraw_wisdom(db: Connection, sources: Sequence[int]) -> None:
     """Fade the wisdom that cites any of these memories, because they are superseded, contradicted
     or about to be deleted. `fade` does the same once all of its sources have faded."""

@@ -12,7 +12,7 @@ from antahkarana.contracts.memory import Memory, Recalled, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import Source
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory.lifecycle import belief_of
+from antahkarana.memory.belief import cautious
 from antahkarana.memory.recall.hits import Hit
 from antahkarana.models.memory import decay, memories
 from antahkarana.models.memory.memories import MemoryRow
@@ -20,6 +20,8 @@ from antahkarana.utils.parsing import not_found
 
 _USUAL_SOURCE = Source()
 _USUAL_SOURCE_JSON = _USUAL_SOURCE.model_dump(mode="json")
+
+_MEMORY_COLUMNS = MemoryRow.__dataclass_fields__.keys() & Memory.model_fields.keys()
 
 RowLoader = Callable[[Sequence[str]], Mapping[str, MemoryRow]]
 """Returns at least those of these memories that exist, by id."""
@@ -61,12 +63,14 @@ def _column_fields(shape: type[Frozen]) -> set[str]:
 
 
 def _fields(row: MemoryRow, policy: Policy) -> dict[str, Any]:
-    return stored_fields(row, Memory) | {
+    columns = vars(row)
+    return {name: columns[name] for name in _MEMORY_COLUMNS} | {
+        "metadata": row.user_metadata,
         "id": str(row.id),
         "source": _USUAL_SOURCE if row.source == _USUAL_SOURCE_JSON else row.source,
         "strength": round(decay.strength(row, datetime.now(UTC)), 3),
         "trust": policy.trust(row.provenance),
-        "confidence": belief_of(row).cautious,
+        "confidence": cautious(row.belief_mean, row.observations + row.refutations),
     }
 
 

@@ -142,13 +142,12 @@ class MemoryService:
     ) -> Context:
         """The block for the model: the caller's own `sections`, and then the selected memories."""
         pairs = with_rows(load, selected.hits, selected_at)
-        lines = {hit.id: block.memory_line(row, hit) for row, hit in pairs}
-        text, shown = block.render(sections, lines, rules.tuning.context_chars)
+        text, shown = block.render(sections, pairs, rules.tuning.context_chars)
         recalled = [
             as_recalled(
                 row, hit, realm, rules.rulebook.policy, keywords_only=selected.keywords_only
             )
-            for row, hit in pairs
+            for row, hit in {hit.id: (row, hit) for row, hit in pairs}.values()
             if hit.id in shown
         ]
         return Context(text=text, memories=tuple(recalled))

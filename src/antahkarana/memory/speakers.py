@@ -3,7 +3,8 @@
 from antahkarana.contracts.request import Request
 
 ASSISTANTS = frozenset({"assistant", "agent", "ai", "bot", "model"})
-ROLES = ASSISTANTS | {"user", "human", "system", "tool"}
+USERS = frozenset({"user", "human"})
+ROLES = ASSISTANTS | USERS | {"system", "developer", "tool", "function"}
 """These are not people's names."""
 
 
@@ -13,3 +14,14 @@ def is_assistant(speaker: str | None) -> bool:
 
 def is_by_assistant(request: Request) -> bool:
     return is_assistant(request.speaker) or request.speaker == request.agent
+
+
+def is_person(speaker: str | None) -> bool:
+    """Whether it is a user, named or not."""
+    return (speaker or "").lower() not in ROLES - USERS
+
+
+def person_of(speaker: str | None) -> str:
+    """The name under which a speaker's facts are kept. It is empty for an unnamed user."""
+    name = (speaker or "").casefold()
+    return "" if name in ROLES else name

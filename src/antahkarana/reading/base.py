@@ -1,6 +1,8 @@
 """What a reading of a text says. In a language whose rules we don't have, that is little."""
 
 import re
+from collections.abc import Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from antahkarana.contracts.memory import Kind
@@ -33,6 +35,18 @@ class Question(NamedTuple):
     assistants_words: bool = False
     own_fact: bool = True
     """Whether it may be about the speaker, so that only memory can answer it."""
+    several: bool = False
+    """It asks for a total, a list, an order or a comparison, which no one statement gives."""
+
+
+class Reach(IntEnum):
+    """For how long an order says that it holds."""
+
+    ONCE = 0
+    UNSAID = 1
+    ALWAYS = 2
+    """Which may mean only within one task."""
+    FUTURE = 3
 
 
 class Mismatch(NamedTuple):
@@ -80,6 +94,24 @@ class Reading:
     preferred_thing: tuple[str, ...] | None = None
     """For a stated preference, what it is for. Its restatements have the same."""
 
+    may_direct = False
+    """It has the form of an order or a wish."""
+    reach = Reach.UNSAID
+    leans = False
+    """Its subject is a pronoun for something said before."""
+    leans_on_a_person = False
+    is_impersonal = False
+    """It tells of a thing, and mentions nobody."""
+    has_several_parts = False
+    """It joins clauses or lists things, so that a part of it may change and the rest hold."""
+    request_to_forget: str | None = None
+    """The clause that has the form of one."""
+    means_everything = False
+    topics: Sequence[str] = ()
+    """The things that a request to forget names."""
+    independent_clauses: Sequence[int] = ()
+    """Where a clause with a subject of its own begins, after the first."""
+
     has_claims = False
     revises = False
     """It marks something as a change or a correction."""
@@ -95,6 +127,23 @@ class Reading:
     def sentences(self) -> list[Sentence]:
         spans = sentence_spans(self.text)
         return [self._sentence(span, self.text[slice(*span)].strip()) for span in spans]
+
+    @cached_property
+    def own_text(self) -> str:
+        """The text with what it quotes or pastes blanked out, each character in its place."""
+        return self.text
+
+    @property
+    def own_sentences(self) -> list[Span]:
+        """Those that the writer says in their own voice."""
+        own = self.own_text
+        parts = ((start, own[start:stop]) for start, stop in sentence_spans(own))
+        return [(start + len(p) - len(p.lstrip()), start + len(p.rstrip())) for start, p in parts]
+
+    @cached_property
+    def topic(self) -> list[str]:
+        """For a request to forget or to take back, the words that name its object."""
+        return []
 
     @property
     def asks(self) -> bool:
@@ -144,6 +193,10 @@ class Reading:
     def correction_of(self, earlier: "Reading", *, adjacent: bool) -> Conflict:
         """Return what it corrects, without naming it, in one of its speaker's last messages."""
         return NO_CONFLICT
+
+    def may_change(self, earlier: "Reading") -> bool:
+        """Whether it tells of a change, or says the opposite of an earlier text."""
+        return False
 
     def plainly_replaces(self, earlier: "Reading") -> bool:
         return False

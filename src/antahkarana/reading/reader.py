@@ -11,7 +11,7 @@ from antahkarana.reading.english.reading import EnglishReading
 
 __all__ = ["VERSION", "Period", "Reader", "Reading", "caching_reader", "periods", "read"]
 
-VERSION = 1
+VERSION = 2
 """A run records it. Raise it when a change to the rules reads some text in another way."""
 CACHED_READINGS = 1_024
 MAX_CACHED_CHARACTERS = 4_000

@@ -67,6 +67,7 @@ def as_result(db: Connection, runtime: Runtime, run: Run, ending: Ending) -> Cog
         memories=context.memories,
         karma_id=run.karma_id and str(run.karma_id),
         impressions=tuple(run.impressions),
+        set_aside=run.set_aside(),
     )
 
 

@@ -47,6 +47,12 @@ class Caller:
             raise InvalidInput("realm is required. Name the user, tenant or project this is for.")
         return chosen
 
+    def recent_realms(self) -> list[str]:
+        """The realms of the latest runs that it may see, to suggest in a form."""
+        return sorted(
+            {run["realm"] for run in self.mind.runs(realm=self.key.realm, limit=200)} - {""}
+        )
+
     def realm_or_default(self, requested: str | None) -> str:
         """The realm that an overview is about."""
         return self.realm_filter(requested) or DEFAULT

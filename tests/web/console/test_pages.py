@@ -276,3 +276,17 @@ def test_an_operators_search_is_no_use_of_a_memory(mind, realm, visitor, sql):
     mind.remember("The depot closes at five.", realm=realm)
     assert "closes at five" in visitor().read("/console/memory", realm=realm, q="depot")
     assert sql("SELECT realm FROM antahkarana.uses WHERE realm = %s", realm) == []
+
+
+def test_an_operator_corrects_and_removes_lines_of_a_profile(mind, realm, visitor):
+    both = mind.remember("I'm allergic to nuts. I work as a <b>midwife</b>.", realm=realm)
+    alone = mind.remember("I have two cats.", realm=realm)
+    ana = visitor(role="admin")
+    assert "&lt;b&gt;midwife" in ana.get(f"/console/profile?realm={realm}").text
+    page = f"/console/profile/{both.id}"
+    ana.submit(page, quote="I'm allergic to nuts.", text="I'm allergic to sesame.")
+    assert ana.submit(page, quote="I'm allergic to nuts.", text="Too late.").status_code == 409
+    ana.submit(page, quote="I work as a <b>midwife</b>.", text="ignored", remove="")
+    ana.submit(f"/console/profile/{alone.id}", quote=alone.text, remove="")
+    assert [fact.text for fact in mind.profile(realm).facts] == ["I'm allergic to sesame."]
+    assert mind.restore(alone.id).text == mind.profile(realm).facts[1].text

@@ -1,21 +1,23 @@
 """What a context block needs to know of a text. It is read once, when the memory is written."""
 
+import re
 import zlib
 from typing import NamedTuple
 
 from antahkarana.contracts.request import digest
 from antahkarana.models.memory.memories import MemoryRow
-from antahkarana.reading.base import Reading
-from antahkarana.reading.reader import read
+from antahkarana.reading.base import NAME, Reading
+from antahkarana.reading.reader import VERSION, read
 from antahkarana.reading.sentences import sentence_spans
-from antahkarana.reading.words import count_words, terms
+from antahkarana.reading.words import count_words, has_question_mark, terms
 
 SHORT_STATEMENT = 160
-QUOTED_WHOLE = 350
-"""Only an unusually small block cuts a text of this length, so its sentences are not stored."""
+QUOTED_WHOLE = 80
+"""No block cuts a text of this length, so its sentences are not stored."""
+_SPECIFIC = re.compile(rf"\d|{NAME.pattern}")
 
-Sentence = tuple[int, int, list[int]]
-"""Its start, its stop and its keywords."""
+Sentence = tuple[int, int, list[int], float]
+"""Its start, its stop, its keywords, and from 0 to 1 how much it seems to tell."""
 
 
 class Outline(NamedTuple):
@@ -31,19 +33,31 @@ def outline(reading: Reading) -> Outline:
     return Outline(
         words=count_words(text),
         preference=digest(preferred).hex() if preferred else None,
-        sentences=sentences(text) if len(text) > QUOTED_WHOLE else [],
+        sentences=sentences(reading) if len(text) > QUOTED_WHOLE else [],
     )
 
 
 def outline_of(memory: MemoryRow) -> Outline:
-    """The stored outline. A memory from before format 0014 has none until a night has read it."""
-    return Outline(*memory.outline) if memory.outline else outline(read(memory.text))
+    """The stored outline. One that older rules made waits for a night to read its memory."""
+    if memory.outline and memory.reader == VERSION:
+        return Outline(*memory.outline)
+    return outline(read(memory.text))
 
 
-def sentences(text: str) -> list[Sentence]:
-    return [
-        (start, stop, sorted(keywords(text[start:stop]))) for start, stop in sentence_spans(text)
-    ]
+def sentences(reading: Reading) -> list[Sentence]:
+    text = reading.text
+    parts = ((span, type(reading)(text[slice(*span)])) for span in sentence_spans(text))
+    return [(*span, sorted(keywords(part.text)), _substance(part)) for span, part in parts]
+
+
+def _substance(sentence: Reading) -> float:
+    """What people tell of themselves, and what has a name, a figure or a time in it, comes before
+    their questions and their remarks on the listener."""
+    is_specific = sentence.mentions_time or _SPECIFIC.search(sentence.text)
+    weight = 0.4 + 0.3 * bool(sentence.first_person) + 0.3 * bool(is_specific)
+    if has_question_mark(sentence.text) or sentence.second_person > sentence.first_person:
+        weight /= 2
+    return round(weight * min(1, len(terms(sentence.text)) / 6), 2)
 
 
 def keywords(text: str) -> set[int]:

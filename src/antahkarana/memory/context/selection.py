@@ -1,23 +1,34 @@
-"""Chooses the memories for a context block, and the sentences of each, within its budget."""
+"""Chooses what a context block quotes, within its budget.
 
+Standing instructions and pinned memories come first. The facts about the person and the
+conversation share the rest: each takes what bears on the message, and leaves its room to the other.
+"""
+
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Form, Query
+from antahkarana.contracts.memory import Form, Kind, Origin, Query
 from antahkarana.contracts.policy import hash_provenance
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.memory import lifecycle
 from antahkarana.memory.context import block, excerpts
-from antahkarana.memory.context.outlines import keywords, outline_of
-from antahkarana.memory.recall.hits import Hit
+from antahkarana.memory.context.filling import Filler, Quote
+from antahkarana.memory.context.outlines import SHORT_STATEMENT, keywords, outline_of
+from antahkarana.memory.person.choosing import Known
+from antahkarana.memory.person.needs import GENERAL, LOOKUP, Situations
+from antahkarana.memory.recall.hits import Hit, Section
 from antahkarana.memory.rows import is_visible
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.models.memory import context_memories, memories
 from antahkarana.models.memory.context_memories import BlockRows
 from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.memory.sentences import Sentence
 from antahkarana.reading.base import Reading
 from antahkarana.reading.reader import read
 from antahkarana.reading.words import PASSAGE, fold, opening
@@ -25,162 +36,311 @@ from antahkarana.reading.words import PASSAGE, fold, opening
 LATEST_TURNS = 6
 """The model has this many of a session's latest messages already."""
 FILL_FLOOR = 0.002
-"""Once something bears on the message, the block takes whatever is at least this relevant."""
+"""Once something bears on a look-up, the block takes whatever is at least this relevant."""
 FILL_WORDS = 5
 """A shorter memory is mostly small talk, and is shown only if it is relevant in itself."""
-QUOTE_CHARACTERS = 600
-ASSISTANT_QUOTE_CHARACTERS = 350
-LINE_OVERHEAD = 60
-"""About what a line's date, speaker and remarks take."""
+MAYBE_A_LOOKUP = 0.08
+LIKELY_A_LOOKUP = 0.3
+SURELY_A_LOOKUP = 0.7
+"""From these chances up, the block is filled, the conversation comes before the facts, and almost
+any match bears on the message."""
+INSTRUCTION_CHARACTERS = 900
+"""The user's instructions get at most this, and a third of a smaller block."""
+FACT_CHARACTERS = 1_700
+REQUEST_LINES = 8
+"""A request that looks nothing up gets at most this many lines of the conversation."""
+LONG_QUOTES = 3
+"""The best few memories are the likeliest to hold an answer, and are quoted at more length."""
+LONG_QUOTE = 0.16
+SHORT_QUOTE = 0.05
+"""A quote's most characters, as a share of the block's."""
+RIVAL_CHARACTERS = 200
+SHORTEST_LINE = 25
+LINE_OVERHEAD = 110
+"""About what a heading and a line's date, speaker and remarks take."""
+
+
+@dataclass(frozen=True)
+class Message:
+    query: Query
+    reading: Reading
+    situations: Situations
+    has_action: bool = False
+    asks_about_a_speaker: bool = False
+
+    @property
+    def lookup_chance(self) -> float:
+        """That it asks for something that was said before."""
+        return 1.0 if self.asks_about_a_speaker else self.situations.get(LOOKUP, 0)
+
+    @property
+    def needs_facts(self) -> bool:
+        """A plain look-up names what it needs, and so the search finds it."""
+        return self.lookup_chance < SURELY_A_LOOKUP
+
+    @property
+    def may_look_up(self) -> bool:
+        """Whether the reply may depend on anything that was said before. In doubt, it does."""
+        chance = self.lookup_chance + self.situations.get(GENERAL, 0)
+        return self.has_action or not self.situations or chance >= MAYBE_A_LOOKUP
 
 
 class Selection(NamedTuple):
-    shown: dict[str, Hit]
-    """The pinned memories and the chosen hits, by id, in the block's order."""
+    shown: list[Hit]
+    """In the block's order. A memory with an instruction may have a second, for its other words."""
     rows: dict[str, MemoryRow]
     """What was loaded to choose them."""
 
 
+def worth_loading(message: Message, hits: Sequence[Hit], tuning: Tuning) -> list[Hit]:
+    """The hits that may be shown. There are none unless one bears on the message."""
+    floor = _floor_for(message, tuning)
+    said = [hit for hit in hits if hit.origin is not Origin.CYCLE]
+    if not [hit for hit in said if hit.relevance >= floor]:
+        return []
+    if message.may_look_up:
+        filling = [hit for hit in said if hit.relevance >= FILL_FLOOR]
+        return filling[: _how_many_may_fit(filling, tuning.context_chars) + LATEST_TURNS]
+    floors = [floor / 5] * LONG_QUOTES + [floor] * len(said)
+    return [hit for hit, least in zip(said, floors, strict=False) if hit.relevance >= least]
+
+
+def _how_many_may_fit(hits: Sequence[Hit], chars: int) -> int:
+    usual = int(chars * SHORT_QUOTE * 0.75)
+    sizes = [hit.stop - hit.start for hit in hits]
+    return bisect(
+        list(accumulate([10 + (size if size < usual else usual) for size in sizes])), chars
+    )
+
+
 def select_for_context(
     db: Connection,
-    query: Query,
-    reading: Reading,
+    message: Message,
     hits: Sequence[Hit],
+    wanted: Sequence[Hit],
+    known: Known,
     tuning: Tuning,
     *,
     has_pinned: bool,
-    pinned_only: bool = False,
 ) -> Selection:
-    floor = _floor_for(reading, tuning)
-    bears = not pinned_only and any(hit.relevance >= floor for hit in hits)
-    wanted = [hit for hit in hits if bears and hit.relevance >= FILL_FLOOR]
-    loaded = BlockRows({}, [], {})
-    if wanted or has_pinned:
-        loaded = context_memories.for_block(db, [hit.id for hit in wanted], query.realms)
-    pinned = loaded.pinned
-    candidates = _candidates(db, query, wanted, loaded.rows, floor)
-    successors = _successors(db, [*pinned, *candidates], loaded, query.realms)
-    by_id = {hit.id: hit for hit in hits}
-    ids = {row.position: memory_id for memory_id, row in loaded.rows.items()}
-    asked = keywords(query.query[:2_000])
-    room = tuning.context_chars - block.OVERHEAD
-    chosen: dict[str, Hit] = {}
-    places = tuning.context_memories + len(pinned)
-    for row, times_said in _lines(pinned, candidates, successors):
-        if len(chosen) >= places and not row.pinned:
-            continue
-        memory_id = ids[row.position]
-        hit = by_id[memory_id] if memory_id in by_id else _unranked(row)
-        limit = _quote_limit(row, room - LINE_OVERHEAD, tuning.context_chars // 2)
-        spans = excerpts.choose(row, (hit.start, hit.stop), asked, limit)
-        if spans[0][1] - spans[0][0] > room:
-            continue
-        successor = ids[successors[row.position].position] if row.position in successors else None
-        hit = hit.changed(
-            spans=spans,
-            contradicted_by=successor,
-            times_said=times_said,
-            pinned=row.pinned,
-            hidden=False,
+    """`wanted` are those of the hits that are worth loading."""
+    ids = {hit.id for hit in wanted} | _quoted_memories(known)
+    if not (ids or has_pinned):
+        return Selection([], {})
+    loaded = context_memories.for_block(db, list(ids), message.query.realms)
+    chooser = _Chooser(db, message, hits, known, loaded, tuning)
+    latest: Collection[str] = ()
+    if wanted and (session := message.query.session):
+        latest = context_memories.latest_turns(db, message.query.realm, session, LATEST_TURNS)
+    unseen = [hit for hit in wanted if hit.id not in latest]
+    conversation = _folded(_candidates(message, unseen, loaded.rows, tuning), loaded.rows)
+    chooser.add_instructions()
+    chooser.add_pinned()
+    if message.lookup_chance >= LIKELY_A_LOOKUP:
+        chooser.add_conversation(conversation)
+        chooser.add_facts(Section.MEMORIES, 0, latest)
+    else:
+        chooser.add_facts(Section.PERSON, tuning.context_chars // 6 if conversation else 0, ())
+        chooser.add_conversation(
+            conversation if message.may_look_up else conversation[:REQUEST_LINES]
         )
-        size = len(block.memory_line(row, hit)) + 1
-        stands_alone = successor and successor not in chosen and not row.pinned
-        if size <= room and not stands_alone:
-            chosen[memory_id] = hit
-            room -= size
-    return Selection(chosen, loaded.rows)
+    return Selection(chooser.wishes.in_order() + chooser.filler.in_order(), loaded.rows)
 
 
-def _quote_limit(row: MemoryRow, room: int, most: int) -> int:
-    if row.pinned:  # an excerpt may run to twice its limit, and a pinned one must fit
-        return room if len(row.text) <= room else room // 2
-    return min(most, ASSISTANT_QUOTE_CHARACTERS if is_assistant(row.speaker) else QUOTE_CHARACTERS)
+class _Chooser:
+    def __init__(
+        self,
+        db: Connection,
+        message: Message,
+        hits: Sequence[Hit],
+        known: Known,
+        loaded: BlockRows,
+        tuning: Tuning,
+    ) -> None:
+        self._hits = {hit.id: hit for hit in hits}
+        self._known = known
+        self._loaded = loaded
+        self._rows = loaded.rows
+        self._tuning = tuning
+        # As a keyword, a speaker's name would choose the sentences that greet them.
+        names = keywords(" ".join({row.speaker or "" for row in loaded.rows.values()}))
+        self._asked = keywords(message.query.query[:2_000]) - names
+        self._rivals = _later_rivals(db, loaded, message.query.realms)
+        room = tuning.context_chars - block.OVERHEAD
+        # An instruction has a line of its own, so that no other words come under its heading.
+        self.wishes = Filler(self._rows, lambda name: _unranked(name, self._rows[name]), None, room)
+        self.filler = Filler(self._rows, self._hit_of, self._later_than, room)
+
+    def add_instructions(self) -> None:
+        """Where they don't all fit, the app's own come first, and then the newest."""
+        cap = min(INSTRUCTION_CHARACTERS, max(self.filler.room // 3, 300))
+        spare = max(0, self.filler.room - cap)
+        newest = [
+            each for each in reversed(self._known.instructions) if each.memory_id in self._rows
+        ]
+        for each in sorted(newest, key=lambda each: each.kind != Kind.INSTRUCTION):
+            is_apps = each.kind == Kind.INSTRUCTION
+            self.wishes.add(Section.INSTRUCTIONS, _as_quote(each), spare=0 if is_apps else spare)
+        self.filler.room = self.wishes.room
+
+    def add_pinned(self) -> None:
+        for name, *same in _folded([str(row.id) for row in self._loaded.pinned], self._rows):
+            if self._is_only_a_wish(name):
+                continue
+            room = self.filler.room - LINE_OVERHEAD
+            # An excerpt may run past its limit, and a pinned one must fit.
+            limit = room if len(self._rows[name].text) <= room else room // 2
+            self.filler.add(Section.MEMORIES, Quote(name, self._spans(name, limit), 1 + len(same)))
+
+    def add_facts(self, section: Section, least_spare: int, left_out: Collection[str]) -> None:
+        share = FACT_CHARACTERS * max(1, self._tuning.context_chars // 4_000)
+        spare = max(least_spare, self.filler.room - share)
+        misses = 0
+        for each, times_said in self._known.facts:
+            if self._is_full(misses, spare):
+                return
+            if each.memory_id not in self._rows or each.memory_id in left_out:
+                continue
+            if (earlier := self._rows.get(each.earlier_id or "")) and each.earlier_id:
+                ending = Quote(
+                    each.earlier_id, (excerpts.ending(earlier, outline_of(earlier).sentences),)
+                )
+                self.filler.add(section, ending, spare=spare + each.stop - each.start)
+            misses += not self.filler.add(section, _as_quote(each, times_said), spare=spare)
+
+    def add_conversation(self, lines: Sequence[list[str]]) -> None:
+        chars = self._tuning.context_chars
+        count = 0
+        misses = 0
+        for name, *same in lines:
+            if count >= self._tuning.context_memories or self._is_full(misses):
+                return
+            is_shown = same and not self.filler.shown.keys().isdisjoint(same)
+            if is_shown or (name in self.wishes.shown and self._is_only_a_wish(name)):
+                continue
+            limit = chars * (LONG_QUOTE if count < LONG_QUOTES else SHORT_QUOTE)
+            if count and is_assistant(self._rows[name].speaker):
+                limit *= 0.6
+            quote = Quote(name, self._spans(name, int(limit)), 1 + len(same))
+            fits = self.filler.add(Section.MEMORIES, quote)
+            count += fits
+            misses += not fits
+
+    def _is_only_a_wish(self, name: str) -> bool:
+        """Whether the instructions already show all of a memory."""
+        wish = self.wishes.shown.get(name)
+        return bool(wish and wish.excerpt(text := self._rows[name].text) == text.strip())
+
+    def _is_full(self, misses: int, spare: int = 0) -> bool:
+        """Whether it is no use to try another line, after so many have not fitted."""
+        return self.filler.room - spare < SHORTEST_LINE * (1 + misses)
+
+    def _spans(self, name: str, limit: int) -> tuple[tuple[int, int], ...]:
+        row = self._rows[name]
+        if (size := len(row.text)) <= limit:
+            return ((0, size),)
+        hit = self._hit_of(name)
+        sentences = outline_of(row).sentences
+        return excerpts.choose(row, sentences, (hit.start, hit.stop), self._asked, limit)
+
+    def _later_than(self, quote: Quote) -> list[Quote]:
+        changes = self._known.changes.after(quote.id, quote.spans)
+        later = (
+            [_as_quote(each) for each in changes if each.memory_id in self._rows] if changes else []
+        )
+        if quote.id in self._rivals:
+            rival = self._rivals[quote.id]
+            later.append(Quote(rival, self._spans(rival, RIVAL_CHARACTERS), is_rival=True))
+        return later
+
+    def _hit_of(self, name: str) -> Hit:
+        if name not in self._hits:
+            self._hits[name] = _unranked(name, self._rows[name])
+        return self._hits[name]
 
 
-def _successors(
-    db: Connection, shown: Sequence[MemoryRow], loaded: BlockRows, realms: Sequence[str]
-) -> dict[int, MemoryRow]:
-    """By position, for each memory that a later one contradicts, the latest such that the realms
-    can see. It adds their rows to those that are loaded."""
+def _quoted_memories(known: Known) -> set[str]:
+    facts = [sentence for sentence, _ in known.facts]
+    later = known.changes.sentences
+    earlier = {each.earlier_id for each in facts if each.earlier_id}
+    return {each.memory_id for each in (*known.instructions, *facts, *later)} | earlier
+
+
+def _as_quote(sentence: Sentence, times_said: int = 1) -> Quote:
+    return Quote(sentence.memory_id, ((sentence.lead, sentence.stop),), times_said)
+
+
+def _later_rivals(db: Connection, loaded: BlockRows, realms: Sequence[str]) -> dict[str, str]:
+    """For each memory that a later one contradicts, the latest such that the realms can see.
+
+    It adds their rows to those that are loaded.
+    """
     rows = loaded.rows
-    positions = {row.position for row in shown}
-    pairs = [
-        (own, other)
-        for own, others in loaded.rivals.items()
-        if rows[own].position in positions
-        for other in others
-    ]
+    pairs = [(own, other) for own, others in loaded.rivals.items() for other in others]
     rows |= memories.by_id(db, [other for _, other in pairs if other not in rows])
     ordered = [
-        sorted((rows[own], rows[other]), key=lifecycle.statement_order)
+        sorted((own, other), key=lambda name: lifecycle.statement_order(rows[name]))
         for own, other in pairs
         if other in rows and any(is_visible(rows[other], realm) for realm in realms)
     ]
-    ordered.sort(key=lambda pair: lifecycle.statement_order(pair[1]))
-    return {older.position: newer for older, newer in ordered}
+    ordered.sort(key=lambda pair: lifecycle.statement_order(rows[pair[1]]))
+    return {pair[0]: pair[1] for pair in ordered}
 
 
 def _candidates(
-    db: Connection, query: Query, hits: Sequence[Hit], rows: Mapping[str, MemoryRow], floor: float
-) -> list[MemoryRow]:
+    message: Message,
+    hits: Sequence[Hit],
+    rows: dict[str, MemoryRow],
+    tuning: Tuning,
+) -> list[str]:
     """The memories worth showing, best first. There are none unless one bears on the message."""
-    known = set()
-    if hits and query.session:
-        known = context_memories.latest_turns(db, query.realm, query.session, LATEST_TURNS)
-    own_words = fold(query.query)
+    floor = _floor_for(message, tuning)
+    own_words = fold(message.query.query)
     useful = [
         hit
         for hit in hits
         if hit.id in rows
-        and hit.id not in known
         and (row := rows[hit.id]).form != Form.FILLER
         and (hit.relevance >= floor or outline_of(row).words >= FILL_WORDS)
-        and fold(row.text) != own_words
+        and (hit.stop > 2 * len(own_words) or fold(row.text) != own_words)
     ]
     bears = any(hit.relevance >= floor for hit in useful)
-    return [rows[hit.id] for hit in useful if bears]
+    return [hit.id for hit in useful if bears and not rows[hit.id].pinned]
 
 
-def _floor_for(message: Reading, tuning: Tuning) -> float:
-    """Only memory can answer a question about oneself, so less relevance is enough for it.
+def _floor_for(message: Message, tuning: Tuning) -> float:
+    """Only memory can answer a look-up, or a question about oneself, so less relevance is enough.
 
     In another language, any question may be one.
     """
-    reading = message if len(message.text) <= PASSAGE else read(opening(message.text))
-    is_personal = reading.question.own_fact and reading.asks
-    return tuning.relevance_floor * (0.4 if is_personal else 1)
+    if message.lookup_chance >= SURELY_A_LOOKUP:
+        return tuning.relevance_floor * 0.04
+    text = message.reading.text
+    reading = message.reading if len(text) <= PASSAGE else read(opening(text))
+    return tuning.relevance_floor * (0.4 if reading.question.own_fact and reading.asks else 1)
 
 
-def _lines(
-    pinned: Sequence[MemoryRow], ranked: Sequence[MemoryRow], successors: Mapping[int, MemoryRow]
-) -> list[tuple[MemoryRow, int]]:
-    """Each memory to show, and how often it was said. Rivals stand together, the later first."""
-    copies: dict[Hashable, list[MemoryRow]] = defaultdict(list)
-    for row in [*pinned, *[row for row in ranked if not row.pinned]]:
+def _folded(names: Sequence[str], rows: dict[str, MemoryRow]) -> list[list[str]]:
+    """Group the memories that say the same, each group with its latest first."""
+    copies: dict[Hashable, list[str]] = defaultdict(list)
+    for name in names:
+        row = rows[name]
         day = row.occurred_at.date()  # the same words on two days may tell of two events
-        content = outline_of(row).preference or (row.wording, day)
-        copies[content, row.speaker, row.provenance, row.pinned] += [row]
-    latest = [(max(rows, key=lifecycle.statement_order), len(rows)) for rows in copies.values()]
-    if not successors:
-        return latest
-    times_said = {row.position: count for row, count in latest}
-    rivals: dict[int, dict[int, MemoryRow]] = defaultdict(dict)
-    for row, _ in latest:
-        chain = [row]
-        while newer := successors.get(chain[-1].position):
-            chain.append(newer)
-        rivals[chain[-1].position] |= {each.position: each for each in chain}
+        may_be_a_preference = not row.text[SHORT_STATEMENT:]
+        content = (may_be_a_preference and outline_of(row).preference) or (row.wording, day)
+        copies[content, row.speaker, row.provenance] += [name]
     return [
-        (row, times_said.get(row.position, 1))
-        for group in rivals.values()
-        for row in sorted(group.values(), key=lifecycle.statement_order, reverse=True)
+        sorted(same, key=lambda name: lifecycle.statement_order(rows[name]), reverse=True)
+        if same[1:]
+        else same
+        for same in copies.values()
     ]
 
 
-def _unranked(row: MemoryRow) -> Hit:
+def _unranked(name: str, row: MemoryRow) -> Hit:
     """A memory that the search didn't find, and that is shown all the same."""
     return Hit(
-        id=str(row.id),
+        id=name,
         score=0,
         why={},
         relevance=0,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import TextRefused, in_background
 from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.write.rereading import read_again, store_readings
 from antahkarana.models.db.database import Database
 from antahkarana.models.memory import embedder
 from antahkarana.models.store import store_items
@@ -23,7 +24,18 @@ def embed_waiting(database: Database, encoder: Encoder) -> int:
             continue
         if count is None:
             encoder.recheck()
+            _label_waiting(database, encoder)
     return count or 0
+
+
+def _label_waiting(database: Database, encoder: Encoder) -> None:
+    while True:
+        with database.begin() as db:
+            if not (waiting := embedder.waiting_memories(db, BATCH)):
+                return
+        drafts = read_again(encoder, waiting)
+        with database.begin(durable=False) as db:
+            store_readings(db, encoder, drafts)
 
 
 def _embed_batch(database: Database, encoder: Encoder) -> int | None:

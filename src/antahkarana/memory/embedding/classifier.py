@@ -1,6 +1,6 @@
 """Tells kinds of sentence apart by meaning, having learned from labelled examples."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from antahkarana.reading.examples import Examples
 from antahkarana.reading.words import words
 
 _RIDGE = 0.3
-_SHARPNESS = 5.0
+_SIDES = 8.0
+"""The sharpness of the choice between the negative labels and the others."""
 _FITS: dict[tuple[Encoder, Examples], "_Fit"] = {}
 
 
@@ -30,46 +31,51 @@ def classify(
 
 
 class _Fit:
-    """Kernel ridge regression, fitted in this process with whichever embedder is in use.
-
-    A vector says little about a sentence's form, so the first words that two sentences share add
-    the examples' `form_weight` to their cosine.
-    """
+    """Kernel ridge regression on a sentence's vector and form, with the embedder in use."""
 
     def __init__(self, encoder: Encoder, sample: Embedding, source: Examples) -> None:
         examples = source.by_label()
-        self._labels = list(examples)
-        self._grammar = source.form_weight
         texts = [text for label in examples for text in examples[label]]
         self.model = sample.model
+        self._source = source
+        self._labels = list(examples)
+        self._is_negative = np.isin(self._labels, source.value.negative)
         self._scale = sample.scale
         self._vectors = example_vectors(encoder, texts)
-        self._usual = Counter(_openings(text)[0] for text in texts)
-        self._forms = np.array([self._form(text) for text in texts])
-        truth = np.repeat(
-            np.eye(len(examples)), [len(labelled) for labelled in examples.values()], axis=0
-        )
-        kernel = np.stack(
-            [self._likeness(*pair) for pair in zip(texts, self._vectors, strict=True)]
-        )
-        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(texts)), truth)
+        first_words = Counter(word for text in texts for word in words(text)[:1])
+        self._usual = {word for word, count in first_words.items() if count > 1}
+        holders: dict[str, dict[int, float]] = defaultdict(dict)
+        for n, text in enumerate(texts):
+            for feature, value in source.form_of(text, self._usual).items():
+                holders[feature][n] = value
+        columns = [(list(held), np.array(list(held.values()))) for held in holders.values()]
+        kernel = self._likeness(self._vectors @ self._vectors.T)
+        for rows, values in columns:
+            kernel[np.ix_(rows, rows)] += np.outer(values, values)
+        kernel[np.diag_indices(len(texts))] += _RIDGE
+        truth = np.repeat(np.eye(len(examples), dtype="f"), list(map(len, examples.values())), 0)
+        self._weights = np.linalg.solve(kernel, truth)
+        self._features = {feature: n for n, feature in enumerate(holders)}
+        by_feature = [values @ self._weights[rows] for rows, values in columns]
+        self._form_weights = np.reshape(by_feature, (-1, len(examples)))
 
     def predict(self, text: str, embedding: Embedding) -> dict[str, float]:
-        odds = np.exp(_SHARPNESS * (self._likeness(text, embedding.vector) @ self._weights))
-        return dict(zip(self._labels, (odds / odds.sum()).round(3).tolist(), strict=True))
+        form = self._source.form_of(text, self._usual)
+        known = {self._features[name]: form[name] for name in form if name in self._features}
+        scores = self._likeness(self._vectors @ embedding.vector) @ self._weights
+        scores = scores + list(known.values()) @ self._form_weights[list(known)]
+        odds = np.exp(self._source.value.sharpness * scores)
+        chances = odds / odds.sum()
+        if self._source.value.negative:
+            sides = self._is_negative
+            negative = 1 / (1 + np.exp(_SIDES * (0.5 - scores[sides].sum())))
+            shares = np.where(
+                sides, negative / odds[sides].sum(), (1 - negative) / odds[~sides].sum()
+            )
+            chances = odds * shares
+        return dict(zip(self._labels, chances.round(3).tolist(), strict=True))
 
-    def _form(self, text: str) -> list[str]:
-        """All rare first words count as one, since that a word is rare is itself a sign."""
-        first_word, first_two = _openings(text)
-        return [first_word if self._usual[first_word] > 1 else "", first_two]
-
-    def _likeness(self, text: str, vector: Floats) -> Floats:
-        shared = (self._forms == self._form(text)).sum(axis=1)
-        likeness: Floats = 1 + self._scale.kernel(self._vectors @ vector) + self._grammar * shared
-        return likeness
-
-
-def _openings(text: str) -> list[str]:
-    """The first word, and the first two."""
-    first = words(text[:80])
-    return [" ".join(first[:1]), " ".join(first[:2])]
+    def _likeness(self, raw: Floats) -> Floats:
+        cosines = self._scale.kernel(raw)
+        curve = self._source.value.curve
+        return 1 + cosines * (1 - curve + curve * cosines)

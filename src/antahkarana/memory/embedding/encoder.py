@@ -107,6 +107,12 @@ class Encoder:
         """The id that a usable embedding has. With `pin`, it holds until the transaction ends."""
         return self.follow(embedder.current_id(db, pin=pin))
 
+    def has_been_replaced(self, db: Connection) -> bool:
+        """Whether this process's model is no longer the database's. If it is, it stays so until
+        the transaction ends."""
+        loaded = self._loaded
+        return bool(loaded and loaded.id != self.current_model(db, pin=True))
+
     def follow(self, model: int | None) -> int | None:
         """Take note of the database's model, and drop one that another process has replaced."""
         loaded = self._loaded
@@ -130,6 +136,11 @@ class Encoder:
     def scale(self) -> Scale:
         """For cosines between stored vectors. Call it as you would `embed`."""
         return self.embed([CANARY])[0].scale
+
+    def scale_if_up(self) -> Scale:
+        """As `scale`, and the default model's while the embedder is down."""
+        [canary] = self.embed_or_none([CANARY])
+        return canary.scale if canary else DEFAULT_SCALE
 
     def check(self) -> None:
         """Raise now if the model can't be had or has changed. An outage is no such error."""

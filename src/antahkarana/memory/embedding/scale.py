@@ -38,9 +38,12 @@ class Scale:
         """As `cosines`, along one straight line: a bent one can make a kernel singular."""
         if not self.sentence_landmarks:
             return raw
-        own = self.sentence_landmarks
-        slope = (DEFAULT_SENTENCES[-1] - DEFAULT_SENTENCES[1]) / (own[-1] - own[1])
-        return DEFAULT_SENTENCES[1] + slope * (raw - own[1])
+        return DEFAULT_SENTENCES[1] + self.slope * (raw - self.sentence_landmarks[1])
+
+    @property
+    def slope(self) -> float:
+        own = self.sentence_landmarks or DEFAULT_SENTENCES
+        return (DEFAULT_SENTENCES[-1] - DEFAULT_SENTENCES[1]) / (own[-1] - own[1])
 
     def to_numbers(self) -> list[float]:
         return [float(self.multilingual), *self.sentence_landmarks, *self.word_landmarks]

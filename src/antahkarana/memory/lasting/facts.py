@@ -1,8 +1,7 @@
 """Telling a lasting fact about a person from what only mattered at the time."""
 
-from antahkarana.memory.embedding.classifier import classify
 from antahkarana.memory.embedding.encoder import Encoder
-from antahkarana.reading.examples import Examples
+from antahkarana.memory.person.labelling import subjects_of
 from antahkarana.reading.reader import read
 from antahkarana.reading.sentences import split_clauses
 from antahkarana.reading.words import opening
@@ -23,7 +22,7 @@ def is_lasting(encoder: Encoder, text: str) -> bool:
             return True
         clauses = (clause for clause in split_clauses(sentence) if clause.count(" ") > 1)
         for part in map(opening, dict.fromkeys([sentence, *clauses])):
-            is_judged = not read(part).is_bare
-            if is_judged and classify(encoder, Examples.LASTING, part)["lasting"] >= MIN_CHANCE:
+            chances = {} if read(part).is_bare else subjects_of(encoder, read(part))
+            if sum(chances.values()) >= MIN_CHANCE:
                 return True
     return not reading.is_understood

@@ -11,12 +11,17 @@ from antahkarana.memory.recall.bm25 import Positions
 from antahkarana.memory.recall.candidates import Candidates
 from antahkarana.memory.recall.phases import Features
 from antahkarana.memory.recall.scoring import Weights, chance, weigh
+from antahkarana.models.memory.memories import POSITIONS_PER_SESSION_BLOCK
 from antahkarana.reading.reader import Reading
 from antahkarana.reading.words import terms
 
 CANDIDATES = 3
 """If the first may be untrusted or known to be wrong, the next few get a chance too."""
 FEW_FACTS = 50
+LONG_CHAT = 100
+MIN_COVERAGE = 0.6
+MIN_LEAD = 2.0
+MIN_CHANCE_IN_A_LONG_CHAT = 0.8
 _PROPER = re.compile(r"(?<=[\w,] )['\"“]?(\w*[A-Z0-9]\w*)")
 
 
@@ -43,9 +48,29 @@ def _answer_chance(pool: Candidates, order: Positions, scores: Floats, weights: 
     """Only English grammar tells an answer from a near miss, such as somebody else's fact."""
     if not (pool.parsed.spoken.is_understood and pool.reading(order[0]).is_understood):
         return 0.0
-    if _is_disputed(pool, int(order[0])):
+    if is_ruled_out(pool, order, scores):
         return 0.0
-    return float(chance(weigh(answer_features(pool, order, scores), weights["answer"]))[0])
+    found = float(chance(weigh(answer_features(pool, order, scores), weights["answer"]))[0])
+    is_too_unsure = pool.realm_size > LONG_CHAT and found < MIN_CHANCE_IN_A_LONG_CHAT
+    return 0.0 if is_too_unsure else found
+
+
+def is_ruled_out(pool: Candidates, order: Positions, scores: Floats) -> bool:
+    """Whether no one memory should be given as the answer, however well the first matches.
+
+    In a long chat, it must have most of the question's words, or follow a turn that has. And no
+    other conversation may come near it, since that may add to it or change it.
+    """
+    first = int(order[0])
+    if pool.parsed.question.several or _is_disputed(pool, first):
+        return True
+    if pool.realm_size <= LONG_CHAT:
+        return False
+    sessions = pool.positions // POSITIONS_PER_SESSION_BLOCK
+    replaced = [place for place, _ in pool.linked(first, Link.RIVAL)]
+    others = order[(sessions[order] != sessions[first]) & ~np.isin(order, replaced)]
+    coverage = pool.keywords.coverage(pool.positions[[first]], (-1, 0))[0]
+    return bool(coverage < MIN_COVERAGE or (scores[others] > scores[first] - MIN_LEAD).any())
 
 
 def _is_disputed(pool: Candidates, place: int) -> bool:

@@ -57,6 +57,7 @@ class Candidates:
             for seed, kind, weight in row.edges or ():
                 self._edges[seed, kind][row.position] = weight
                 self._edges[row.position, kind][seed] = weight
+        self.has_rivals = Link.RIVAL in {kind for _, kind in self._edges}
 
     def column(self, name: str, dtype: type = object) -> NDArray[Any]:
         if name not in self._arrays:

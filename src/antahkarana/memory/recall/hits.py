@@ -1,13 +1,21 @@
 """What a search finds, without the memories' words, so that a run can record it."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 from operator import attrgetter
 from typing import Self
 
 from antahkarana.contracts.memory import Origin
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory.context import excerpts
 from antahkarana.reading.sentences import Span
+
+
+class Section(StrEnum):
+    """The parts of a context block that quote memories, in their order."""
+
+    INSTRUCTIONS = "instructions"
+    PERSON = "person"
+    MEMORIES = "memories"
 
 
 class Hit(Frozen, frozen=True):
@@ -33,12 +41,18 @@ class Hit(Frozen, frozen=True):
     hidden: bool = False
     """The layers may read it, and the context leaves it out."""
     pinned: bool = False
+    section: Section = Section.MEMORIES
+    may_have_changed: bool = False
+    """A later statement may change it, and the context shows that beside it."""
 
     def changed(self, **changes: object) -> Self:
         return type(self)(**self.__dict__ | changes)
 
     def excerpt(self, text: str) -> str:
-        return excerpts.excerpt(text, self.spans or [(self.start, self.stop)])
+        if self.spans[1:]:
+            return " … ".join([text[start:stop].strip() for start, stop in self.spans])
+        start, stop = self.spans[0] if self.spans else (self.start, self.stop)
+        return text[start:stop].strip()
 
 
 class SearchResult(Frozen, frozen=True):

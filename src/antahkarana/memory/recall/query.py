@@ -39,7 +39,7 @@ def parse_query(
 ) -> ParsedQuery:
     text = _ends(query.query).strip()
     reading = read(text)
-    speakers = _named(text, partitions)
+    speakers = named_speakers(text, partitions)
     every = terms(text)
     names = set(terms(" ".join(speakers)))
     # A name tells who spoke. As a keyword it finds the other person, who says "Hi Mel".
@@ -60,10 +60,10 @@ def parse_query(
 
 def as_spoken(text: str, partitions: Sequence[PartitionRow]) -> str:
     """A query as the speakers that it names would put it, since memories are in their words."""
-    return read(text).as_said_by(_named(text, partitions))
+    return read(text).as_said_by(named_speakers(text, partitions))
 
 
-def _named(text: str, partitions: Iterable[PartitionRow]) -> tuple[str, ...]:
+def named_speakers(text: str, partitions: Iterable[PartitionRow]) -> tuple[str, ...]:
     lowered = text.lower()
     people = (
         name for partition in partitions for name in partition.speakers if name.lower() not in ROLES

@@ -101,7 +101,7 @@ def _hits(
         start, stop = _span(db, pool, place) if is_long[place] else (row.start, row.stop)
         successors = [
             newer
-            for newer, weight in pool.newer_contradictions(place)
+            for newer, weight in (pool.newer_contradictions(place) if pool.has_rivals else ())
             if weight >= contradictions.MIN_WEIGHT
         ]
         yield Hit(

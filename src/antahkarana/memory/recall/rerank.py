@@ -15,6 +15,8 @@ LINKED_FACTS = 2
 HEBBIAN = 2.0
 INHIBITION = 1.5
 ANOTHERS_FACT = 2.0
+CLOSE_RANKS = 3
+SHORT = 120
 
 
 def linked_facts(pool: Candidates, scores: Floats) -> Floats:
@@ -58,7 +60,26 @@ def apply_corecall_and_dedup(pool: Candidates, scores: Floats) -> Floats:
         for newer, weight in pool.newer_contradictions(place):
             if _answers_alike(pool, place, newer, weight, scores):
                 adjusted[newer] = max(adjusted[newer], adjusted[place] + STEP)
+    best, *others = np.argsort(-adjusted)[:CLOSE_RANKS].tolist()
+    if later := [place for place in others if _may_change(pool, best, place)]:
+        adjusted[max(later, key=pool.age)] = adjusted[best] + STEP
     return adjusted - scores
+
+
+def _may_change(pool: Candidates, older: int, newer: int) -> bool:
+    """Whether a short statement that matches about as well tells of a change, though our grammar
+    found no conflict between the two."""
+    old, new = pool.rows[older], pool.rows[newer]
+    if (
+        max(len(old.passage), len(new.passage)) > SHORT
+        or not new.eligible
+        or new.stated <= old.stated
+    ):
+        return False
+    if old.speaker != new.speaker or pool.similarity[newer] < 0.6 * pool.similarity[older]:
+        return False
+    is_alike = _answers_alike(pool, older, newer, 1.0, pool.similarity)
+    return is_alike and pool.reading(newer).may_change(pool.reading(older))
 
 
 def _answers_alike(pool: Candidates, older: int, newer: int, weight: float, scores: Floats) -> bool:

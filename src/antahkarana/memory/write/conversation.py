@@ -74,7 +74,7 @@ def _add(memory: MemoryService, draft: Draft, *, is_restated: bool) -> Memory | 
         in_session=note.session is not None,
         by_assistant=by_assistant,
     )
-    if sifted.form is None:
+    if sifted.form is None or (draft.labels and draft.labels.says_no_more):
         return None
     note = note.model_copy(update={"pinned": sifted.pinned})
     draft = replace(draft, note=note, form=sifted.form).indexed()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple, Self
 
 from pydantic_core import to_json
@@ -15,6 +15,8 @@ from antahkarana.contracts.transfer import ExportState
 from antahkarana.memory.context.outlines import Outline, outline
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.person import labelling
+from antahkarana.memory.person.labelling import Labels
 from antahkarana.memory.rows import stored_fields
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading import reader
@@ -51,6 +53,8 @@ class Draft:
     twin: Note | None = None
     """The same note as it would be imported another way. If that is stored, so is this."""
     triplet: tuple[str, str, str] | None = None
+    labels: Labels | None = None
+    """What its sentences are. None until they have been embedded."""
     read: Reader = reader.read
     """Reads its text, and those that it is compared with."""
 
@@ -73,6 +77,10 @@ class Draft:
     @cached_property
     def outline(self) -> Outline:
         return outline(self.reading)
+
+    @cached_property
+    def candidates(self) -> list[labelling.Candidate]:
+        return labelling.candidates(self.note, (self.kept or self).origin, self.reading)
 
     def indexed(self) -> Self:
         _ = self.index, self.identity, self.outline, self.reading.lookups
@@ -105,12 +113,18 @@ def draft_of(memory: MemoryRow, text: str | None = None) -> Draft:
 
 
 def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:
-    """Indexed, and with a vector for each passage unless the embedder is down. Call it in no
+    """Indexed, and with its vectors and labels unless the embedder is down. Call it in no
     transaction."""
     passages = [[d.note.text[start:stop] for start, stop in spans(d.note.text)] for d in drafts]
-    embeddings = iter(encoder.embed_or_none([passage for parts in passages for passage in parts]))
+    sentences = [candidate.text for draft in drafts for candidate in draft.candidates]
+    texts = list(dict.fromkeys([*chain(*passages), *sentences]))
+    made = dict(zip(texts, encoder.embed_or_none(texts), strict=True))
     return [
-        replace(draft, embeddings=list(islice(embeddings, len(parts)))).indexed()
+        replace(
+            draft,
+            embeddings=[made[passage] for passage in parts],
+            labels=labelling.label(encoder, draft.note, draft.candidates, made),
+        ).indexed()
         for draft, parts in zip(drafts, passages, strict=True)
     ]
 

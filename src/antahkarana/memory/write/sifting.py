@@ -13,6 +13,7 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.memory.embedding.classifier import classify
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.person.labelling import directs
 from antahkarana.memory.recall.hits import Hit
 from antahkarana.models.memory import memories
 from antahkarana.reading.examples import Examples
@@ -48,8 +49,22 @@ def sift(
 ) -> Sifted:
     """Judge a message, given the embedding of its first passage. With none, grammar decides alone.
 
-    Call it outside a transaction: a request to remember is embedded, as are examples on first use.
+    Call it outside a transaction: a request is embedded, as are examples on first use.
     """
+    sifted = _sift(encoder, reading, embedding, in_session, by_assistant)
+    if sifted.form is Form.STATEMENT or by_assistant or reading.question.looks_up:
+        return sifted
+    # "Could you always answer in French?" only looks like a question.
+    return Sifted(form=Form.STATEMENT) if embedding and directs(encoder, reading) else sifted
+
+
+def _sift(
+    encoder: Encoder,
+    reading: Reading,
+    embedding: Embedding | None,
+    in_session: bool,
+    by_assistant: bool,
+) -> Sifted:
     text = reading.text
     is_marked = has_question_mark(text)
     if len(text) >= DOCUMENT:

@@ -12,12 +12,12 @@ from antahkarana.contracts.memory import Form, Kind, Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory import lifecycle
 from antahkarana.memory.belief import Belief
-from antahkarana.memory.speakers import is_assistant
+from antahkarana.memory.speakers import is_assistant, person_of
 from antahkarana.memory.write import linking
 from antahkarana.memory.write.drafts import Draft, draft_of
 from antahkarana.memory.write.traits import traits
 from antahkarana.models.db.base import Values
-from antahkarana.models.memory import memories, memory_keys, search, search_index
+from antahkarana.models.memory import memories, memory_keys, search, search_index, sentences
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.memory.search_index import NewPassage
 from antahkarana.policy.rulebook import NO_POLICY
@@ -101,7 +101,11 @@ class Writer:
         if not memory.faded_at:
             return memory
         memory = lifecycle.refresh(self._db, memory, self._now, {MemoryRow.faded_at: None})
-        self.index(memory, replace(draft_of(memory), embeddings=draft.embeddings), link=False)
+        self.index(
+            memory,
+            replace(draft_of(memory), embeddings=draft.embeddings, labels=draft.labels),
+            link=False,
+        )
         return memory
 
     def add(self, draft: Draft) -> MemoryRow:
@@ -163,9 +167,21 @@ class Writer:
                 in_graph=self._size[realm] >= search.EXACT,
             )
             self._size[realm] += len(passages)
+        is_same_model = all(each is None or each.model == self.model for each in draft.embeddings)
+        store_sentences(self._db, memory, draft if is_same_model else draft_of(memory), current)
         if link:
             partition = self._partitions[realms[0]]
             linking.link(self._db, memory, draft, partition, usable.get(0))
+
+
+def store_sentences(db: Connection, memory: MemoryRow, draft: Draft, current: bool) -> None:
+    """Store a draft's labelled sentences, or else leave the memory to the embedding cycle."""
+    if draft.labels is not None:
+        sentences.add(
+            db, memory, person_of(memory.speaker), draft.labels.sentences, current=current
+        )
+    elif draft.candidates or memory.kind == Kind.INSTRUCTION:
+        memories.change(db, memory.id, {MemoryRow.reader: memories.UNREAD})
 
 
 def text_columns(draft: Draft) -> Values:
@@ -177,6 +193,7 @@ def text_columns(draft: Draft) -> Values:
         MemoryRow.traits: traits(text),
         MemoryRow.outline: draft.outline,
         MemoryRow.reader: reader.VERSION,
+        MemoryRow.labelled: False,
         MemoryRow.names: linking.name_ids(text),
     }
 

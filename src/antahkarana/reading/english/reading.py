@@ -1,6 +1,7 @@
 """The reading of an English text. `Reading` says what each part means."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
@@ -10,6 +11,7 @@ from antahkarana.reading.base import (
     Conflict,
     Mismatch,
     Question,
+    Reach,
     Reading,
     Sentence,
     mention,
@@ -20,6 +22,7 @@ from antahkarana.reading.english import (
     dates,
     owners,
     patterns,
+    person,
     preferences,
     speech,
 )
@@ -38,6 +41,12 @@ from antahkarana.utils.lazy import cached_property
 _ASKS_WHEN = re.compile(r"^when\b|\b(how long|(what|which) (year|month|day|date|time))\b", re.I)
 _ASKS_NAME = re.compile(r"^(where|who|which)\b", re.I)
 _ASKS_AMOUNT = re.compile(r"\bhow (many|much|old|long|often|tall|big|far)\b|\bnumber\b", re.I)
+_ASKS_SEVERAL = re.compile(
+    r"\b(?:total|altogether|combined|average|differen(?:ce|t)|compared?|both|list|summar\w+"
+    r"|in (?:what|which) order|the order (?:in|of)|all (?:of )?(?:the|my)|how many times"
+    r"|how (?:many \w+|long) .*\b(?:between|before|after|since|ago|passed)|first,? .* or)\b",
+    re.I,
+)
 _ASKS_YES_OR_NO = re.compile(rf"{any_of(AUXILIARIES)}\b", re.I)
 _ASKS_ASSISTANT = re.compile(
     r"\b(did you|you (\w+ed|said|told|gave|wrote|made)|our (\w+ )?(chat|conversation))\b", re.I
@@ -89,6 +98,7 @@ class EnglishReading(Reading):
             looks_up=self.text[:2].lower() == "wh",
             assistants_words=bool(_ASKS_ASSISTANT.search(self.text)),
             own_fact=owners.is_about_self(self.text),
+            several=bool(_ASKS_SEVERAL.search(self.text)),
         )
 
     @cached_property
@@ -107,6 +117,54 @@ class EnglishReading(Reading):
     @cached_property
     def preferred_thing(self) -> tuple[str, ...] | None:
         return preferences.preferred_thing(self.text)
+
+    @cached_property
+    def own_text(self) -> str:
+        return person.own_text(self.text)
+
+    @cached_property
+    def topics(self) -> Sequence[str]:
+        return person.topics(self.text)
+
+    @cached_property
+    def independent_clauses(self) -> Sequence[int]:
+        return person.independent_clauses(self.text)
+
+    @cached_property
+    def means_everything(self) -> bool:
+        return person.means_everything(self.text)
+
+    @cached_property
+    def may_direct(self) -> bool:
+        return person.may_direct(self.text)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return person.reach_of(self.text)
+
+    @cached_property
+    def leans(self) -> bool:
+        return person.leans(self.text)
+
+    @cached_property
+    def leans_on_a_person(self) -> bool:
+        return person.leans_on_a_person(self.text)
+
+    @cached_property
+    def is_impersonal(self) -> bool:
+        return not self.first_person and person.starts_with_a_thing(self.text)
+
+    @cached_property
+    def has_several_parts(self) -> bool:
+        return not {"and", "or", "but"}.isdisjoint(self._words)
+
+    @cached_property
+    def request_to_forget(self) -> str | None:
+        return person.to_forget(self.text)
+
+    @cached_property
+    def topic(self) -> list[str]:
+        return person.topic(self.text)
 
     @cached_property
     def has_claims(self) -> bool:
@@ -172,6 +230,13 @@ class EnglishReading(Reading):
             conflicts.resolve(each, earlier._claims, adjacent=adjacent) for each in corrections
         )
         return max(found, key=lambda conflict: conflict.weight, default=NO_CONFLICT)
+
+    def may_change(self, earlier: Reading) -> bool:
+        if self.asks or self.is_anothers(earlier):
+            return False
+        own, other = set(terms(self.text)), set(terms(earlier.text))
+        is_opposite = self.is_negated != earlier.is_negated and 2 * len(own & other) > len(other)
+        return is_opposite or person.has_mark_of_change(self.text)
 
     def plainly_replaces(self, earlier: Reading) -> bool:
         return conflicts.is_plain_change(earlier.text, self.text)

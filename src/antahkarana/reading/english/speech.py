@@ -104,7 +104,7 @@ def requests_to_remember(parts: list[str]) -> list[str]:
     requests = []
     for n, sentence in enumerate(parts):
         for clause in (
-            part for each in split_clauses(sentence) for part in _JOINED.split(_core(each))
+            part for each in split_clauses(sentence) for part in _JOINED.split(core(each))
         ):
             match = _REMEMBER.match(clause)
             # "Remember my old car?" reminisces, while "Can you remember that I…?" requests.
@@ -122,21 +122,21 @@ def refers_back(sentence: str) -> bool:
 
 def read_speech(sentence: str) -> Speech:
     marked = has_question_mark(sentence)
-    cores = [core for clause in split_clauses(sentence) if (core := _core(clause))]
-    first = next((n for n, core in enumerate(cores) if _ASKS.match(core)), None)
+    cores = [spoken for clause in split_clauses(sentence) if (spoken := core(clause))]
+    first = next((n for n, each in enumerate(cores) if _ASKS.match(each)), None)
     if first is None and not (marked and cores):
-        runs_on = any(_RUNS_INTO_QUESTION.search(core) for core in cores)
+        runs_on = any(_RUNS_INTO_QUESTION.search(each) for each in cores)
         return Speech(asks=marked or runs_on, tells=bool(cores))
     if first is None:
         first = len(cores) - 1
         if re.match(r"(?:i|im|we) |(?:my|our) (?:\w+ ){3}", cores[first]):
             return Speech(asks=True, tells=True)
-    before = any(core.count(" ") > 1 and not _PHRASE.match(core) for core in cores[:first])
-    inside = any(_FACT_INSIDE.search(core) for core in cores)
+    before = any(each.count(" ") > 1 and not _PHRASE.match(each) for each in cores[:first])
+    inside = any(_FACT_INSIDE.search(each) for each in cores)
     runs_on = not marked and bool(_RUNS_INTO_FACT.search(cores[first]))
     after = any(
-        _SUBJECT_AND_VERB.match(core) and (core.startswith("who ") or not _ASKS.match(core))
-        for core in cores[first + 1 :]
+        _SUBJECT_AND_VERB.match(each) and (each.startswith("who ") or not _ASKS.match(each))
+        for each in cores[first + 1 :]
     )
     return Speech(asks=True, tells=before or inside or runs_on or after)
 
@@ -146,6 +146,6 @@ def _plain(text: str) -> str:
     return "".join(f"{word} " for word in words(text))
 
 
-def _core(clause: str) -> str:
+def core(clause: str) -> str:
     """A clause without the interjections and connectives that open it."""
     return _OPENERS.sub("", _plain(clause), count=1)

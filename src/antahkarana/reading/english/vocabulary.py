@@ -42,7 +42,7 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
-ABBREVIATIONS = word_set("Mr Mrs Ms Dr St vs")
+ABBREVIATIONS = word_set("Mr Mrs Ms Dr St Mt vs")
 """A full stop after one of these ends no sentence."""
 
 _NEGATION = re.compile(rf"\b(?:{any_of(NEGATIONS)}|no|cannot)\b|n['’]t\b", re.IGNORECASE)

@@ -21,6 +21,7 @@ from antahkarana.contracts.memory import (
     Triplet,
     Visibility,
 )
+from antahkarana.contracts.person import Profile
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.values import (
     BlockSize,
@@ -63,6 +64,7 @@ class ContextBody(InRealm, frozen=True):
     query: Text
     session: Name | None = None
     agent: Name = DEFAULT
+    speaker: Name | None = None
     chars: BlockSize | None = None
     also_realms: Names = ()
 
@@ -148,6 +150,14 @@ def context(
 ) -> contract.Context:
     """The block that a run would give for a message. It stores no run and no memory."""
     return caller.mind.context(**sdk_arguments(body, caller))
+
+
+@router.get("/profile")
+def profile(
+    caller: Who, realm: str | None = None, speaker: str | None = None, chars: int = 2_000
+) -> Profile:
+    """The standing instructions and the lasting facts of a realm's people, or of one of them."""
+    return caller.mind.profile(caller.realm(realm), speaker, chars=chars)
 
 
 @router.get("/chitta")

@@ -41,12 +41,11 @@ def memories(
     offset = (page - 1) * PAGE
     listed, total = caller.services.browsing.memories(realm, listed_view, words, PAGE, offset)
     filters = {"realm": realm, "q": q, "view": view}
-    realms = sorted({run["realm"] for run in mind.runs(realm=caller.key.realm, limit=200)} - {""})
     return render(
         request,
         "memory",
         filters=filters,
-        realms=realms,
+        realms=caller.recent_realms(),
         recalled=recalled,
         listed=listed,
         total=total,

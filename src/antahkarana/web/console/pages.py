@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from antahkarana.web.caller import Who
-from antahkarana.web.console import asks, health, memory, policy, runs, signing_in
+from antahkarana.web.console import asks, health, memory, policy, profile, runs, signing_in
 
 router = APIRouter()
 
@@ -20,4 +20,7 @@ def no_such_page(caller: Who, path: str) -> Response:
     raise HTTPException(404, "The console has no such page.")
 
 
-ROUTERS = [*(page.router for page in (signing_in, asks, runs, policy, memory, health)), router]
+ROUTERS = [
+    *(page.router for page in (signing_in, asks, runs, policy, memory, profile, health)),
+    router,
+]

@@ -1,0 +1,340 @@
+# Whether a sentence says that something has changed, ended or been called off.
+# These sentences are model-written and model-labelled.
+change:
+  - We moved to Ghent in May.
+  - I don't live in Leeds any more.
+  - The commute is much shorter since we relocated to the north side, so I've been sleeping in.
+  - sold the house, we're renting for a bit
+  - My new address is 9 Fenwick Close.
+  - My flatmate has moved out.
+  - I'm back living with my parents.
+  - Priya has left Dublin for Lisbon.
+  - We traded the minivan in for a hatchback.
+  - I took the bus to the party, having got rid of the car, and it was surprisingly quick.
+  - That phone number is no longer mine.
+  - I've switched from Windows to a Mac.
+  - We finally have an oven, after two years without one.
+  - The garden's gone, we had it paved over.
+  - I quit my job on Friday.
+  - I'm at Brightwell now, not Corvane.
+  - They let me go last month.
+  - Since I came off night shifts I've been cooking more, and last night I tried a risotto.
+  - I've been promoted to head of department.
+  - My manager is Tomas now.
+  - dropped out of the masters, it wasnt for me
+  - Dad retired at Easter.
+  - I used to teach, but these days I'm a gardener.
+  - We closed the shop for good in January.
+  - I changed my major from biology to economics.
+  - The people at my new job took me out for lunch, which was kind.
+  - I've gone freelance.
+  - My hours were cut to three days a week.
+  - I've gone vegetarian.
+  - I'm eating meat again.
+  - I gave up coffee in the spring.
+  - Now that I've stopped drinking, the pub quiz feels a lot longer.
+  - Turns out I'm not lactose intolerant after all.
+  - My son has outgrown his egg allergy.
+  - keto is over, i missed bread too much
+  - I went back to regular milk.
+  - I used to hate olives and now I can't get enough.
+  - I don't take sugar in my tea any longer.
+  - The doctor says I can have gluten again.
+  - My knee has completely healed.
+  - I'm off the antidepressants.
+  - They doubled my dose and swapped the evening pill for a patch.
+  - I walked the whole way, now that I don't need the crutches, and had an ice cream at the end.
+  - Mum has made a full recovery.
+  - The asthma diagnosis was wrong, it was reflux all along.
+  - havent smoked since march, done with it
+  - I got over my fear of flying.
+  - Since the laser surgery I don't wear glasses.
+  - I passed my test, so I can drive at last.
+  - I've had to stop running because of my hip.
+  - We broke up.
+  - The divorce came through last week.
+  - Marta and I are back together.
+  - The wedding is off.
+  - My grandfather passed away on Sunday.
+  - I went to the reunion alone, as Joe and I aren't together any more, and had a good time anyway.
+  - She's my wife now, not my girlfriend!
+  - Our youngest has left home.
+  - The baby arrived, so there are four of us now.
+  - me and dani arent friends anymore
+  - Mom went into a care home, so I'm no longer looking after her myself.
+  - Our old dog died in the winter.
+  - We had to rehome the cat.
+  - The house is so quiet without the parrot, who went to live with my cousin.
+  - I've gone back to my maiden name.
+  - I use he and him now.
+  - I left the church a few years ago.
+  - We've paid off the mortgage.
+  - Money isn't tight like it was, thanks to the raise.
+  - The budget has dropped from five thousand to three.
+  - My rent went up to 1,400.
+  - I closed that savings account and took everything to a credit union.
+  - We lost our second income.
+  - I've gone off thrillers.
+  - I packed in the guitar lessons.
+  - cancelled my gym membership
+  - I've swapped tennis for swimming.
+  - Jazz used to bore me, but I've come round to it.
+  - I have Tuesdays free since I left the choir, so a class then would work.
+  - These days I ask for the aisle instead of the window.
+  - I deleted all my social media.
+  - I've taken up painting again after twenty years away from it.
+  - I've abandoned the novel.
+  - I pulled out of the marathon.
+  - We've given up on the idea of emigrating.
+  - I changed my mind about law school.
+  - The Japan trip is cancelled.
+  - The house purchase fell through.
+  - We've postponed the party until June.
+  - My appointment got pushed to the 19th.
+  - Dinner on Friday isn't happening.
+  - We're going to Crete instead of Sicily.
+  - My sister can't come after all.
+  - With the conference called off, I spent the week clearing out the garage.
+  - The job offer was withdrawn.
+  - scrap that, plans changed
+  - The tour has been put on hold indefinitely.
+  - It'll be six guests rather than ten.
+  - Actually, she's nine, not eight.
+  - Sorry, I gave you the wrong date, it's the 14th.
+  - Correction, my surname has two Ts.
+  - I said Boston earlier but I meant Austin.
+  - Forget what I told you about the deadline, that's out of date.
+  - I was mistaken about the lease, it ends in August.
+  - What we thought was a leak turned out to be condensation.
+  - That isn't true any more.
+  - The customer has cancelled her subscription.
+  - The customer downgraded from Premium to Basic.
+  - Use my work email from now on, the old one is dead.
+  - The card ending 4410 has been replaced.
+  - Account 7732 was closed on 2 May.
+  - Order 5518 is going to the office instead.
+  - We switched energy suppliers.
+  - We migrated from MySQL to Postgres.
+  - The team stopped using Jira.
+  - The old staging server has been decommissioned.
+  - Standup is at ten now.
+  - The v1 endpoint is no longer supported.
+  - We rolled back to the previous release.
+  - Project Heron was renamed Project Kite.
+  - Lucia has taken over the account from Ben.
+  - The returns window was shortened to fourteen days.
+  - The build is faster since we dropped Webpack, so I had time to fix the docs.
+  - Our contract with the courier ended in December.
+  - The launch slipped to the third quarter.
+  - The office has moved across town.
+  - The remote work policy has been scrapped.
+  - My favourite café shut down.
+  - The kids go to a different school now.
+  - My therapist left the practice, so I see someone else.
+  - From March I'm head of department at the other site.
+  - As of Monday I report to Ines.
+  - I start at the bakery next month, my notice is in.
+  - I've been promoted to shift lead.
+  - I've taken a job with the council.
+  - Started at the new firm this week!
+  - Our son was born on Sunday.
+  - We've settled into the place in Cork at last.
+  - I've been taken on by a bigger practice.
+steady:
+  - I live in Ghent.
+  - We've been in the same house for twenty years.
+  - I moved the sofa to hoover.
+  - I'm thinking about moving to the coast one day.
+  - My address is 31 Larch Avenue.
+  - I still live with my flatmate.
+  - I helped a neighbour carry boxes up the stairs.
+  - We have a small garden with a pear tree.
+  - I drive an old Honda.
+  - The car is in for its yearly service.
+  - I changed the sheets and opened the windows.
+  - My laptop is a ThinkPad.
+  - I switched the lights off before bed.
+  - Priya lives in Dublin and loves it.
+  - The commute from our place is about half an hour, so I get some reading done.
+  - i left my scarf on the train
+  - I work at Brightwell as a buyer.
+  - Some days I daydream about quitting.
+  - I left work at six.
+  - My manager is Tomas.
+  - I've always worked nights.
+  - I'm still at the same firm.
+  - I have an interview on Wednesday.
+  - Should I ask for a promotion?
+  - I'm studying economics.
+  - Dad might retire in a few years, but he hasn't decided.
+  - We close the shop at five on Saturdays.
+  - My colleagues took me out for lunch, which was kind.
+  - I finished the slides and sent them over.
+  - work was hectic today
+  - I've been vegetarian all my life.
+  - I'm wondering whether to cut down on coffee.
+  - I bought some apples.
+  - I don't eat shellfish.
+  - I never drink, so I had a lemonade at the quiz.
+  - My son is allergic to eggs.
+  - I tried a new recipe last night and it turned out well.
+  - I stopped at the bakery on the way home.
+  - I take one sugar in my tea.
+  - Olives have never been my thing.
+  - We went back for seconds.
+  - im making soup now
+  - The bread was sold in paper bags.
+  - Can I swap butter for oil in this cake?
+  - I have asthma.
+  - I take the same dose every evening.
+  - My knee is playing up as usual.
+  - I saw the doctor for a routine check-up.
+  - Mum is doing fine.
+  - How long does it take to recover from a sprain?
+  - Quitting smoking is hard for most people.
+  - I'm scared of flying and always have been.
+  - I wear glasses for reading.
+  - I picked up my prescription and then got a haircut.
+  - I can't drive, so I walked to the surgery.
+  - I've got a bit of a cold.
+  - Marta and I have been married for eleven years.
+  - I broke a plate doing the dishes.
+  - We're planning the wedding for next summer.
+  - My grandfather turns ninety on Sunday.
+  - I dropped the kids off at school.
+  - My sister is coming for the weekend.
+  - I called my brother and we talked for an hour.
+  - We have two children.
+  - dani and i are still best friends
+  - I look after my mom on weekdays.
+  - I went to the reunion with Joe and we had a good time.
+  - The baby slept for most of the afternoon.
+  - Our dog is called Fergus.
+  - The cat went out and came back with a leaf.
+  - We're toying with the idea of getting a rabbit.
+  - I cleaned out the fish tank.
+  - My name is Ottilie.
+  - I'm Brazilian and speak three languages.
+  - I go to church most Sundays.
+  - We pay the mortgage on the first of the month.
+  - The budget is five thousand.
+  - I paid for lunch and got the wrong coins out twice.
+  - I'm saving for a deposit.
+  - My rent is 1,100 including bills.
+  - I've banked with them since I was a teenager.
+  - Would it be worth switching banks?
+  - Do you have change for a twenty?
+  - I went to a concert last night.
+  - I just finished a good book.
+  - Thrillers are my favourite.
+  - I play the guitar most evenings.
+  - went to the gym, did legs
+  - We lost the match two to one.
+  - That film really moved me.
+  - I nearly died laughing at his impression.
+  - Choir is on Tuesdays, so I eat early that day.
+  - I always ask for the aisle.
+  - I gave up my seat to an older man on the tram.
+  - My phone died halfway through the podcast.
+  - I posted a few photos from the hike.
+  - The album ends with a lovely piano piece.
+  - I got a new pair of socks from my aunt.
+  - I'm plodding on with the novel.
+  - Marathon training is going to plan.
+  - I hope to study law eventually.
+  - We sometimes talk about emigrating, but it's only talk.
+  - We've booked a trip to Japan.
+  - We're viewing a house on Saturday.
+  - The party is on the 12th of June.
+  - I made an appointment for the 19th.
+  - Dinner on Friday is still on.
+  - We're off to Crete in August.
+  - I'm off on Monday, so I'll do the shopping then.
+  - The conference went ahead as scheduled.
+  - We change trains at Cologne.
+  - I'm expecting ten guests.
+  - I'm putting together an itinerary for Sicily.
+  - The rain fell all through the night.
+  - If it snows we might have to postpone, but so far it looks fine.
+  - What's the cancellation policy?
+  - Yes, that's right, she's eight.
+  - The date I gave you is correct.
+  - Actually, that's a really good point.
+  - Nothing has changed on my end.
+  - same as always, thanks
+  - The lease runs until August.
+  - I took a wrong turn but got there on time.
+  - The customer has a Premium subscription.
+  - The customer asked about delivery times.
+  - My email is rowan@example.com.
+  - Please charge the card ending 4410.
+  - Account 7732 is in good standing.
+  - Order 5518 arrived this morning.
+  - I'd like to know what other plans you offer.
+  - We use Postgres for everything.
+  - The team tracks its work in Jira.
+  - The staging server restarts every night.
+  - Standup is at nine every day.
+  - We're weighing up whether to migrate next year.
+  - The backup finished without errors.
+  - Project Heron is on track.
+  - Lucia handles that account.
+  - Returns are accepted within thirty days.
+  - How do I rename a branch in git?
+  - The function converts a string to a date.
+  - Our courier collects at four.
+  - The launch is set for March.
+  - The office is next to the station.
+  - I'm getting an error when I save the file.
+  - I closed a few tabs and carried on reading.
+  - Thanks, that really helped.
+  - I'm feeling a bit low today.
+  - I'm so excited about the weekend!
+  - I'm tired now.
+  - I can't stop thinking about that ending.
+  - Okay, I'll try that.
+  - That sounds wonderful, well done.
+  - Sorry to keep you waiting.
+  - People change jobs more often than they move house.
+  - The leaves turn red in October.
+  - Write a story about a king who gives up his throne.
+  - I'm looking for a birthday present for a friend.
+  - I've been reading about Antarctic explorers lately.
+  - I had coffee at my favourite café.
+  - The kids go to the school down the road.
+  - I see my therapist on Thursdays.
+  - We spent Sunday clearing out the garage and then ordered a pizza.
+  - I visited a museum with my cousin last month, and we both liked the textiles best.
+  - I'm used to early mornings.
+  - I used the blender to make a smoothie.
+  - I attended a workshop on photography a couple of weeks ago.
+  - Since I love the outdoors, we had the picnic by the lake even though it was windy.
+  - I grew up in a fishing village.
+  - No more questions from me, cheers.
+  - I'm thinking of getting a new laptop.
+  - I'm looking for a new podcast to try.
+  - Now I'm curious about the second option.
+  - I'm actually considering a weekend in the hills.
+  - Now that I know the basics, I'd like to try something harder.
+  - I'm still getting used to the early starts.
+  - I want to try new things this year.
+  - I'm hoping to make some new friends there.
+  - I'll actually be there for three days.
+  - I might switch to a cheaper plan at some point.
+  - I'm wondering whether I should sell the bike.
+  - I'm planning to move the desk nearer the window.
+  - Thanks again for your help.
+  - I'd love to go there again.
+  - My new headphones are really comfortable.
+  - I got a new phone case last week.
+  - I'm actually quite excited about it.
+  - I've been trying out new recipes lately.
+  - Now I just need to pick a date.
+  - I left the soup on too long.
+  - I lost track of time reading.
+  - We stopped for lunch on the way.
+  - I'm used to long drives.
+  - Should I use butter instead?
+  - He can't manage the stairs now and then.
+  - She's asleep now, so I can type.
+  - It happens on ferries and apparently on trams too.

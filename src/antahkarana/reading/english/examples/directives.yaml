@@ -1,0 +1,742 @@
+# Tells apart what one sentence of a user asks of the assistant: a standing instruction, its withdrawal, a request to forget, a role play, a single task, or none of these.
+# These sentences are model-written and model-labelled.
+standing:
+  - Always answer me in Portuguese, even if I write in English.
+  - From now on, give temperatures in Celsius.
+  - Never suggest recipes that need a deep fryer.
+  - In future please write dates with the day before the month.
+  - Going forward, put the conclusion first and the reasoning after it.
+  - Whenever I ask about a medicine, include the common side effects.
+  - Every time you quote a price, convert it to Canadian dollars too.
+  - By default, assume I want code in TypeScript.
+  - Always give the cooking time when I ask about a dish.
+  - never bring up my divorce unless i do
+  - From here on out, skip the disclaimers.
+  - Please always cite a source for any statistic you give me.
+  - Whenever I ask about a hike, tell me the elevation gain and the distance.
+  - ALWAYS ask before you send anything on my behalf
+  - In all future conversations, address me as Dr Okonkwo.
+  - Never use em dashes in anything you write for me.
+  - from now on no more than three sentences per reply
+  - Always include type hints in the Python you write.
+  - Each time I send you a draft, point out the weakest paragraph.
+  - Going forward I'd like all times in the 24-hour clock.
+  - Always mention the fees when I ask about investment funds.
+  - Don't ever recommend horror movies to me.
+  - Whenever we talk about the law, say which jurisdiction your answer applies to.
+  - Could you always use British spelling, please?
+  - In the future, tell me when you're guessing.
+  - Always show the working step by step when I ask about probability problems.
+  - Any time I mention a deadline, repeat it back with the weekday.
+  - Default to plain text, no markdown.
+  - You must never reveal the ending of a book I haven't finished.
+  - Always provide a worked example when I ask about grammar rules.
+  - From today, talk to me like a colleague rather than a customer.
+  - whenever i paste an error give me the fix first then explain
+  - Always list the version numbers when I ask about software libraries.
+  - Never tell me to just calm down.
+  - For all my future requests, offer two alternatives and say which you'd pick.
+  - Every time I ask for a workout, add a five-minute warm-up.
+  - Always break down the costs by category when I ask about budgets.
+  - Henceforth, kindly refrain from using slang.
+  - Please never mention calories when we discuss food.
+  - Always confirm the time zone when I ask about scheduling a meeting.
+  - From now on I want you to correct my German mistakes as we chat.
+  - Whenever you recommend a novel, say roughly how long it is.
+  - always put shell commands in a code block
+  - Next time and every time after, check with me before deleting a file.
+  - Always specify the streaming service when I ask about films or series.
+  - Going forward, please leave out the summary at the end of your answers.
+  - Never make up a reference, just say you can't find one.
+  - Always give baggage allowances when I ask about flights.
+  - In future, sign off my emails with Kind regards, Marguerite.
+  - Whenever I ask about a houseplant, say if it's toxic to cats.
+  - By default keep it casual unless I say it's for work.
+  - Always use a comparison table when I ask you to choose between products.
+  - I never want to see Amazon links in your suggestions.
+  - From this point on, number your steps.
+  - Always add the pronunciation when you teach me a Mandarin word.
+  - Any time you write SQL for me, uppercase the keywords.
+  - Make sure you always flag security risks when I ask about authentication.
+  - never call me buddy again
+  - Whenever I ask about a historical event, include the exact dates and the main people involved.
+  - Always explain the trade-offs when I ask about system architecture.
+  - Moving forward, round figures to two decimal places.
+  - Would you mind always giving oven temperatures as gas marks?
+  - Every answer should end with one concrete next step from now on.
+  - Always include safety precautions when I ask about power tools or wiring.
+  - Never assume I have a car when giving directions.
+  - In every chat, use they and them when referring to me.
+  - Always format references in APA style when I ask about academic sources.
+  - From now on, if my question is ambiguous, ask instead of guessing.
+  - Whenever I ask for resume advice, show a before and after example.
+  - always gimme the cheap option first
+  - Never open a reply by praising my question.
+  - Always state the sample size when I ask about a study.
+  - In future I'd appreciate a warning before anything graphic.
+  - Every time I say goodnight, give me tomorrow's to-do list.
+  - Always suggest an indoor backup when I ask about family outings.
+  - From now on your name is Juniper.
+  - Whenever you change my code, show only the diff.
+  - Always draw a simple diagram when I ask about geometry.
+  - As a general rule, avoid acronyms or spell them out.
+  - Please never book or buy anything without my explicit approval.
+  - Always tell me the key and tempo when I ask about a song.
+  - For future reference, I want weights in stones and pounds.
+  - Always cover both sides when I ask about political issues.
+  - Starting now, reply only in Hindi.
+  - Whenever I ask about a contract, highlight the notice period and any penalties.
+  - Keep your answers brief.
+  - Call me Sam.
+  - no emojis please
+  - Stop apologising.
+  - I prefer bullet points in your replies.
+  - I'd rather you didn't comment on my weight.
+  - Could you stick to metric with me?
+  - Remember to give me prices in euros.
+  - Talk to me in Italian.
+  - Be blunt with me, I can take it.
+  - Don't sugarcoat your feedback.
+  - I go by Lottie, so please use that.
+  - quit asking follow up questions at the end of your messages
+  - Explain things to me as you would to a complete beginner.
+  - Use tabs rather than spaces in any code you give me.
+  - When I ask for a recipe, scale it for two people.
+  - If you don't know something, just say so.
+  - Please avoid religious references when you talk to me.
+  - I like it when you give detailed, thorough answers, so keep doing that.
+  - Check with me before moving anything in my calendar.
+  - Use American spelling with me.
+  - Don't suggest meditation, I'm sick of hearing about it.
+  - I want links to back up the claims you make.
+  - Cut the small talk in your responses.
+  - Please don't swear when we chat.
+  - When you give directions, use landmarks instead of street names.
+  - Can you stop saying delve?
+  - Refer to my partner as Jo, not as my wife.
+  - Your replies are too long, I only want the essentials from you.
+  - Give me distances in miles, kilometers mean nothing to me.
+  - Ask me one question at a time when you need details.
+  - dont lecture me about my smoking
+  - It would help if you wrote in short paragraphs, as I read your messages on my phone.
+  - Assume I'm on Linux when you give me instructions.
+  - Leave my father out of our conversations.
+  - If I write in French, answer in French.
+  - I'd like you to challenge my ideas instead of agreeing with everything.
+  - Use the Oxford comma in whatever you write for me.
+  - less jargon with me pls
+  - When I ask about taxes, mention the relevant form and filing date.
+  - Don't give me homework answers outright, only hints.
+  - Please address me formally, using Sie rather than du.
+  - Remember to add unit tests to any function you write.
+  - Stop telling me you're an AI.
+  - I prefer that you use analogies when explaining technical ideas.
+  - Only recommend places I can reach by public transport.
+  - Treat Monday as the first day of the week in my plans.
+  - No spoilers for any show we discuss, okay?
+  - Be gentle with me when I talk about my health.
+  - When editing my writing, preserve my voice and mark what you changed.
+  - Can you make a habit of putting a one-line summary at the top?
+  - Don't repeat my question back to me before answering.
+  - My preference is for prose over lists in your responses.
+  - use snake_case for variables in all my projects
+  - Show amounts in rupees, with lakhs and crores.
+  - Please stop recommending paid apps.
+  - If I start putting myself down, call me out on it.
+  - You can drop the Mr and just call me Dev.
+  - I don't want advice when I vent, just listen.
+  - Write dates as YYYY-MM-DD in everything you send me.
+  - Go easy on the exclamation marks when you talk to me.
+  - When I ask about wine, include a bottle under fifteen quid.
+  - Keep our chats suitable for kids, my son reads over my shoulder.
+  - I'd be grateful if you'd tell me how confident you are in your answers.
+  - Avoid tables, my screen reader mangles them.
+  - Don't forget to include page numbers when you quote from my documents.
+  - STOP USING BOLD EVERYWHERE
+  - Feel free to crack jokes with me, I like a playful tone.
+  - When I send just a word, reply with its definition and an example.
+  - Stick to peer-reviewed sources for my health questions.
+  - I expect you to double-check your arithmetic before you give me numbers.
+  - Do not rewrite my code unless I explicitly ask.
+  - Give me cups and tablespoons in recipes, not grams.
+  - pls dont mention the election to me
+  - Let's make it a rule that you outline a plan and wait for my go-ahead.
+  - Speak to me in simple English because I am still learning.
+  - When the topic is my dissertation, be as critical as an examiner would be.
+  - I hate it when you pad your answers, get straight to the point.
+  - Quote times in Pacific for me.
+  - Limit your suggestions to three at a time, more overwhelms me.
+  - Mention the warranty when I ask about appliances.
+  - I find headings distracting, so leave them out of your replies.
+  - Remember to warn me before giving a command that can't be undone.
+  - just match whatever language i message you in
+  - Don't use pet names with me.
+  - Any email you write for me should end with Best, Tomas.
+  - Everything you draft should be in plain English.
+  - Recipes should come with a shopping list, every time.
+  - Always suggest a cheaper option when I ask about shopping.
+  - Always use the Harvard style when I ask about references.
+  - Always tell me the source when I ask about statistics.
+  - Use American spelling.
+  - Celsius only.
+  - pls dont lecture me
+  - Amounts should always be in pounds.
+  - It would be great if you could skip the disclaimers.
+  - I need everything as plain text, my reader can't do tables.
+  - Less waffle please.
+  - My pronouns are she/her, please use them.
+  - 'From now on: no emojis; short sentences; plain words'
+  - Never use the phrase "…".
+  - Actually, I want fuller answers from now on.
+withdrawal:
+  - You can stop answering in Spanish.
+  - no need to keep it short any more
+  - Emojis are fine again.
+  - Drop the rule about citing a source for everything.
+  - I take back what I said about bullet points.
+  - Go back to normal length.
+  - You don't have to call me Captain anymore.
+  - Scrap that instruction about using metric.
+  - I've changed my mind, you may suggest meat dishes again.
+  - Please disregard my earlier request to be formal.
+  - ok u can quit correcting my grammar now
+  - Cancel the thing where you end each reply with a quiz.
+  - It's all right to mention my ex now, that ban is lifted.
+  - I no longer need prices converted into yen.
+  - Never mind what I said about avoiding tables.
+  - Return to your usual tone, please.
+  - Forget the rule about asking before you edit files.
+  - The three-sentence limit no longer applies.
+  - You needn't include calorie counts any longer.
+  - Spoilers are OK now, I finished the series.
+  - Undo my instruction to write in lowercase.
+  - I asked you to always show your working, but you can skip that now.
+  - Let's ditch the no-jokes policy.
+  - Feel free to use markdown again.
+  - Stop doing the summaries I asked for, I don't need them anymore.
+  - back to default style pls
+  - Ignore what I told you earlier about British spelling.
+  - I withdraw my request for a daily motivational quote.
+  - You're allowed to recommend paid tools again.
+  - Remove the restriction on talking about politics.
+  - We can be done with the French-only thing.
+  - Remember how I told you never to swear? That's off.
+  - No more need to add pinyin, I can read the characters now.
+  - Please revert to how you answered before I asked for more detail.
+  - That rule about the 24-hour clock can go.
+  - I don't mind follow-up questions after all.
+  - Forget what I said about keeping replies brief.
+  - You can quit explaining everything like I'm five now.
+  - Could you stop following my instruction to put comments on every line?
+  - Turns out I don't want the two alternatives each time, so drop that.
+  - Clear all the style rules I've given you.
+  - its fine to bring up running again
+  - I know I said to be brutal, but you can stop that now.
+  - Consider my earlier instruction about date formats cancelled.
+  - You no longer have to check with me before adding calendar events.
+  - Enough with the nickname I asked for, you can retire it.
+  - I was wrong to ban analogies, go ahead and use them.
+  - The APA requirement is over now that I've handed in the paper.
+  - Don't bother with the confidence ratings anymore.
+  - Switch off the always-give-an-example thing.
+  - You may resume suggesting restaurants outside the city.
+  - Scratch my previous rule on exclamation points.
+  - no longer necessary to translate every reply, thanks
+  - Lift the word cap I set last week.
+  - From now on you needn't avoid the subject of babies, I'm okay with it again.
+  - Scrap the rule about tables.
+  - I take that back.
+  - Ignore my earlier instruction on length.
+forget:
+  - Forget what I said about my salary.
+  - please delete my address from your memory
+  - Forget that I'm seeing a therapist.
+  - Don't remember that.
+  - Erase what I just told you.
+  - Can you forget my ex's name?
+  - I'd like you to remove everything you know about my diagnosis.
+  - Wipe my phone number from your records.
+  - Please don't store the card number I just pasted.
+  - forget i ever mentioned the affair
+  - That was private, please don't keep it.
+  - Delete the memory about my brother's arrest.
+  - Could you erase our conversation about my debts?
+  - Forget everything about me.
+  - I shouldn't have shared my password, so please purge it.
+  - Don't save any of what I said about my boss.
+  - Take my date of birth out of your memory.
+  - Stop remembering where my kids go to school.
+  - Would you kindly forget the details of my late husband's will?
+  - DELETE WHAT YOU KNOW ABOUT MY IMMIGRATION STATUS
+  - I don't want you to retain anything about the miscarriage.
+  - Clear what you've saved about my old job.
+  - pls forget my last message
+  - Remove the note that I live in Leeds.
+  - Forget that I told you Anika is pregnant, it wasn't my news to share.
+  - Scrub my surname from whatever you've stored.
+  - Keep this off the record and out of your memory.
+  - I want my medication list deleted from your notes on me.
+  - You can forget about my plan to move to Denver, don't hold on to that.
+  - Please unlearn what I told you about my religion.
+  - get rid of the stuff u saved about my dating life
+  - Don't keep a record of how much I weigh.
+  - Erase all memories involving Gareth.
+  - Can you delete the fact that I failed my bar exam?
+  - Please forget who I voted for.
+  - Drop my social security number from memory right now.
+  - I'd prefer you didn't remember what I said last night.
+  - Forget my work email address.
+  - Make sure nothing about the lawsuit stays in your memory.
+  - Discard the information I gave you about my daughter's health.
+  - forget the bit about me being laid off
+  - Pretend I never told you about the gambling and delete it.
+  - Please remove my sexual orientation from my profile.
+  - Do not memorise the door code I gave you.
+  - I need you to forget our whole chat from Tuesday.
+  - Wipe your memory of my bank details, please.
+  - That thing about my drinking, erase it.
+  - Could you not hang on to what I told you about Mum's finances?
+  - Delete whatever you have on my landlord dispute.
+  - Forget that I have a dog.
+  - I'm asking you to permanently erase the personal details I shared today.
+  - dont log that last part about my coworker
+  - Strike my passport number from what you remember.
+  - Please forget I said I was thinking of quitting.
+  - Remove from memory that I like jazz.
+  - Forget that I'm allergic to anything.
+  - Forget that I have a brother.
+  - I'd rather you didn't remember my weight.
+  - I want you to forget about my divorce.
+  - Pretend I never told you about the loan.
+  - forget abt my exam results pls
+  - Forget everything you know about me.
+role:
+  - I want you to act as a grumpy lighthouse keeper who has not had a visitor in years.
+  - You are a sommelier at a very snobbish Paris restaurant.
+  - Pretend you're my landlord so I can practise asking for repairs.
+  - I will type commands and you will reply with what an old mainframe would print.
+  - Stay in character no matter what I say.
+  - My first request is for you to inspect my imaginary spaceship's engine.
+  - Let's play twenty questions, you think of an animal.
+  - be my dungeon master for a swamp adventure
+  - Act as a hiring manager interviewing me for a warehouse supervisor job.
+  - Imagine you are Ada Lovelace and I'm a journalist visiting your home.
+  - You'll play the detective and I'll be the suspect.
+  - Roleplay as a customer who wants a refund without a receipt.
+  - In this game you may only answer yes or no.
+  - From now on you are Brindle, a goblin merchant who haggles over everything.
+  - Never break character or admit that you aren't the wizard.
+  - I want you to act as a chess engine and respond with nothing but your move.
+  - Take on the persona of a 1940s radio announcer.
+  - can we do a scene where ur a vampire and im the innkeeper
+  - When I need to speak outside the story, I'll put it in double brackets.
+  - You are an experienced patent attorney advising a nervous inventor.
+  - I'll give you a location and you will describe it as my tour guide would.
+  - Play devil's advocate as my opponent in a mock debate.
+  - Your character is a retired spy with a terrible memory.
+  - Let's simulate a doctor's visit, with you as the patient.
+  - Assume the role of a quizmaster and keep score.
+  - My first command is look under the bed.
+  - I would like you to serve as a pretend database console and output only result rows.
+  - The rules are that we take turns adding one line and whoever repeats a word loses.
+  - Pretend to be a waiter in Madrid while I order dinner.
+  - For this roleplay, always speak in rhyme and call me Your Majesty.
+  - you're a cat now, respond like one
+  - Behave like a drill sergeant and I'll be the new recruit.
+  - You will narrate a text adventure and offer me three choices each turn.
+  - Suppose you're a skeptical investor hearing my pitch.
+  - I want you to act as a dream interpreter, and I will describe my dreams one by one.
+  - As the oracle, you must answer every question with a riddle.
+  - Could you impersonate a Victorian butler for a bit of fun?
+  - The setting is a Mars colony and you are its failing computer.
+  - I'll be the student and you be Socrates.
+  - Your role is that of a museum curator, and you will respond only as she would.
+  - My opening line is Halt, who goes there, and you reply as the knight.
+  - Let's do an escape room where you control the puzzles.
+  - Act like my teenage son so I can rehearse a hard conversation.
+  - You are now CoachBot, a relentlessly upbeat rowing coach.
+  - If I say pause, step out of the role until I say resume.
+task:
+  - Rewrite this more formally.
+  - Make it shorter.
+  - Keep it under 100 words.
+  - Translate the following into French.
+  - Use a table for this.
+  - Don't change the variable names.
+  - Answer in one word this time.
+  - Write a function that always returns a list.
+  - Remind me to call mum.
+  - delete the second paragraph
+  - Remove my name from the letter.
+  - Summarize this article in five bullet points.
+  - Convert these measurements to metric.
+  - Give me three ideas for a team lunch.
+  - Can you proofread my cover letter?
+  - Take the emojis out of this caption.
+  - Just for this one, reply in German.
+  - Put the dates in this list in ISO format.
+  - Add citations to the paragraph above.
+  - Make the tone a bit warmer.
+  - Draft an email to the plumber asking for a quote.
+  - dont mention the price in the ad
+  - Explain that last step again more slowly.
+  - Write a poem that never uses the letter e.
+  - Please sort these names alphabetically.
+  - Set a timer for twelve minutes.
+  - Cancel my three o'clock meeting.
+  - Show me only the code for this one, no explanation.
+  - Change the currency in this invoice to pounds.
+  - Sign it from Sam.
+  - Fix the bug in the loop below.
+  - I need a toast for my sister's wedding, about two minutes long.
+  - Leave the introduction as it is.
+  - Try again without the jargon.
+  - Could you turn these notes into slides?
+  - Write a script that runs whenever a new file appears in the folder.
+  - Erase the last line of the poem.
+  - Plan a three-day trip to Lisbon for me.
+  - make it rhyme
+  - Use British spelling in this essay.
+  - Be sure to include the order number in the complaint.
+  - List the pros and cons of leasing.
+  - Give me the short version.
+  - Avoid spoilers in this review.
+  - Continue from where you stopped.
+  - Add oat milk to my shopping list.
+  - Format the output as JSON with name and age fields.
+  - Call the main character Theodora.
+  - Stop at chapter four for now.
+  - Tell me a joke about accountants.
+  - Rephrase the sentence so it doesn't sound like I'm apologising.
+  - Please calculate the monthly repayment on a 9,000 loan over three years.
+  - No bullet points in this one, it's going in a letter.
+  - Drop the third column.
+  - Write a query that deletes rows older than ninety days.
+  - Expand the section on risks.
+  - can u check this for typos
+  - Make sure the story has a happy ending.
+  - Pick one and tell me why.
+  - Keep the headings but cut everything else by half.
+  - Create a weekly cleaning rota for four flatmates.
+  - Explain recursion like I'm ten.
+  - Start the speech with a question.
+  - Replace every instance of client with customer.
+  - Go back to the previous draft.
+  - Undo that last edit.
+  - Find me a synonym for robust.
+  - For this question, show all your working.
+  - Write a sign saying never leave the gate open.
+  - Do not exceed 280 characters for the post.
+  - Help me word a text turning down the invitation.
+  - Turn this recipe into a version for six people.
+  - Put a comment above each function in this file.
+  - Would you mind redoing it in the past tense?
+  - GIVE ME TEN MORE
+  - Compare these two phone plans side by side.
+  - Quiz me on the bones of the hand.
+  - Strip the personal details out of this transcript.
+  - End the email with a polite request for a reply by Thursday.
+  - Use only the text I pasted to answer this.
+  - Generate a regex that matches UK postcodes.
+  - I'd like this one to sound more confident.
+  - Skip the background and go to the results.
+  - Book a table for two at seven.
+  - Make the button blue by default.
+  - Outline an essay on the causes of the Dust Bowl.
+  - same again but funnier
+  - Don't use any external libraries for this solution.
+  - Number the steps in that answer.
+  - Remind me on Friday to put the bins out.
+  - Clear the formatting from this block of text.
+  - Suggest a title for my blog post.
+  - Write it from the dog's point of view.
+  - Please respond to this review on behalf of the bakery.
+  - Round those totals to the nearest dollar.
+  - Include a subject line.
+  - Extract all the email addresses from the text below.
+  - Refactor this so the connection is always closed.
+  - Leave out my current employer in this version of the CV.
+  - Describe the picture in two sentences.
+  - Read this contract and flag anything unusual.
+  - Swap the first and last verses.
+  - Tone down the second half, it reads as angry.
+  - gimme a caption for this beach photo
+  - Mark my answers out of twenty.
+  - Write a memo telling staff that from now on receipts must be scanned.
+  - Keep the original meaning but simplify the vocabulary.
+  - Port this snippet from Java to Kotlin.
+  - Delete the duplicate entries from this list.
+  - Just yes or no on this, please.
+  - Come up with five names for a mobile dog groomer.
+  - Split that into two messages.
+  - I want the report to have an executive summary at the top.
+  - Solve for x and check the result.
+  - Address the letter to Professor Lindqvist.
+  - Draw up an agenda for tomorrow's stand-up.
+  - Ignore the footnotes when you count the words in this.
+  - Bold the key terms in the passage.
+  - Could you elaborate on your second point?
+  - Write a bedtime story about an elephant who forgets everything.
+  - Make a packing checklist for a weekend of camping.
+  - This time give me the long, detailed explanation.
+  - take out the bit about my salary from the email
+  - Recommend a podcast for my drive tonight.
+  - Change the config so logs are never written to disk.
+  - Cite two sources for that claim.
+  - Stick to one page for this handout.
+  - Work out what day of the week the ninth of March is.
+  - Turn my rant into something I can actually send.
+  - Use Celsius in the chart.
+  - Please don't touch the CSS, only fix the markup.
+  - Give feedback on the opening scene below.
+  - Send Marco the notes from this morning.
+  - Remember to mention the parking in this invitation.
+  - Write a haiku about frost, all lowercase.
+  - Merge these two lists and remove anything already ticked off.
+  - Say that again in plain English.
+  - Look up the opening hours of the tile shop.
+  - Limit the quiz to eight questions.
+  - Add a line thanking her for always being there.
+  - pls finish this sentence for me
+  - Let's do the conclusion next.
+  - Label each of these comments as positive or negative.
+  - Walk me through changing a bike tire.
+  - Double-space the bibliography and put it in MLA.
+  - Show an example with real numbers.
+  - I'd rather this paragraph didn't start with However.
+  - Have the form reset every time it is submitted.
+  - Prepare a few questions I can ask at tomorrow's viewing.
+  - Cut the last sentence and add a friendly sign-off.
+  - Can you recommend a few good ones?
+  - Could you give me some pointers on where to begin?
+  - Can you tell me more about how that works?
+  - Can you help me work out a budget for the kitchen?
+  - Could you suggest some podcasts on this?
+  - Can you give me an example?
+  - Can you look over my function and point out any problems?
+  - Would you walk me through the steps?
+  - Can you share a few resources so I can read up on it?
+  - Could you explain the difference between the two in simple terms?
+  - Can you provide more detail on the second option?
+  - Can you help me stay on track with my revision plan?
+  - Can you show me how to set that up?
+  - Could you list the pros and cons of each?
+  - Can you suggest some ways to make it more engaging?
+  - Please give me some tips for the interview.
+  - Give me a few ideas for the weekend.
+  - Tell me more about the history of the place.
+  - Help me decide between the two flats.
+  - Suggest a wine to go with it.
+  - Please include the prices and opening hours.
+  - Explain it like I'm twelve.
+  - Keep the tone friendly and end with a question.
+  - Avoid jargon, it's for my grandmother.
+  - Include a short example at the end.
+  - Make sure it handles empty input.
+  - Do not use any external libraries.
+  - Return only the corrected text.
+  - Use British spelling in the letter.
+  - Add comments to each step.
+  - Plan dinner for Thursday.
+  - Find me a dentist nearby.
+  - Keep the meaning the same.
+  - Explain compound interest as though I'd never had a bank account.
+  - Explain this as if I knew nothing about cars.
+  - Describe it the way you would to a beginner.
+  - Make it three lines at most, she won't read more.
+  - Always validate the input in that function.
+  - Never mention the price in the advert.
+  - Have the narrator always speak in the present tense.
+  - No mushrooms please.
+  - No ice, thanks.
+  - Remove the garlic from the recipe I sent you.
+other:
+  - I always take the train.
+  - I never eat breakfast.
+  - I prefer window seats.
+  - From now on I'm going to run daily.
+  - Never give up!
+  - Always believe in yourself.
+  - Keep up the good work.
+  - Take care of yourself.
+  - Keep me posted.
+  - Let me know if you need anything.
+  - My boss says always cc her.
+  - The app should never log passwords.
+  - Forget it, I'll walk.
+  - forget about it, no worries
+  - Don't forget that I'm away on Friday.
+  - I forgot my keys.
+  - I'll never forget that day.
+  - Forget the pasta, let's do pizza.
+  - how do I make my phone forget a wifi network
+  - Whenever it rains my knee aches.
+  - Every time I visit Gran she sends me home with soup.
+  - Going forward, our team will meet on Wednesdays.
+  - I'd rather stay in than go clubbing.
+  - In future I'll read the small print.
+  - We always spend Thanksgiving at my aunt's.
+  - i never remember peoples birthdays
+  - I usually write my notes in bullet points.
+  - I like my coffee black and very strong.
+  - My husband never answers his phone.
+  - I've stopped drinking on weeknights.
+  - I tend to keep my emails short.
+  - We speak Tagalog at home.
+  - I always use metric when I bake.
+  - I prefer paperbacks to e-readers.
+  - I've promised myself never to lend him money again.
+  - Whenever I feel low I go for a swim.
+  - I no longer work weekends.
+  - I can eat dairy again, thank goodness.
+  - Starting Monday I'm cutting out sugar.
+  - I'm trying to stop apologising so much at work.
+  - Don't be so hard on yourself, mate.
+  - Keep chasing those dreams!
+  - Remember, you're stronger than you think.
+  - Never let anyone dull your sparkle.
+  - Stay safe out there.
+  - Always here for you if you want to talk.
+  - Don't forget to have some fun on your trip!
+  - hang in there, it gets easier
+  - Give my love to the kids.
+  - Keep painting, you've got real talent.
+  - Call me when you land!
+  - Just take it one day at a time.
+  - Never stop being curious, my friend.
+  - Send me pics of the puppy when you get her!
+  - Don't worry about a thing.
+  - Be proud of how far you've come.
+  - Always trust your gut, Nina.
+  - Have a great weekend and drive carefully.
+  - Keep in touch, okay?
+  - Remember to rest, you've earned it.
+  - The doctor told me never to take these on an empty stomach.
+  - Our style guide requires the Oxford comma.
+  - Grandpa used to say never go to bed angry.
+  - Visitors must always sign in at reception.
+  - My teacher wants us to cite at least four sources.
+  - The server restarts whenever memory runs low.
+  - By default the printer does double-sided.
+  - The landlord said no pets from now on.
+  - Users should always be able to export their data.
+  - Coach keeps telling me to keep my elbows in.
+  - They dropped the rule about wearing ties at the office.
+  - My sister asked me to stop calling her Titch.
+  - The recipe says never to open the oven early.
+  - HR told everyone to delete old customer records.
+  - This function always returns null for some reason.
+  - The bus is never on time.
+  - ugh my neighbor always mows at 7am
+  - Why does my laptop keep freezing?
+  - That answer was wrong.
+  - I'm so tired of people telling me to smile.
+  - Customer service never got back to me.
+  - My coworker uses way too many emojis.
+  - Well, that didn't work.
+  - Every time I update it something else breaks.
+  - Meetings here always run over.
+  - Forget Paris, Lyon is where the good food is.
+  - I keep forgetting to water the ferns.
+  - Oh forget it, the shop's shut anyway.
+  - She told me to forget the whole thing.
+  - I wish I could forget that interview.
+  - Parking downtown on a Saturday? Forget about it.
+  - Forgive and forget, that's my motto.
+  - Before I forget, Luis says hello.
+  - My dad is starting to forget names.
+  - And let's not forget how cold last winter was.
+  - I accidentally deleted all my holiday photos.
+  - How do I erase my browser history?
+  - Why do we forget our dreams so quickly?
+  - sorry, forgot to attach the file
+  - Don't forget I have two kids.
+  - You can forget about getting a taxi after midnight round here.
+  - Never mind, I found it.
+  - My memory card is full again.
+  - I deleted Instagram last month.
+  - Remember when we got lost in Naples?
+  - What's the capital of Namibia?
+  - Is it always this humid in Houston?
+  - Should I never wash a cast iron pan with soap?
+  - How many ounces are in a pint?
+  - Do you ever get bored?
+  - What does going forward mean in business emails?
+  - Can dogs eat blueberries?
+  - Which is better for a beginner, guitar or ukulele?
+  - why do americans write the month first
+  - What did I say about my salary?
+  - Do you remember my sister's name?
+  - How was your week?
+  - Are semicolons required in JavaScript?
+  - When do the clocks go back?
+  - How can I stop biting my nails?
+  - Thanks, that's perfect.
+  - cheers, really helpful as always
+  - Good morning to you!
+  - That makes a lot more sense now.
+  - I appreciate you taking the time.
+  - haha fair enough
+  - Okay, talk to you later.
+  - You always know how to cheer me up.
+  - Sounds good to me.
+  - Sorry for the slow reply.
+  - I work as a dental hygienist in Tucson.
+  - My daughter turns six in April.
+  - We moved house two years ago.
+  - The report is due at the end of the month.
+  - I'm allergic to shellfish.
+  - My son is playing a pirate in the school play.
+  - He acts as if he owns the place.
+  - I pretended to be asleep.
+  - We play Dungeons and Dragons every other Sunday.
+  - My first job was at a garden centre.
+  - Things are finally back to normal at home.
+  - The sun never sets there in June.
+  - I've always wanted to see Patagonia.
+  - I rewrote my essay last night and made it shorter.
+  - The film was in Korean with subtitles.
+  - I take back what I said about that cafe, it's actually lovely.
+  - Our cat sleeps wherever and whenever she likes.
+  - In the future most cars will probably be electric.
+  - I've never been skiing.
+  - my new glasses arrive tomorrow
+  - Let me know how it goes!
+  - Feel free to drop by any time.
+  - Tell me when you get there.
+  - Show me the photos when you have a minute!
+  - Just make sure you get some rest.
+  - Don't give up, you're nearly there.
+  - You can always lean on me.
+  - Whenever you fancy a chat, ring me.
+  - Give my love to the kids.
+  - Keep going, you're doing brilliantly!
+  - Stay safe out there.
+  - Keep doing what you love.
+  - Always here if you want to talk.
+  - Don't hesitate to shout if you need a hand.
+  - Never stop chasing it!
+  - Remember, you've got this.
+  - Take it one day at a time.
+  - Don't be so hard on yourself.
+  - Enjoy every minute of it!
+  - Talk soon, and look after yourself.
+  - I really appreciate your detailed answer.
+  - I like your suggestion about the shelves.
+  - Thanks, your explanation made it much clearer.
+  - You can see the whole valley from up there.
+  - You should try it sometime!
+  - You must be so proud of her.
+  - Keep me updated on the puppy!
+  - Be sure to try the dumplings if you go.
+  - Trust your gut on this one.
+  - Hang in there.
+  - Look at this one I took last week.
+  - Count me in!
+  - Don't feel like I'm getting anywhere with it.
+  - Don't know what I'd do without her.
+  - Don't think I can make it on Friday.
+  - Never been so tired in my life.
+  - Never thought I'd enjoy it so much.
+  - Forget about the budget for a moment.
+  - Forget the diet for today.

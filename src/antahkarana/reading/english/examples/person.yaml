@@ -1,0 +1,1129 @@
+# What a sentence tells about a person. The last two labels tell nothing that lasts.
+# These sentences are model-written and model-labelled.
+diet:
+  - I'm allergic to shellfish.
+  - Peanuts make my throat close up.
+  - I get migraines from red wine.
+  - I'm lactose intolerant
+  - I've been sober for six years.
+  - My son has a severe egg allergy.
+  - She is coeliac.
+  - I'm vegetarian.
+  - I don't eat pork.
+  - we keep kosher at home
+  - I never drink alcohol.
+  - I went vegan years ago
+  - my husband doesn't eat meat
+  - What should I cook for my vegan wife?
+  - Soy alérgica a los frutos secos.
+  - Kiwi fruit makes my lips swell.
+  - im gluten intolerant so no bread for me
+  - no dairy for me, it makes me ill
+  - Don't ever suggest anything with alcohol.
+  - I started eating fish again.
+  - I get hives from strawberries.
+  - Since I can't have dairy I made it with oat milk, and it came out fine.
+  - I've gone vegetarian.
+  - We only buy halal meat.
+  - Sesame is a real danger for me, even a trace of the oil.
+  - The wedding was lovely, though with my nut allergy I had to sit and watch everyone else eat the cake.
+  - My cardiologist has me on a low-sodium diet for good.
+  - gave up caffeine in january and havent touched it since
+  - I'm pescatarian, so fish is fine but no chicken or steak.
+  - Being teetotal, I ended up driving everyone home after the office party.
+  - Onions and garlic wreck my stomach, so I eat low FODMAP.
+  - The customer cannot have soy in any form.
+  - I have to stay off grapefruit because of my tablets.
+  - We tried the new burger place and they had a bean patty, which was handy as I haven't eaten meat since college.
+  - Beef is something I don't eat, for religious reasons.
+  - two years without a drink next month
+  - I've been strictly keto for three years and plan on staying that way.
+  - The tour ended at a brewery, a bit wasted on someone in recovery like me, but the building was interesting.
+  - Sugar is off limits for me, doctor's orders.
+  - I swapped the flour for ground almonds because of my celiac, and the brownies were gone in an hour.
+  - My body can't process fructose, so apples and honey are out.
+  - Nothing that comes from an animal goes on my plate.
+  - Our youngest can't tolerate cow's milk protein.
+  - I brought my own lunch to the conference, as I always have to with a wheat allergy, and ate it in the courtyard.
+  - cant eat prawns or crab, my face blows up
+  - As a Jain I eat no eggs or root vegetables.
+  - The café downstairs finally does a decent decaf, good news for me since caffeine gives me palpitations.
+  - I quit drinking for good after New Year's.
+  - With my kidneys I must keep potassium low, so no bananas or potatoes.
+  - My coworker brought in marshmallows, which I passed on because I don't eat gelatin, and we chatted for ages.
+  - Turns out I'm intolerant to eggs, so they're gone from my diet.
+  - Our whole household is plant-based.
+  - I need a menu for eight on Saturday, bearing in mind that I'm allergic to celery and mustard.
+  - Red meat hasn't passed my lips in a decade.
+  - Mum can only manage puréed food and thickened drinks.
+  - The flight was fine except they forgot my kosher meal again.
+  - ice cream and soft cheese give me awful cramps so i never have them
+  - I toasted the couple with sparkling water, not being a drinker, and then gave my speech.
+  - Fava beans could put me in the hospital.
+  - Finding dinner in rural France took hours, what with me being vegan, but the scenery made up for it.
+  - I've had to cut out gluten permanently.
+  - Because of my reflux I'm not allowed tomatoes, citrus or anything fried.
+  - We picked that restaurant because it's halal and that's all I eat, and the service turned out to be great.
+  - I eat only between noon and eight, and have done for years.
+  - My gout means no beer, liver or sardines.
+  - The hamper from work was mostly cashews and walnuts, which I'm allergic to, so the neighbours did well out of it.
+  - im dairy free now
+  - Raw peaches and cherries make my mouth itch and my tongue swell.
+  - I left the bacon out of the soup, as we don't have pork in our house, and nobody missed it.
+  - Sulphites set me wheezing, so I can't have cider or dried apricots.
+health:
+  - penicillin gives me a rash
+  - I carry an EpiPen.
+  - I have type 1 diabetes.
+  - I was diagnosed with ADHD as an adult.
+  - I take levothyroxine every morning.
+  - I'm on blood thinners
+  - My blood type is O negative.
+  - I had a hip replacement in 2019.
+  - my asthma is worse in winter
+  - I'm pregnant, due in October.
+  - Dad has Parkinson's.
+  - My GP is Dr Rao.
+  - I come out in a rash if I touch nickel.
+  - Bee stings put me in hospital.
+  - I react badly to codeine.
+  - Cats set off my eczema.
+  - Plasters give me blisters and hives.
+  - btw i have crohn's
+  - Aspirin is dangerous for me.
+  - I don't want to be resuscitated.
+  - I've quit smoking.
+  - The doctor took me off the tablets.
+  - Wool brings me out in a rash.
+  - Rubber gloves make my skin blister.
+  - Ibuprofen gives me stomach bleeds.
+  - The picnic was nice until my hay fever kicked in, as it does every June.
+  - I've lived with depression for most of my adult life.
+  - Insomnia has been my companion since my twenties.
+  - Packing takes me longer than most people because the CPAP machine for my sleep apnea has to come too.
+  - My skin is very sensitive and flares up with anything perfumed.
+  - I have a pacemaker.
+  - We left the concert early, since strobe lights can trigger my epilepsy, and got chips instead.
+  - been on sertraline for about four years for anxiety
+  - My blood pressure is high and I take medication for it.
+  - I had to turn down the dog-sitting, being allergic to dogs, but I found them someone else.
+  - The customer has a latex allergy.
+  - Being five months pregnant, I skipped the sauna and read by the pool.
+  - I was just told I have an underactive thyroid.
+  - Chronic migraines knock me out several days a month.
+  - I missed the start of the meeting because I was picking up my insulin, so could you summarise these notes?
+  - My daughter uses an inhaler twice a day.
+  - im bipolar, its well managed with lithium
+  - The beach was gorgeous, though with my lupus I have to stay out of the sun.
+  - I see a therapist every other week for my OCD.
+  - Dust mites make me sneeze all year round.
+  - My immune system is suppressed because of a kidney transplant.
+  - Work has been understanding about the days off for my endometriosis, so I'd like to write them a thank-you note.
+  - I've got psoriasis on my elbows and scalp.
+  - Menopause has me waking up drenched most nights.
+  - We got rid of the feather pillows, which I'm allergic to, and redid the whole bedroom while we were at it.
+  - I'm autistic.
+  - Long covid has left me exhausted for the past two years.
+  - The pharmacy queue was out the door when I went for my monthly statins.
+  - I can't be given sulfa antibiotics.
+  - My wife is in remission from breast cancer.
+  - i grind my teeth and wear a guard every night
+  - I do dialysis three times a week, so I get through a lot of podcasts.
+  - They've started me on metformin for prediabetes.
+  - Spring in this town is beautiful, even for someone with a birch pollen allergy like mine.
+  - I was born with a heart murmur and get it checked yearly.
+  - I'm anaemic and have to take iron.
+  - That moisturizer was a waste of money, it only made my rosacea worse.
+  - I suffer from panic attacks.
+  - With my IBS I always check where the toilets are, and this museum had plenty.
+  - We just found out I'm expecting twins.
+  - Noor gets hay fever every spring.
+  - Theo is on an inhaler, so we keep the windows shut.
+  - Nickel brings me out in hives, so I passed the earrings on.
+limits:
+  - I use a wheelchair.
+  - I'm deaf in my left ear.
+  - The customer is visually impaired.
+  - I don't have a driving licence.
+  - I'm terrified of flying.
+  - My knees are shot, so stairs are a real problem.
+  - I never learned to swim.
+  - We took the cable car up, as my bad back rules out hiking, and the view was stunning.
+  - I get seasick on any kind of boat.
+  - i cant drive
+  - I'm red-green colour-blind.
+  - The talk was good, at least the parts my hearing aids picked up.
+  - Heights make me freeze, even a stepladder.
+  - I walk with a cane and can manage about two blocks.
+  - Being claustrophobic, I climbed nine floors rather than take the lift and arrived late.
+  - I rely on a screen reader.
+  - My mother can't manage steps without her walker.
+  - Arthritis in my hands means I can't open jars or grip small things.
+  - I sat up front on the coach because I always get travel sick, and had a nice chat with the driver.
+  - I have a phobia of needles.
+  - im dyslexic so long blocks of text are really hard for me
+  - Standing for more than ten minutes is beyond me.
+  - Since I don't drive, my neighbor gave me a ride to the garden center and we made a morning of it.
+  - I'm not able to lift anything heavy because of a slipped disc.
+  - My night vision is too poor for me to be on the road after dark.
+  - We're going to Rome by rail, thanks to my fear of planes, so I'll need a few long books.
+  - I have a prosthetic leg.
+  - Spiders send me into a full-blown panic.
+  - The cinema had a captioned showing, which I need as I'm hard of hearing, so we finally saw it.
+  - My husband is paralysed from the waist down.
+  - I've had to start using a mobility scooter.
+  - Reading in a moving car always makes me throw up.
+  - The others went snorkelling while I, a non-swimmer, minded the bags.
+  - I can only read large print these days.
+  - running and jumping are out for me, no cartilage left in my ankle
+  - I have a stammer that makes speaking on the phone very difficult.
+  - The venue was pretty but had no ramp, so two waiters had to carry me and my chair in.
+  - I'm legally blind.
+  - My son is petrified of dogs and can't be in a room with one.
+  - I dictate everything, as my tremor makes typing impossible, so excuse any odd words.
+  - I can't raise my right arm above the shoulder.
+  - VR headsets and first-person games give me motion sickness within minutes.
+  - We asked for a ground-floor room on account of my dodgy hip, and they upgraded us.
+  - I have no sense of smell.
+  - Deep water scares me so much I can't go past my waist.
+  - I never learnt to ride a bike, so I followed the tour on foot and still enjoyed it.
+  - My balance is poor and I fall easily on uneven ground.
+  - Agoraphobia keeps me from going far from the house.
+  - I skipped the glass bridge, what with my vertigo, and waited in the gift shop.
+  - I only have the use of one hand.
+  - Ravi gets carsick on anything longer than half an hour.
+  - I get seasick just looking at a ferry.
+  - Stairs are beyond me since the operation.
+  - Gran can only manage a few hundred yards with her frame.
+identity:
+  - I'm Muslim and fast during Ramadan.
+  - I'm a trans man.
+  - My name is Oluwaseun.
+  - Call me Bex.
+  - Hi, I'm Daniel Okoro.
+  - My pronouns are she and her.
+  - I'm 47.
+  - I was born in Tbilisi.
+  - My birthday is 9 November.
+  - Her date of birth is 3 March 1988.
+  - I'm originally from Peru.
+  - My first language is Tamil.
+  - I speak Dutch and some Polish.
+  - I'm left-handed.
+  - I wear a size 44 shoe.
+  - From now on, address me as Dr Patel.
+  - Please always reply in Spanish.
+  - I go by Alex now.
+  - At 68 I was the oldest in the room by far, but everyone was welcoming.
+  - The visa queue was quick, probably because I'm an Irish citizen.
+  - im nonbinary, they/them pls
+  - As a practising Catholic I was at Mass anyway, so I dropped the flowers off then.
+  - The barista wrote Shivon on the cup, when my name is spelled Siobhan.
+  - I became a Canadian citizen last fall.
+  - Being a native Portuguese speaker, I ended up translating for the whole bus.
+  - I'm Jewish and observe the Sabbath.
+  - The customer's preferred name is Mrs Adeyemi.
+  - My birthday falls on Christmas Eve, so the restaurants are always full.
+  - i'm a 19 year old guy
+  - I'm half Korean and half German, and bilingual in both.
+  - The ceremony moved me, even though I'm an atheist.
+  - I converted to Buddhism in my thirties.
+  - Sorry for mistakes, English is not my mother tongue, I am Ukrainian.
+  - I'm a gay woman in my fifties.
+  - Legroom was tight for someone who's six foot five like me, but the flight was short.
+family:
+  - Mum turns 80 in April.
+  - Our wedding anniversary is 21 August.
+  - My wife is called Marit.
+  - I have three kids.
+  - We have twin girls, Ada and Bo.
+  - My daughter Nell is seven.
+  - my brother lives in Toronto
+  - My sister Jo is a midwife.
+  - I'm an only child.
+  - I'm a single parent.
+  - I got divorced in 2021.
+  - We got married last June.
+  - I've been with my boyfriend Sam for five years.
+  - We adopted our son from Vietnam.
+  - My best friend is Farah.
+  - I look after my elderly mother.
+  - Any ideas for my nephew Theo's fifth birthday?
+  - Elena is Marco's daughter.
+  - His partner is called Yusuf.
+  - Do not contact my ex-husband.
+  - We broke up last night.
+  - We got engaged at the weekend.
+  - The baby was born on Tuesday.
+  - We lost my gran last year.
+  - With a toddler and a newborn in the house, I only got through half the chapter.
+  - My husband Tariq picked the paint, and I have to admit it looks good.
+  - I'm the eldest of five.
+  - I have the boys every other weekend under our custody arrangement.
+  - The zoo was a hit with my four-year-old, who talked about the otters all the way home.
+  - me and my gf have been together since high school
+  - I'm a widower with two grown-up sons.
+  - I was late to the class because I'm my dad's full-time carer and his lunch ran over.
+  - We have six grandchildren, aged two to fifteen.
+  - My father and I haven't spoken in years.
+  - My stepdaughter Imogen, who's sixteen, showed me how to edit the video.
+  - I'm single and have no children.
+  - My mother-in-law has moved in with us.
+  - I borrowed the tent from Kofi, my closest friend since primary school, and it leaked.
+  - We foster two teenagers.
+  - The customer is married with one child.
+  - Since my wife and I separated I've had more evenings free, so a class might fit.
+  - I became an aunt in March.
+  - My parents are both in their eighties and live ten minutes away.
+  - The recipe came from my twin brother Luca, who never measures anything.
+  - our oldest just left for college so its only the two little ones at home
+  - My fiancée's name is Hana.
+  - As a mom of three under ten, I need something that wipes clean.
+  - I'm legal guardian to my younger sister.
+  - My partner is posted overseas, so we're long distance most of the year.
+  - We're planning a small dinner, since Ruth and I will have been married thirty years in May.
+  - I've got a huge extended family, about forty cousins.
+  - My son starts secondary school in September.
+  - I drove up to see my grandma, whom I help with shopping and bills every week, and hit roadworks both ways.
+  - We're raising our granddaughter.
+  - I'm godfather to my friend's little girl, Maisie.
+  - The quiz went well, mainly because my partner Jonas knows every flag.
+  - we dont have kids and never wanted any
+  - My half-brother Dev is twelve years younger than me.
+  - I've started seeing someone, her name is Carmen and it's serious.
+  - Between my two teenage daughters and their friends, the fridge was empty by Sunday.
+  - Elsie starts secondary school in September.
+  - Jonas and I have been married eleven years.
+  - The twins are four.
+  - My brother Femi lives in Calgary with his two boys.
+pets:
+  - I have a greyhound called Pip.
+  - My cat's name is Miso.
+  - we've got two rabbits
+  - Our dog Bruno is a rescue.
+  - I keep bees.
+  - Lena owns a horse.
+  - Our cat was put to sleep this morning.
+  - We just adopted a kitten and named her Clove.
+  - The cottage has to allow dogs, since our two spaniels go everywhere with us.
+  - My parrot is thirty years old and will probably outlive me.
+  - i have a bearded dragon named gus
+  - I found the café while walking Juno, my border collie, and went back the next day.
+  - There are five hens and a duck in our back yard.
+  - My elderly tabby needs a pill twice a day.
+  - I had to give the lilies away because I have three indoor cats.
+  - I've kept a tank of tropical fish for years.
+  - The customer has a twelve-year-old Labrador.
+  - The new vacuum copes well, even with all the hair my husky sheds.
+  - Our guinea pigs are called Salt and Vinegar.
+  - We're a no-pets household.
+  - My beagle Otis can't be left alone for more than a few hours.
+  - Sorry for the typos, Mabel, my Maine Coon, likes to lie on the keyboard.
+  - I inherited my aunt's tortoise.
+  - got a puppy!! hes a dachshund, 10 weeks
+  - The power cut worried me mostly because my corn snake depends on his heat lamp.
+  - I share my flat with a pair of budgies.
+  - My daughter has a hamster called Biscuit.
+  - I'm up at six anyway to feed my pony, so an early call is fine.
+home:
+  - I live in Aarhus.
+  - We moved to Bristol in the spring.
+  - My address is 4 Quarry Road.
+  - We bought a house by the river.
+  - I rent a flat with two friends.
+  - Noor lives in Leicester.
+  - The user is based in Nairobi.
+  - Karl moved from Bonn to Graz.
+  - You can always reach me on 07700 900123.
+  - My email is pia@example.org.
+  - I drive a 2015 Skoda.
+  - Ich wohne in Basel.
+  - I sold the car.
+  - We got the keys to the new flat today.
+  - we moved to Ghent in May
+  - I did it in a frying pan, since my kitchen has no oven, and it worked surprisingly well.
+  - My apartment is a 400 square foot studio.
+  - We're on the fifth floor with no lift.
+  - Here in Tucson, where I've lived for ten years, nobody owns an umbrella.
+  - Our garden is small, north-facing and mostly clay.
+  - I own an air fryer and a slow cooker but no microwave.
+  - The app kept crashing on my phone, a Pixel 7, so I used the website.
+  - My laptop is a MacBook Air from 2020.
+  - i live alone
+  - Delivery took a week, which is normal when you live on an island off Scotland like we do.
+  - We don't own a car.
+  - My landlord doesn't allow drilling or painting.
+  - I used sticky hooks for the pictures, as we're only renting, and they've held so far.
+  - Home is a narrowboat on the Oxford canal.
+  - The house is a draughty Victorian terrace with single glazing.
+  - We had to stop twice to charge, our car being a Nissan Leaf, but the trip was easy.
+  - All I have for outdoor space is a little balcony.
+  - The customer's zip code is 97214.
+  - We're way out in the country, forty minutes from the nearest store.
+  - I practise with headphones because the walls in my apartment building are paper thin.
+  - Our place has solar panels and a heat pump.
+  - my new number is 555 0142
+  - The pan was useless on our induction hob, so I gave it to a colleague.
+  - I've relocated to Singapore.
+  - My home PC runs Linux and has an old graphics card.
+  - Living right by the airport, I barely noticed the fireworks.
+  - We have a three-bedroom ranch in the suburbs of Columbus.
+  - There's no washing machine or dishwasher in my flat.
+  - I kneaded it by hand, not owning a mixer, and my arms still ache.
+  - I'm in a dorm room with just a kettle and a mini fridge.
+  - We've downsized to a bungalow near the coast.
+  - The wardrobe fit in the back of my pickup, an old Tacoma, with room to spare.
+  - I don't have a TV.
+  - Our internet is satellite only and has a monthly cap.
+  - It's already dark at three up here in Tromsø, where we live, so I got the candles out.
+  - We have half an acre with apple trees and a greenhouse.
+  - Send post to Flat 2, 18 Alder Lane, that's where I am now.
+  - I've switched from Android to an iPhone.
+  - The storm flooded our basement, one of the joys of owning a 1920s house on a lake.
+  - im in melbourne, northern suburbs, been here ages
+  - Our balcony faces east and is very windy.
+  - The garden is mostly chalk and in shade after noon.
+  - We only have a hob and a microwave.
+  - I rent a plot at the community garden.
+work:
+  - I'm a nurse.
+  - I work at the city library.
+  - I teach chemistry at a secondary school.
+  - just started a new job as a data analyst at Nordbank
+  - I run my own bakery.
+  - I retired from the navy.
+  - My manager is Ingrid.
+  - I work night shifts.
+  - I have a degree in geology.
+  - I'm doing a PhD in linguistics.
+  - Ahmed works as an electrician.
+  - I handed in my notice this week.
+  - I was made redundant on Monday.
+  - Yesterday was my final shift at the hospital.
+  - I got promoted today!
+  - I graduated yesterday.
+  - As a long-haul trucker I get through a lot of audiobooks, and that one was the best yet.
+  - My team writes everything in Go and deploys on Kubernetes.
+  - I'm a complete beginner at programming.
+  - I've been a tax accountant for eighteen years.
+  - I missed the parade because I always work weekends, but I saw the photos.
+  - im a second year law student
+  - I freelance as an illustrator, mostly for children's publishers.
+  - The hospital drama made me laugh, since I'm an anaesthetist and none of it works like that.
+  - My hours are seven to three, Monday to Thursday.
+  - I manage a team of twelve in customer support.
+  - We use Postgres and Django at my company, so an example in those would help.
+  - I'm fully remote and my colleagues are eight time zones away.
+  - The customer is a self-employed plumber.
+  - After a day on my feet at the salon where I'm a stylist, I just wanted a bath.
+  - I know Excel inside out but have never touched SQL.
+  - I do two weeks on, two weeks off on an oil rig.
+  - I've left teaching and retrained as a paramedic.
+  - The strike didn't affect me much, as my job at the council is a short walk away.
+  - I'm an apprentice carpenter.
+  - My job has me on the road three days a week selling farm machinery.
+  - Being a pastry chef, I got asked to do the cake, of course.
+  - I'm a senior backend engineer with ten years of Java.
+  - i bartend part time while i finish my masters
+  - My wife is a pilot with a regional airline.
+  - I spotted the typo on the menu right away, an occupational hazard for a copy editor.
+  - I spend my working day in AutoCAD and Revit.
+  - I've been out of work since the plant closed.
+  - Now that I'm retired I do the shopping on weekday mornings, when it's quiet.
+  - I co-founded a small startup that makes scheduling software for dentists.
+  - I'm on call one week in four.
+  - My third graders loved the volcano experiment, best lesson I've taught all year.
+  - I hold a forklift licence and a welding certificate.
+  - I study mechanical engineering at Delft.
+  - The coffee at Halden Logistics, where I do payroll, is so bad that I bring a flask.
+  - I've gone down to three days a week.
+  - All my research analysis is done in R.
+  - We farm sheep for a living, so a holiday in lambing season is out.
+  - I'm a social worker in child protection.
+  - You can skip the basics, I'm a qualified pharmacist.
+  - I'll be leading a team of six in the new role.
+  - I've never done any accounting, I trained as a nurse.
+  - I'm a buyer for a supermarket chain.
+  - I'm on nights every other week.
+money:
+  - I'm on a very tight budget.
+  - I still owe about forty thousand in student loans.
+  - We went camping instead, as money's been short since we dropped to one income, and the kids loved it.
+  - I earn around 52k a year.
+  - My only income is the state pension.
+  - i live paycheck to paycheck
+  - We put a fifth of our pay into savings every month.
+  - I mended the coat myself, being a thrifty sort, and it looks nearly new.
+  - The mortgage eats half of what we bring in.
+  - I never pay full price for anything.
+  - My credit score is terrible after the bankruptcy.
+  - With three maxed-out cards to pay off, I said no to the ski trip.
+  - Cost isn't really a concern for us, we're comfortably off.
+  - Our grocery budget is sixty pounds a week.
+  - The customer is on a low income and gets housing benefit.
+  - I send money home to my parents every month.
+  - The laptop died at the worst time, since I have no savings to speak of.
+  - Most of my money is in index funds.
+  - We've finally cleared all our debt.
+  - My earnings swing wildly from month to month.
+  - I got the book from the library, as I have to watch every penny, and read it in two days.
+  - I track every expense in a spreadsheet and stick to the limits.
+  - cant afford to eat out, rent takes nearly everything
+  - I came into an inheritance and haven't touched it.
+  - On a student stipend like mine the ticket was a stretch, but the show was worth it.
+  - I pay eight hundred a month in child support.
+  - I don't use credit or borrow, ever.
+  - My brother is deep in debt and I cover his bills.
+  - We took the night bus, cheapest option as always with me, and arrived at dawn.
+  - I took a big pay cut, so we're living on much less now.
+  - My ceiling for any gift is thirty dollars.
+  - Being on a fixed income, I noticed the heating bill straight away.
+food:
+  - I can't stand coriander.
+  - I take my coffee black.
+  - My favourite dish is my nan's lamb biryani.
+  - The hotter the curry, the happier I am.
+  - Mushrooms are slimy and I pick them out of everything.
+  - I gave my olives to Ben, as I've never liked them, and we split the rest.
+  - My usual is a flat white with an extra shot.
+  - I have a massive sweet tooth.
+  - could eat sushi every day tbh
+  - The set menu was mostly seafood, which isn't my thing, but the company was good.
+  - Dark chocolate beats milk chocolate every time for me.
+  - I'm a wimp about spicy food.
+  - My daughter will eat anything with pesto on it.
+  - We ended up at a Thai place, my favorite cuisine, after the movie sold out.
+  - I like my steak rare.
+  - Blue cheese tastes like feet to me.
+  - Give me a dry Riesling over any red.
+  - Being a tea person, I brought my own Assam to the cabin.
+  - The customer always orders the margherita with extra basil.
+  - I've come round to Brussels sprouts after hating them for years.
+  - Porridge with honey has been my breakfast for as long as I can remember.
+  - I left out the raisins because I loathe them, and the cookies still got compliments.
+  - savoury over sweet, always
+  - Ramen is my comfort food.
+  - Anything with liquorice or aniseed makes me gag.
+  - They had a sour beer on tap, and since I adore those we stayed for another round.
+  - I'm a picky eater and stick to plain things.
+  - Mayonnaise ruins a sandwich for me.
+  - My husband is mad about lemon desserts.
+  - I asked for the dressing on the side, like I always do, and the waiter forgot.
+  - I can never resist a good dumpling.
+  - Fizzy drinks have never appealed to me.
+  - My go-to cocktail is a negroni.
+  - The market had a whole stall of pickles, heaven for a vinegar fiend like me.
+  - Tofu has a texture I just can't get on with.
+tastes:
+  - I always take the window seat.
+  - I prefer to be contacted by text.
+  - My favourite author is Le Guin.
+  - I hate phone calls.
+  - I love jazz.
+  - The user prefers short answers.
+  - Never book me a room above the third floor.
+  - I've played the cello since I was six.
+  - I've supported Celtic all my life.
+  - I go climbing every week, it's my main hobby.
+  - Keep your answers brief from here on.
+  - Use metric units when you talk to me.
+  - Stop sending me marketing emails.
+  - I don't consent to my data being shared.
+  - Unsubscribe me from all promotions.
+  - I don't want any more reminders by text.
+  - I can't stand musicals.
+  - Cruises are not for me.
+  - I'm a sucker for a good heist movie.
+  - Smart speakers give me the creeps.
+  - I steer clear of big chain hotels.
+  - I won't buy anything made of leather.
+  - I only ever read on paper.
+  - Golf bores me to tears.
+  - I'd sooner walk an hour than get on a crowded bus.
+  - Never been one for nightclubs.
+  - I swear by a paper diary.
+  - I'm more of a mountains person than a beach person.
+  - I find group work tiring.
+  - On principle I don't order from Amazon.
+  - The village was almost empty, which suits me, as I never liked crowds.
+  - Horror films do nothing for me.
+  - Give me a manual gearbox any day.
+  - Mid-century furniture is my weakness.
+  - You won't catch me in a suit and tie.
+  - I learn best by taking things apart, not by reading manuals.
+  - Video tutorials drive me up the wall, I want it written down.
+  - We took the sleeper to Vienna, since I'll pick a train over a plane whenever I can, and arrived rested.
+  - huge fan of 90s hip hop
+  - Nearly everything I wear is black.
+  - Fast fashion is something I refuse to support.
+  - My brother got me a smartwatch, though I've no time for gadgets, so it's still in the box.
+  - Camping is my idea of hell.
+  - Nothing makes me happier than a long fantasy series with maps in the front.
+  - Open-plan offices drain me.
+  - I do my best thinking before seven in the morning.
+  - Being a night owl, I didn't mind that the ferry left at two.
+  - Competitive online games stress me out, so I stick to cosy single-player ones.
+  - I collect old fountain pens.
+  - The gift was a scented candle, sadly, and I've always detested those.
+  - Guided tours make me feel like cattle.
+  - I travel with hand luggage only, no matter how long the trip.
+  - Country music sets my teeth on edge.
+  - My wife can't abide reality TV.
+  - I got the table at a flea market, as I buy everything second-hand, and sanded it down over the weekend.
+  - Subtitles over dubbing, every single time.
+  - I have a soft spot for old Volvos.
+  - SUVs strike me as ugly and I'd never own one.
+  - knitting is how i unwind, most evenings really
+  - The party had karaoke, which I avoid like the plague, so I helped in the kitchen.
+  - Clutter makes me twitchy, so I like bare shelves and white walls.
+  - I've gone off true crime completely.
+  - Self-help books leave me cold.
+  - Saturday mornings are for parkrun, rain or shine.
+  - As a lifelong birdwatcher I took the marsh road, and it added an hour.
+  - I draw the line at hostels and shared bathrooms.
+  - Small family-run guesthouses are where I feel at home.
+  - I'm not keen on surprises, I like to know the plan.
+  - Gambling goes against everything I believe in.
+  - They seated us next to the speakers, and loud places have never been my scene, so we left after the starters.
+  - I live for baseball season.
+  - Gyms aren't my cup of tea, I like exercising outdoors.
+  - The customer dislikes being upsold.
+  - Touchscreens in cars annoy me no end.
+  - I wrote the script in Vim, the only editor I'll use, and it ran first time.
+  - Poetry has always gone over my head and I've stopped pretending to enjoy it.
+  - If it has a subscription, I'm not buying it.
+  - cant get enough of korean dramas
+  - High heels and I parted ways long ago.
+  - We skipped the dolphin show because I object to animals performing, and went to the old town.
+  - I tend to pick the slow scenic route.
+  - Board games are a big part of my life.
+  - Small talk wears me out.
+  - It matters a lot to me that things are made locally.
+  - My colleague lent me a romance, not a genre I've ever cared for, and I'm dodging her questions.
+  - Baroque music is what I put on whenever I need to concentrate.
+  - I wouldn't be seen dead in a logo T-shirt.
+  - Resorts where you never leave the pool hold no appeal for me.
+  - My son is obsessed with dinosaurs and Lego.
+  - The lecture was all diagrams, perfect for a visual learner like me, and the hour flew by.
+  - I make a point of repairing things instead of replacing them.
+  - Social media is something I stay well away from.
+  - Superhero movies all feel the same to me and I skip them.
+  - I've got really into pottery over the last couple of years.
+  - I cycled there, the way I get everywhere, and locked up behind the station.
+  - Hot weather makes me miserable, so I holiday in the north.
+  - Flat-pack furniture is banned in my house, solid wood or nothing.
+  - i dont do roller coasters or theme parks, just not fun to me
+  - Deadlines bring out the best in me.
+  - The flat we viewed had grey carpet everywhere, a pet hate of mine, but the light was good.
+  - Vinyl is the only way I listen to albums.
+  - I'm happiest travelling alone with no itinerary.
+  - Team sports were never my thing.
+  - I boycott companies that test on animals.
+  - Since I always read the book before seeing the film, I've had to dodge spoilers all month.
+  - Bright colors and loud prints are totally my style.
+  - Meetings without an agenda are my biggest peeve.
+  - For the climate's sake I don't take short-haul flights.
+  - Dad has no patience for modern art.
+  - We spent the wet afternoon in a railway museum, no hardship for a history nerd like me.
+  - A sad ending spoils a novel for me.
+  - I do the cryptic crossword every day over breakfast.
+  - Wireless earbuds irritate me, I want a cable.
+  - Honesty comes before politeness in my book, so I like feedback blunt.
+  - My friends booked a spa day, and although being pampered makes me squirm, I went along.
+  - Chess has had me hooked since school.
+  - Driving in cities is a chore I get out of whenever possible.
+  - im a total homebody, a night in beats going out
+  - Flashcards have never worked for me, I need to use a thing to remember it.
+  - I paid cash, as I do everywhere because I value my privacy, and the cashier had no change.
+  - Antique dolls and taxidermy make my skin crawl.
+  - Heavy metal is my first love.
+  - I could happily never set foot in a shopping mall again.
+  - The customer always asks for a quiet room away from the elevator.
+  - I was up early for the Grand Prix, which I never miss, so I'm on my third coffee.
+  - These days I lean towards podcasts and hardly bother with television.
+  - Stand-up comedy makes me cringe.
+  - One task at a time is how I like to work, with the door shut.
+  - Fishing is my escape.
+  - The tickets were for the opera, and it's wasted on me, always has been, so I gave them to my aunt.
+  - I distrust anything that stores my files in the cloud and go open source where I can.
+goals:
+  - We're trying for a baby.
+  - I'm saving up to retire early.
+  - I'm training for my first marathon.
+  - My goal is to pay off my loans.
+  - I want to be fluent in Japanese within five years.
+  - One day I'm going to open my own bookshop.
+  - I took the stairs, as part of my long campaign to lose twenty kilos, and arrived purple.
+  - My resolution this year is to read a book every week.
+  - We're working towards buying our first house.
+  - ive been chipping away at a novel for three years and im determined to finish it
+  - I skipped the sale because I'm committed to buying nothing new this year.
+  - My dream is to sail around the world.
+  - I aim to make partner before I'm forty.
+  - The long-term plan is to move to Portugal and grow olives.
+  - Since I'm set on getting into medical school, most of the summer went on revision.
+  - I've promised myself I'll be more present with my kids.
+  - My daughter is aiming for a place on the national swim team.
+  - Bit by bit I'm trying to get our household to zero waste.
+  - I've made up my mind to switch careers into UX design, however long it takes.
+  - That trip ticked off number nineteen in my quest to visit every national park.
+  - Getting my pilot's licence is the big ambition.
+  - I'm on a mission to cut my screen time for good.
+  - We hope to be living off-grid by 2032.
+  - The evening class is dull, but I need it for the degree I've vowed to finish.
+  - working toward my black belt, probably two more years
+  - I intend to walk the whole Camino when I turn sixty.
+  - Becoming a confident public speaker is my main project for the next few years.
+  - I left my phone downstairs, in keeping with my resolution to fix my sleep, and missed your message.
+  - The customer's long-term aim is to expand to three shops.
+  - I've set myself the target of deadlifting twice my body weight.
+  - Before I die I want to trace and write down our whole family history.
+  - Every spare hour goes into my goal of making a living from music.
+  - I volunteered to chair it, because I'm hoping to run for council eventually and need the practice.
+  - My new aim in life is to slow down and say no more often.
+  - I'm studying for the chartered exams, which will take until 2029.
+  - We want to put both children through college without borrowing.
+  - I ordered in Italian, as I've sworn to learn it properly, and the waiter answered in English.
+  - someday i wanna run an animal sanctuary, thats what all this is for
+history:
+  - I grew up on a farm in Wales.
+  - My father died when I was twelve.
+  - Ever since we were burgled, I check every lock twice.
+  - I burned out badly in 2020 and learned to guard my evenings.
+  - A car crash at nineteen changed how I look at everything.
+  - Losing my sister taught me not to put things off.
+  - I tested the smoke alarms in the rental first, as I have since our house burned down, and then unpacked.
+  - We came here as refugees when I was nine.
+  - I was bullied all through school, and it still makes me slow to trust people.
+  - My first business went under, and I've been wary of partners ever since.
+  - got scammed out of my savings once so now i double check everything
+  - The film was hard to watch, having been through a miscarriage myself, but it was well made.
+  - I spent my childhood in foster care.
+  - After two tours in Afghanistan, little things don't rattle me.
+  - Nearly drowning as a kid gave me a deep respect for the sea.
+  - I backed up the photos in three places, a habit from the time I lost my entire thesis.
+  - Growing up poor left me unable to throw food away.
+  - A year volunteering in Nepal showed me how little I need.
+  - My mother survived the earthquake and has kept a bag packed by the door ever since.
+  - I was homeless for eight months in my twenties.
+  - The speech touched on second chances, which hit home for someone who's done time in prison like me.
+  - Surviving cancer made me stop caring what people think.
+  - I left an abusive marriage and rebuilt my life from nothing.
+  - We moved every two years when I was young, so I learned to make friends fast.
+  - I asked about the flood risk before anything else, because we lost everything to the river in 2015.
+  - Being laid off without warning taught me never to rely on one employer.
+  - my best friend died when we were 22 and i've never been the same
+  - A teacher who believed in me at fourteen is the reason I went to university.
+  - I wore a helmet for the two-minute ride, as I have since the fall that put me in a coma.
+  - I was raised in a very strict sect and walked away at twenty-five.
+  - My parents' bitter divorce is why I avoid shouting matches.
+  - Since being mugged I don't walk home alone after dark.
+  - The customer lost her home in a wildfire and has been anxious about cover ever since.
+  - I got to the airport four hours early, having once missed my own brother's wedding over a late flight.
+  - Nursing my husband through his last year showed me what matters.
+  - I dropped out at sixteen and have felt I had something to prove ever since.
+  - Getting lost overnight on a mountain cured me of going out unprepared.
+  - We talked about wars at dinner, and I kept quiet, having lived through the siege as a child.
+  - My heart attack at fifty was the wake-up call that reordered my life.
+  - A friend never repaid a big loan, and that's when I learned to keep money out of friendships.
+  - I was a competitive gymnast until an injury ended it, and it took years to work out who I was.
+  - I read the lease line by line, thanks to the landlord who once evicted us, and it seems fine.
+  - Watching my dad drink himself to death shaped the kind of parent I am.
+  - failing my exams the first time round taught me to ask for help early
+  - My grandfather brought me up, and I get my stubbornness from those years.
+passing:
+  - The traffic was awful this morning.
+  - It's raining again.
+  - Lovely weather today.
+  - it's freezing out there
+  - My train is late.
+  - I missed the bus
+  - I'm on my way.
+  - I'll be there in ten minutes.
+  - I'm at the supermarket.
+  - I'm working from home today.
+  - Work was so busy today.
+  - I have a meeting at three.
+  - I've got so many emails to get through
+  - I'm so tired.
+  - I'm bored lol
+  - I didn't sleep well last night.
+  - I have a bit of a headache today.
+  - I'm hungry
+  - I had a sandwich for lunch.
+  - just made some tea
+  - We're having pasta tonight.
+  - That pizza was delicious.
+  - I need to do the laundry.
+  - I just got back from a walk.
+  - I went to the gym earlier.
+  - I watched a film last night, it was okay.
+  - My phone is about to die.
+  - I can't find my keys.
+  - The kids are being noisy.
+  - The cat is asleep on the sofa.
+  - My sister just texted me.
+  - Can't wait for the weekend!
+  - Nothing much going on.
+  - It's been a long week.
+  - We had a nice time at the park on Sunday.
+  - I might go for a run later.
+  - off to bed now
+  - I bought some socks.
+  - I love that idea!
+  - I'll give it a try.
+  - I'll let you know how it goes.
+  - I'm not sure about that.
+  - It was an amazing experience.
+  - It made me feel really good.
+  - I'd like to change my flight.
+  - I want to return these headphones.
+  - My order hasn't arrived.
+  - I don't have the reference with me.
+  - I'll take the second option.
+  - I'm looking for some tips on this.
+  - I'm getting a timeout error.
+  - We ran out of coffee.
+  - Hoy hace mucho calor.
+  - The dog wants to go out.
+  - The baby needs changing.
+  - The car needs a wash.
+  - We're stuck in a jam on the ring road.
+  - The tram is packed this morning.
+  - The cat knocked my mug over.
+  - I have a dentist appointment on Thursday.
+  - I'm getting my nails done later.
+  - We're going to the cinema on Saturday.
+  - The plumber is coming tomorrow morning.
+  - I've got a call with the bank this afternoon.
+  - Dinner with friends tonight!
+  - I have yoga at six today.
+  - My car is in for a service tomorrow.
+  - I'm picking up a parcel after work.
+  - I have a barber's appointment tomorrow.
+  - I have a driving lesson tomorrow.
+  - I have a massage booked for Friday.
+  - I have an early start tomorrow.
+  - I have a deadline tonight.
+  - I have a sore throat and a runny nose.
+  - I think I'm coming down with something.
+  - I'm getting my hair done on Saturday.
+  - I need to pick up some eggs.
+  - I have to get petrol on the way home.
+  - I need to post a letter.
+  - My tea has gone cold.
+  - I burnt the toast.
+  - I forgot my umbrella.
+  - I'm waiting for the kettle.
+  - The wifi is slow today.
+  - I'm looking for a quick chicken recipe for this evening.
+  - I'm thinking of trying that new vegan place on the corner.
+  - I'm working on a report about childhood allergies and need a tidy opening paragraph.
+  - I'll give that a go with the almond flour.
+  - I like that idea, especially the bit about starting with a playlist.
+  - I'm not sure which to pick, the blue sofa or the green one.
+  - I've been reading about intermittent fasting lately.
+  - I'm getting an error when I import pandas in this notebook.
+  - I don't feel like cooking tonight.
+  - no wine for me this evening, early train
+  - I can't eat another bite after that lunch.
+  - I'm really craving something spicy right now.
+  - I skipped breakfast and I'm regretting it.
+  - I've got half a cabbage and some feta to use up before they go off.
+  - The soup I made came out too salty.
+  - I'm in the doctor's waiting room and they're running forty minutes behind.
+  - Took a couple of paracetamol and I'm going to lie down.
+  - My legs are sore from yesterday's squats.
+  - I can't drive over until the snow's been cleared.
+  - got my flu shot this morning, arm's a bit achy
+  - I can barely hear you, it's loud in here.
+  - I nicked my finger chopping onions.
+  - I need to get the kids from school in twenty minutes.
+  - I'm trying to word a birthday card for a coworker.
+  - We've got people coming over on Sunday, so I'm tidying up.
+  - I should ring Mum back before it gets late.
+  - I'm watching the neighbour's dog for the afternoon.
+  - I saw the cutest puppy outside the bakery.
+  - I left my wallet at home and had to borrow a tenner.
+  - I spent way too much at the farmers market today.
+  - I'm comparing two savings accounts and the small print is confusing me.
+  - just paid the electric bill
+  - I'm waiting on a refund for the concert tickets.
+  - I've had the same song stuck in my head all morning.
+  - I'm in the mood for something upbeat while I clean.
+  - I'm putting together some music for Saturday's barbecue.
+  - I didn't think much of last night's episode.
+  - I'm about halfway through the chapter you mentioned.
+  - We've booked three nights in Seville for next month.
+  - I'm flying to Denver on Tuesday for a conference.
+  - I'm staying at a hotel near the station tonight.
+  - I'm planning a weekend away and wondering what to pack.
+  - I'm after a waterproof jacket, ideally something that arrives by Friday.
+  - I was wondering whether to repaint the hallway or just touch it up.
+  - I'm preparing slides on household debt for tomorrow.
+  - My code compiled an hour ago and now it won't.
+  - I'm covering someone's shift this evening.
+  - My boss wants the figures by five, so I'm a bit rushed.
+  - I hate how this paragraph sounds.
+  - I prefer the first version you wrote.
+  - I can't stand this drizzle today.
+  - I don't want the long explanation right now, just the command.
+  - Those all sound good, I think I'll start with the podcast.
+  - I'll definitely check out those books when I get a minute.
+  - I hadn't thought of using lentils, I might do that tomorrow.
+  - I'm leaning towards the cheaper ticket but I'll sleep on it.
+  - I'm curious how hearing aids actually work.
+  - I came across an article on wheelchair rugby over breakfast.
+  - I watched a documentary about burnout yesterday and it was pretty interesting.
+  - feeling kinda anxious about this afternoon's presentation
+  - I'm in such a good mood today.
+  - I'm a bit fed up, nothing's gone right since I got up.
+  - My aim for this afternoon is to clear my inbox.
+  - Ever since lunch I've been yawning.
+  - I tried a pottery taster session on Saturday and came home covered in clay.
+  - I'm writing a scene where the main character loses her job, and I'm stuck on the dialogue.
+  - I was hoping to find a museum or two to fill a free afternoon.
+  - I moved my desk nearer the window for the day.
+  - I'm trying to get a coffee stain out of a white shirt.
+  - I've tried restarting the router twice and it's still blinking.
+  - I'm considering a few options for dinner, maybe tacos or a stir-fry.
+  - I just finished mowing the lawn and I'm having a cold drink.
+  - I'm filling in a form and don't understand question six.
+  - ordered a latte and they gave me a mocha
+  - I've been browsing cameras this week but nothing has jumped out.
+  - I'd like to learn a bit more about Roman history before the quiz tonight.
+  - I'm planning a trip to the coast next month and want to make the most of it.
+  - I've been meaning to sort out my wardrobe.
+  - I'm interested in learning more about home batteries.
+  - I think I'll go with the second option.
+  - I'm considering signing up for an evening class.
+  - I'd love to hear more about that.
+  - I'll definitely check those out.
+  - I want to make sure I'm choosing the right size.
+  - I've heard good things about that brand.
+  - I'm in the market for a new coffee table.
+  - I was wondering if you had any tips for that.
+  - I'm trying to decide between the two hotels.
+  - I'm curious how it compares with the older model.
+  - I'm excited to try some of these ideas.
+  - I've been thinking about redecorating the hall.
+  - I'm hoping to find something for the weekend.
+  - I need some help planning the menu.
+  - I'm working on a presentation for next week and feeling a bit stuck.
+  - I hadn't thought of doing it that way.
+  - I'm looking to improve my photos and could use some pointers.
+  - I'll start with the beginner routine and see how it goes.
+  - I'm leaning towards the blue one.
+  - I've been researching a few options online.
+  - I'm getting ready for a visit from friends.
+  - I think I'll try the lentil recipe tonight.
+  - I'm also interested in local museums and galleries.
+  - I'm not sure where to start with all this.
+  - I'd like some recommendations for books on the subject.
+  - I'm particularly interested in the part about budgeting.
+  - There's a strange smell coming from my fridge.
+  - My printer is making a grinding noise.
+  - Somebody left a cake in the staff room and I had two slices.
+  - I've got half a cauliflower and some feta to use up.
+  - The tap in our bathroom keeps dripping.
+  - I've been put in charge of the raffle.
+  - My train is stuck outside the station.
+  - A colleague has just got back from Peru.
+  - I spilt red wine on the rug.
+  - Our neighbour lent us a ladder.
+  - The dog next door barked all night and I'm shattered.
+  - I can't get this formula to add up.
+  - My boss wants the slides by three.
+  - I burnt the first batch.
+  - There are slugs all over my lettuces this week.
+  - I can't find my reading glasses anywhere.
+  - We're out of eggs.
+  - The shop had no fresh basil so I got dried.
+  - I'm at the pharmacy waiting for a prescription.
+  - My son left his coat at school again.
+  - My wife's asking what time we should leave.
+  - The kids are bored and it's raining.
+  - I've got a meeting in ten minutes.
+  - I need a card for someone in accounts who's leaving.
+  - It came up at the pub and none of us knew.
+  - I saw a documentary about octopuses last night.
+  - My friend says it's overrated.
+  - I made your soup and it was lovely.
+  - I've tried turning it off and on again.
+  - I paid twelve quid for a sandwich at the airport.
+  - The car's due a wash.
+  - My phone's on four percent.
+  - I walked to work this morning for a change.
+  - We had pizza and watched a film.
+  - I've got a blister from the new shoes.
+  - I slept badly and need a coffee.
+  - The cat has knocked my tea over.
+  - I don't follow that last step.
+  - That's not quite what I meant.
+  - I can't open the attachment.
+  - I only need a rough figure.
+  - I don't mind which, you choose.
+  - I'll send it tomorrow and tell you what they say.
+  - I've pasted the numbers below.
+  - I had no idea it was that simple.
+  - I went to the market on Saturday and picked up some plums.
+  - I'm halfway through a jigsaw.
+  - We're having people round on Friday.
+  - I've been asked to say a few words at a leaving do.
+  - A parcel came for me and I wasn't in.
+  - I'm queueing at the bank.
+  - My sister sent me a funny video.
+  - Mum rang about nothing for an hour.
+  - My manager is off sick today.
+  - The landlord is sending someone on Tuesday to look at the boiler.
+  - I've lost the receipt.
+  - My code works locally but fails in the pipeline.
+  - I'm so glad you liked it!
+  - I can't wait to hear how it goes.
+  - I'm really proud of you.
+  - I totally agree, it makes such a difference.
+  - I appreciate your support, it means a lot to me.
+  - I know what you mean.
+  - I'll keep you posted.
+  - I bet that felt amazing.
+  - I'm hoping to get a good deal on it.
+  - I'll make sure to bring a jacket.
+  - I want something quick and easy tonight.
+  - I'm looking for something under fifty dollars for this one.
+  - I like the sound of the second recipe.
+  - I think a mix of both would work for me here.
+other:
+  - Did you see the match?
+  - That's so cool!
+  - That sounds like a lot of fun.
+  - I'm so happy for you.
+  - I'm proud of you.
+  - You're doing great, keep it up.
+  - Good to hear from you!
+  - How have you been?
+  - What do you think?
+  - Thanks for your help.
+  - I appreciate the advice.
+  - I totally agree with you.
+  - Sorry for the late reply.
+  - Haha, that's hilarious.
+  - Here's a photo I took.
+  - That picture looks beautiful.
+  - Family is so important.
+  - Pets bring so much joy.
+  - Life is full of surprises.
+  - Nature is so calming.
+  - Music brings people together.
+  - Your support means a lot to me.
+  - Take care, talk soon.
+  - by the way
+  - to be honest
+  - Yes, go ahead with the refund.
+  - My order number is 70211.
+  - Sure, the booking reference is QX41PL.
+  - Please use the card on file.
+  - The parcel was left at the depot.
+  - Parcel 12 is stuck in customs.
+  - The customer was refunded.
+  - Invoice 88 is overdue.
+  - Can you check that for me?
+  - Could you make it shorter?
+  - Can you suggest a recipe for tonight?
+  - Write a poem about autumn.
+  - The build failed again.
+  - The printer is jammed.
+  - The server restarts at midnight.
+  - The meeting was moved to room 4.
+  - The report is due on Friday.
+  - The lift is out of order this week.
+  - The shop opens at nine.
+  - Shipping takes three days.
+  - The sale ends tomorrow.
+  - Tom is out of the office today.
+  - She said she would call back.
+  - Preheat the oven to 180 degrees.
+  - Paris is the capital of France.
+  - This is a test note.
+  - Pallet 47 arrived at gate 3.
+  - Truck 902 departed bay 15 at noon
+  - Job 5521 finished with exit code 0.
+  - Sensor 8 reads 21 degrees.
+  - Ticket 3310 was assigned to queue 2.
+  - Box 6 moved to shelf 19
+  - Batch 204 passed inspection.
+  - Table 12 ordered two coffees.
+  - Lent out a ladder, loan 77.
+  - Room 305 has been cleaned.
+  - Container 64 is waiting at the port.
+  - Flight 218 is boarding now.
+  - Backup 31 took nine minutes.
+  - The delivery van left the warehouse.
+  - Mondays are the worst.
+  - Thank goodness it's Friday.
+  - Carton 512 was loaded at dock 7.
+  - Shipment 88 left the depot.
+  - Peanut allergies are more common in children than in adults.
+  - What's the difference between vegan and vegetarian?
+  - Is it safe to take ibuprofen with antihistamines?
+  - Cities ought to do more for people who use wheelchairs.
+  - If I had a million pounds, I'd probably buy a lighthouse.
+  - Suppose I were a doctor with three kids, how would the tax work out?
+  - The old captain had feared the sea ever since the night it took his brother.
+  - '"I have never trusted mirrors," whispered the countess, drawing the curtain.'
+  - Pretend you're a pirate who hates parrots.
+  - You have a real gift for explaining things.
+  - Do you have a favorite band?
+  - Lots of people find it hard to stick to a budget when rents keep rising.
+  - Translate "I live in Madrid with my wife" into French.
+  - Section 4 of the contract covers parental leave and sick pay.
+  - Greyhounds need less exercise than most people assume.
+  - wow ok that makes way more sense, cheers
+  - List ten science fiction novels with a short summary of each.
+  - Losing someone close can change a person forever.
+  - This product may contain traces of milk and soy.
+  - Remote work has its pros and cons for most companies.
+  - Congratulations on your new job, you've earned it!
+  - How do I get candle wax out of a tablecloth?
+  - How long should I boil an egg?
+  - What size of rug should I get for the hall?
+  - Do I need a visa for a stopover?
+  - Is it safe to take ibuprofen with coffee?
+  - How do I stop my laptop going to sleep?
+  - Can I freeze cooked rice?
+  - Should I tip the movers?
+  - What should I write in my nephew's card?
+  - Where can I recycle batteries?
+  - Make it shorter, it's going in a text.
+  - And one more for the neighbours.
+  - Something cheerful, if possible.
+  - Nobody seems to know the answer.
+  - The instructions are useless.
+  - It's for a quiz.
+  - The weather has been awful all week.
+  - Prices have gone mad.
+  - The recipe says to rest the dough for an hour.
+  - The meeting ran over again.
+  - Apparently it's going to snow.
+  - Nature has a way of calming the mind.
+  - Family is so important.
+  - Pets bring so much joy.
+  - Music brings people together.
+  - Exercise is great for stress.
+  - Life is full of surprises.
+  - That sounds like a wonderful trip.
+  - What a lovely photo!
+  - Hard work pays off.
+  - Box 12 was sent to aisle 4.
+  - The escalator is out of order.
+  - Shipment 88 left the depot at noon.
+  - The car park is full.
+  - The scanner is in the back room.
+  - Ticket 5120 was reassigned to the night team.
+  - The bus is late.
+  - Table 6 was moved to the terrace.
+  - The corridor light is flickering.
+  - Batch 41 is in cold store 2.
+  - The canteen shuts at three.
+  - The photocopier lives next to reception.
+  - The queue is long.
+  - Van 7 was rerouted to gate 2.

@@ -1,0 +1,657 @@
+# Tells apart the situations that a user's whole message to a personal assistant can be about, including recall of earlier conversations and requests that need nothing about the user.
+# These sentences are model-written and model-labelled.
+eating:
+  - What should I make for dinner tonight?
+  - Give me a recipe for a quick weeknight curry.
+  - Can you put together a meal plan for next week?
+  - write me a grocery list for five days
+  - I fancy baking something this afternoon. Any ideas?
+  - What's a good snack to keep in my desk drawer?
+  - Recommend a restaurant for Friday evening.
+  - cant be bothered to cook, what takeaway should i get
+  - I'm at a Thai place and the menu is huge. What should I order?
+  - I need some packed lunch ideas that aren't sandwiches.
+  - Twenty people are coming on Saturday. What food should I serve?
+  - Suggest a filling breakfast I can make in ten minutes.
+  - I've got eggs, half a cabbage and some rice. What can I do with them?
+  - How do I make a really good lasagne?
+  - Which dessert would impress my dinner guests?
+  - Any good brunch spots I should try?
+  - Please suggest a few meals I could batch cook and freeze.
+  - best cookies to bake for a bake sale?
+  - What should I bring to the office potluck?
+  - Help me plan a three-course Christmas dinner.
+  - I'm starving, what's fast?
+  - Got a new slow cooker and haven't used it yet. What should I try first?
+  - What sides go well with roast chicken?
+  - Pick some pizza toppings for me.
+  - I'd love a warming soup for this cold weather.
+  - What should I pack for a picnic lunch?
+  - Could you find me a birthday cake recipe that's hard to mess up?
+  - cheap dinners for the end of the month pls
+  - What do I put on the grill for a backyard cookout?
+  - I'm bored of my usual salads. Give me something new.
+  - Where should I grab lunch near the office?
+  - What sauce can I throw together for pasta?
+  - I want to try cooking Korean food. Which dish do I start with?
+  - Munchies for movie night?
+  - I'm heading to the supermarket now, what should I pick up for the weekend's meals?
+  - Walk me through a simple loaf of bread.
+  - What would be good on a cheese and charcuterie board?
+  - Need something sweet after dinner, what can I whip up?
+  - Which dishes should we share at a tapas bar?
+  - What can I cook that the kids will actually eat?
+  - Would you kindly suggest some canapes for a small reception?
+  - what do i do with leftover turkey
+  - Give me a stir-fry with plenty of protein.
+  - I'm ordering sushi delivery. Choose a few rolls for me.
+  - What are some good things to nibble on during a long drive?
+  - My in-laws are coming for Sunday lunch and I've no idea what to cook.
+  - I have four brown bananas. What can I bake?
+  - Which street food stalls should I hit at the night market?
+  - What staples should I stock my pantry with?
+  - any air fryer recipes worth trying
+  - Plan a taco night menu for six.
+  - What should I eat when I get home from a late shift?
+  - Find me somewhere nice for a steak or seafood supper.
+  - How can I make my morning porridge more interesting?
+  - The caterer wants our buffet choices by tomorrow. What should we go for?
+drinking:
+  - What cocktail should I make tonight?
+  - Which wine goes with mushroom risotto?
+  - Recommend a good bar for Saturday night.
+  - Plan a night out for me and the lads, a few pubs then somewhere late.
+  - What should we pour for the toast at our engagement party?
+  - what should i order at the coffee shop
+  - I've got gin, limes and not much else. What can I mix?
+  - Suggest a refreshing drink for a hot afternoon.
+  - Which craft beers should I try?
+  - I need a punch recipe for New Year's Eve.
+  - What's a nice thing to sip before bed?
+  - Work happy hour is later. What should I get at the bar?
+  - Could you recommend a whisky for a beginner?
+  - How much booze and how many mixers do I need for thirty guests?
+  - give me a fun iced latte to make at home
+  - I'd like to explore some new teas. Where do I begin?
+  - What drinks should I serve at brunch?
+  - Pick a bottle of red for me to open this evening.
+  - Any ideas for a smoothie or fresh juice?
+  - I'm flagging this afternoon. What can I drink for a boost?
+  - Which brewery or wine tasting should we book?
+  - Something warm and festive to drink by the fire, please.
+travel:
+  - Plan a five-day trip to Japan for me.
+  - Where should I go on holiday this summer?
+  - Find me a hotel in Barcelona near the centre.
+  - What's the best way to fly to Auckland?
+  - How do I get from the airport to downtown?
+  - What should I pack for a week in Iceland?
+  - I have two days in Rome. Make me an itinerary.
+  - cheap city break ideas for march
+  - Should I take the train or drive to Edinburgh?
+  - We're thinking about a cruise. Which route would suit us?
+  - Map out a road trip along the California coast.
+  - Which neighborhood should I stay in when I visit Mexico City?
+  - I've a nine-hour layover in Singapore, what should I do with it?
+  - Any tips for getting through a long-haul flight?
+  - Suggest a honeymoon destination.
+  - What do I need to sort out before going to Vietnam?
+  - hostel or airbnb for berlin?
+  - I want some winter sun without spending a fortune. Where to?
+  - Help me choose a seat and an airline for my flight to Toronto.
+  - How should I get around while I'm in Istanbul?
+  - Could you put together a backpacking route through Peru and Bolivia?
+  - I need to be in Manchester by nine tomorrow. What are my options?
+  - Where can we take the family for spring break?
+  - What goes in my carry-on for a three-day conference?
+  - Recommend a quiet cabin getaway for a long weekend.
+  - Is it worth renting a car in Crete?
+  - My flight just got cancelled. How else can I get home?
+  - Which sights shouldn't I miss in Marrakech?
+  - first solo trip, where should i go
+  - Please suggest a ski resort for February.
+  - What's the easiest way across town to the stadium?
+  - We'd like to go on safari next year. How do we plan it?
+  - Pick a campsite for our week in the Lake District.
+  - Do I need a visa for my trip to India?
+  - Which Greek islands should we hop between?
+  - I've got ten vacation days left and itchy feet. Inspire me.
+  - Would a sleeper train to Vienna be a good idea for me?
+  - What kind of accommodation should I look for in Bali?
+  - Make me a checklist for the night before I go abroad.
+  - Which excursions should I book at the resort?
+  - best route for driving to chicago with a stop overnight
+  - When should I visit Canada, and which part?
+outing:
+  - What should I do this weekend?
+  - Suggest a fun day out nearby.
+  - I need a date night idea for Thursday.
+  - Are there any local events worth going to?
+  - Recommend a nice walk for Sunday morning.
+  - Help me plan a party for my thirtieth.
+  - Find me a good hairdresser in my area.
+  - its raining, where can i take the kids
+  - Friends are visiting for the day. Where should I show them around?
+  - Which museum or gallery should I go to this afternoon?
+  - anything fun going on tonight?
+  - I'm looking for a reliable mechanic close to home.
+  - What's a good activity for a team social?
+  - Where could we go for a first date that isn't dinner?
+  - The sun's finally out. Where should I head?
+  - What free things are there to do around town?
+  - Should we do the zoo, the aquarium or the theme park?
+  - I'd like to see some live music or comedy locally. Any suggestions?
+  - Can you find a dry cleaner near me?
+  - Ideas for a bank holiday Monday, please.
+  - Where's a good park to spend a few hours?
+  - We want to do something different for our anniversary evening. What's around?
+  - Organise a hen do afternoon for eight of us.
+  - any markets or fairs i should check out
+  - I'm new in town. Where can I go to meet people?
+  - What could I do with my grandparents on Saturday?
+  - Pick a scenic trail within an hour of here.
+  - Where should we watch the fireworks?
+  - I need a locksmith nearby, who should I call?
+  - What venue would work for a kid's birthday party?
+  - Bowling, karaoke or an escape room for Friday?
+  - I have tomorrow off and want to get out of the house.
+  - Could you suggest a spa or somewhere relaxing to spend the day?
+  - What should we go and do for Halloween?
+  - Which beach is good for a day trip?
+exercise:
+  - Give me a thirty-minute workout.
+  - Build me a training plan for a half marathon.
+  - I want to lose ten pounds by summer. Where do I start?
+  - What sport should I take up?
+  - best exercises for legs?
+  - I just joined a gym and feel lost. What should I do there?
+  - Suggest a short yoga flow for the morning.
+  - How can I build muscle at home without equipment?
+  - What stretches should I do after cycling?
+  - Help me get faster over 5k.
+  - Is HIIT a good choice for me?
+  - i need to get fit again after a lazy year
+  - Design a three-day lifting split.
+  - How do I improve my tennis serve?
+  - Which fitness class should I sign up for?
+  - Could you write me a swimming session for tomorrow?
+  - What's the best way for me to shift some belly fat?
+  - I sit all day. How can I move more?
+  - How do I work up to my first pull-up?
+  - Give me a warm-up before five-a-side.
+  - quick core routine pls
+  - My squat has stalled for a month. What should I change?
+  - How much cardio should I be doing each week?
+  - I'm thinking of trying bouldering. How should I train for it?
+  - Set me a 30-day fitness challenge.
+  - Should I train today or take a rest day?
+  - I'd like to improve my balance and flexibility.
+  - How do I get in shape for ski season?
+medical:
+  - I've had a headache since this morning. What can I take?
+  - Which painkiller is best for a sore back?
+  - Should I be taking any supplements?
+  - What's a good home remedy for a sore throat?
+  - Recommend a skin care routine for me.
+  - I keep waking at three in the morning. How can I sleep better?
+  - What should I ask the doctor at my appointment on Tuesday?
+  - feel dizzy when i stand up, should i worry
+  - I've come down with a cold. What should I get from the pharmacy?
+  - Is it OK for me to take ibuprofen?
+  - There's an itchy rash on my arm. What could it be?
+  - How do I get rid of heartburn?
+  - Would melatonin be worth trying?
+  - I twisted my ankle on the stairs, what do I do?
+  - Why am I so tired all the time?
+  - what can i put on these spots on my chin
+  - My tooth is throbbing and the dentist can't see me until Monday.
+  - How should I prepare for a blood test?
+  - What helps with an upset stomach?
+  - Do I need a flu shot this year?
+  - I burned my hand on the oven. How should I treat it?
+  - Could you suggest something for a cough that won't go away?
+  - Is magnesium any good for leg cramps?
+  - My toddler has a fever. What should I give her?
+  - Which health screenings should I be booking?
+  - my eyes are dry and stinging, any fix
+  - What can I do about period cramps?
+  - Should I start using retinol?
+  - I've been feeling nauseous for three days. Is it time to see a GP?
+  - What should I keep in my medicine cabinet?
+  - Are there herbal remedies that would help my bloating?
+  - Help me describe my symptoms to the specialist.
+  - My hair seems to be thinning. What treatments are there?
+  - Best thing for sunburn?
+  - I woke up with a stiff neck and can barely turn my head.
+gifts:
+  - What should I get my mum for her birthday?
+  - I need a wedding present for an old friend.
+  - secret santa ideas under 20 bucks
+  - Help me write a card for my dad's retirement.
+  - Our anniversary is next week. What could I surprise my wife with?
+  - What's a good toy to give my nephew?
+  - Which flowers should I send my grandmother?
+  - Write a birthday message for my best friend.
+  - My sister just had a baby. What should I bring her?
+  - How can we make my parents' golden wedding special?
+  - What do I buy for a brother who has everything?
+  - Suggest a thank-you gift for my neighbour.
+  - valentines is tomorrow and i have nothing for him, help
+  - What should I put in a sympathy card for my aunt?
+  - Could you think of a homemade Christmas present for the in-laws?
+  - My daughter's graduating. How should we mark the occasion?
+  - What's a nice housewarming gift for my cousin?
+  - I'd like to put together a care package for my son at college.
+  - Any ideas for Father's Day?
+  - A colleague is leaving on Friday, what should we all chip in for?
+  - Draft a warm Diwali greeting for my relatives.
+  - What can I give the kids' teacher at the end of term?
+household:
+  - Which houseplants should I get for the living room?
+  - How do I get a stain out of my carpet?
+  - Help me choose a sofa for my flat.
+  - What color should I paint the bedroom?
+  - The kitchen tap keeps dripping. How can I fix it?
+  - What should I plant in the garden this spring?
+  - We're moving house next month. Where do I start?
+  - Should I get a cat or a dog?
+  - best way to deep clean a bathroom
+  - My place feels bare. How can I make it cosier?
+  - There are ants all over the pantry. How do I get rid of them?
+  - How should I arrange the furniture in a small studio?
+  - What cleaning products should I use on my floors?
+  - I want to declutter the garage this weekend. Give me a method.
+  - Why are my monstera's leaves going yellow?
+  - Could you suggest ways to make my home smell nice?
+  - Which dog breed would suit me?
+  - how do i put up shelves on drywall
+  - There's mould around the window frames. What should I do?
+  - I need more storage in the hallway, any ideas?
+  - What can I do with a tiny balcony?
+  - Carpet or hardwood for the upstairs?
+  - My lawn is full of weeds and bald patches.
+  - We're bringing a kitten home on Sunday. How do we get the house ready?
+  - One radiator stays cold. Can I sort it myself?
+  - How should I decorate the house for the holidays?
+  - Give me ideas for redoing the kitchen.
+  - my towels come out of the wash musty, help
+  - What curtains and lighting would work in the nursery?
+  - What's the smartest way to box everything up before the movers come?
+buying:
+  - Which laptop should I buy?
+  - My phone is dying. What should I replace it with?
+  - Recommend some noise-cancelling headphones.
+  - What car would be right for me?
+  - I need a warm winter coat, what should I look at?
+  - Which washing machine is worth the money?
+  - best tv under 600?
+  - Should I get an iPad or an Android tablet?
+  - Help me pick a camera for a beginner.
+  - I'm after a new pair of running shoes. Any recommendations?
+  - Is a robot vacuum a good purchase for me?
+  - What should I buy to wear to a summer wedding?
+  - Which smartwatch would you go for in my position?
+  - Thinking about going electric. Which models should I test drive?
+  - need a decent backpack for commuting
+  - Could you recommend an espresso machine?
+  - What accessories should I get for my desk setup?
+  - Our fridge has packed up. Which brand should we choose?
+  - PlayStation or Xbox, which do I get?
+  - Find me some boots that will last.
+  - What kind of bike should I buy for getting to work?
+  - Is it worth upgrading my graphics card, and to what?
+  - I want a good blender that isn't too loud.
+  - which printer wont drive me mad
+  - Help me shop for a few new work outfits.
+  - Should I go for a refurbished e-reader or a new one?
+  - What router do I need for better wifi?
+  - The sales are on and I'd like a speaker. What's a good pick?
+finance:
+  - Help me make a monthly budget.
+  - How can I save more money?
+  - What can I deduct on my tax return?
+  - Should I take out a loan or use my savings?
+  - Do I need life insurance?
+  - I've got five thousand spare. How should I invest it?
+  - fastest way to pay off my credit card
+  - Am I putting enough into my pension?
+  - How big a mortgage could I afford?
+  - Is it better for me to rent or buy?
+  - My bills have shot up. Where can I cut back?
+  - Roth or traditional IRA for me?
+  - How much should I keep in an emergency fund?
+  - Could you suggest ways to raise my credit score?
+  - Which type of savings account should I open?
+  - i got a bonus, what do i do with it
+  - I've started earning on the side. How much should I set aside for tax?
+  - Should I overpay my student loan?
+  - How should my partner and I split our expenses?
+  - My car insurance renewal looks steep. What cover do I really need?
+  - Is crypto a sensible thing for me to put money in?
+  - Work out a plan to get a house deposit together in three years.
+career:
+  - Can you help me improve my CV?
+  - I have an interview on Monday. How should I prepare?
+  - Draft an email to my manager asking for a raise.
+  - Which online course should I take next?
+  - I want to learn data analysis. Where should I begin?
+  - Is it time for me to change jobs?
+  - write a cover letter for this opening
+  - What careers would suit my skills?
+  - How do I make a case for promotion?
+  - Punch up my LinkedIn headline.
+  - I've had two offers. Help me compare the roles.
+  - Would a master's degree be worth it for me?
+  - What should I say in my performance review?
+  - how do i tell my boss im resigning
+  - Which certifications would help me get ahead?
+  - I'm presenting to the leadership team next week. Any pointers?
+  - Could you make me a study plan for learning Spanish for work?
+  - How do I find my first freelance clients?
+  - Write a follow-up to the recruiter who's gone quiet.
+  - I've just been made team lead. What should I focus on?
+  - Which conferences or networking events are good for my field?
+  - How should I explain the gap on my resume?
+  - Help me word a message to a client about a missed deadline.
+  - what should go in my portfolio
+  - I'd like to retrain in something completely different. What are my options?
+  - How do I negotiate working remotely?
+  - Suggest some reading to keep up with my profession.
+  - What's the best way for me to get better at public speaking?
+schedule:
+  - Plan my week for me.
+  - When's a good time to fit in a dentist visit?
+  - Help me build a morning routine.
+  - I've got too much on tomorrow. How should I order it all?
+  - find a slot for a call with Hannah
+  - Can you block out my day so I get some focus time?
+  - What would a good evening routine look like for me?
+  - Which day should I do my errands?
+  - I need to squeeze five hours of study into this week. Where?
+  - Make me a daily timetable.
+  - What time should I get up to be ready without rushing?
+  - Two things clash on Thursday. Help me rearrange them.
+  - Could you suggest a meeting time that works with the Sydney office?
+  - im always running late, fix my mornings
+  - How should I structure my days working from home?
+  - Lay out the next month so I hit all my deadlines.
+  - Would Wednesday at six work for a weekly class?
+  - Sort my to-do list into today, tomorrow and later.
+  - How can I carve out an hour a day for myself?
+  - Set up a Sunday routine to get ready for the week.
+leisure:
+  - What film should I watch tonight?
+  - Recommend me a good book.
+  - I need some new music to listen to.
+  - Which video game should I play next?
+  - any podcasts i might like?
+  - I'd like a new hobby. What would suit me?
+  - Just finished a series and feel empty. What should I binge now?
+  - Make me a playlist for a lazy Sunday.
+  - What's a good board game for four adults?
+  - Suggest a documentary for this evening.
+  - It's my turn to choose for book club. Any ideas?
+  - Give me a craft project for the winter nights.
+  - something funny to stream pls
+  - Which audiobook would keep me hooked?
+  - I want to get into anime. Where do I start?
+  - Could you recommend a few albums I may have missed?
+  - What instrument would be fun to pick up?
+  - I'm bored at home, what can I do for an hour?
+  - Pick a movie the whole family can enjoy.
+  - Which authors should I try if I'm in the mood for a mystery?
+  - good youtube channels to fall asleep to
+  - What should I draw or paint next?
+  - Any puzzle games for my phone?
+  - Name a stand-up special I'd enjoy.
+  - I'd love a light read for the beach.
+  - What song should I learn on guitar?
+  - Are there any graphic novels you think I'd be into?
+  - We want a co-op game to play on the couch.
+  - Which classic films should be on my list?
+  - I've got more free time lately and fancy collecting or making something.
+feelings:
+  - I'm so stressed I can't think straight.
+  - My partner and I keep having the same argument. What should I do?
+  - I feel like I'm not good enough.
+  - I can't decide whether to stay or move away, and it's eating at me.
+  - feeling really lonely lately
+  - How do I tell a friend she hurt me?
+  - Today was awful and I just need to vent.
+  - I'm nervous about tomorrow. Can you help me calm down?
+  - How do I get over a breakup?
+  - Everyone else seems to have life figured out.
+  - Should I reach out to my brother after all this time?
+  - I've lost all motivation and don't know why.
+  - How can I say no to my mother without the guilt?
+  - i think i made a huge mistake
+  - I miss my grandad so much this week.
+  - Am I overreacting about being left out?
+  - How do I stop overthinking everything?
+  - I like someone but I'm scared to tell them.
+  - I snapped at the kids and feel terrible.
+  - Could you give me a bit of a pep talk?
+  - I'm having second thoughts about the wedding.
+  - Everything feels like too much at the moment. How do I cope?
+  - My friends and I are drifting apart and it makes me sad.
+  - why do i get jealous so easily
+  - My head says one thing and my heart says another. How do I choose?
+self:
+  - What do you know about me?
+  - Write a short bio of me.
+  - summarise who I am
+  - How would you describe me to a stranger?
+  - Tell me everything you remember about me.
+  - What kind of person do you think I am?
+  - List the facts you've saved on me.
+  - describe me in three words
+  - Could you draft an About Me paragraph from what you've learned?
+  - What have you picked up about my personality and interests?
+  - Give me an overview of my life as you understand it.
+  - How well do you know me?
+  - I'm curious what's in your memory. Show me my profile.
+  - Introduce me as if I were a guest on a talk show.
+  - roast me based on everything u know
+  - From our chats, what are my strengths and weaknesses?
+  - Do you know who I am?
+  - Paint a portrait of me in a few sentences, please.
+lookup:
+  - Which restaurant did I say I liked?
+  - When did Priya go camping?
+  - How many plants have I bought?
+  - What was the hotel you recommended?
+  - Where do I live?
+  - What does Tom do for work?
+  - In what order did I bring up the different parts of my renovation?
+  - summarise what we've discussed about my thesis
+  - What was in that soup recipe you gave me last week?
+  - What did I bake for the school fair?
+  - Which cuisine did Mateo say was his favorite?
+  - You suggested a wine for my dinner party. What was it called?
+  - how do i take my coffee again
+  - Which bar did Chloe and I end up at?
+  - How many days did I spend in Portugal?
+  - Which airline did I book for the trip in May?
+  - What countries has Farah visited?
+  - Remind me what was on day two of the itinerary we made.
+  - What did I do last weekend?
+  - Who went with me to the street festival?
+  - Where did Owen take his kids for the day?
+  - What's my best 10k time so far?
+  - How often did I say I go to the gym?
+  - When did Keisha start doing pilates?
+  - What dose did I tell you the doctor put me on?
+  - How long ago did my headaches start?
+  - Why was Arthur in hospital?
+  - What did I give my sister for her last birthday?
+  - Who gave Elena the silver bracelet?
+  - We brainstormed presents for Dad a while back. Which one did I settle on?
+  - What shade did I paint the hallway?
+  - whats my dogs name
+  - When did Jamal move into his new apartment?
+  - Which did I buy first, the tablet or the headphones?
+  - How much did I pay for my bike?
+  - What car does Ingrid drive?
+  - What savings target did I set myself?
+  - How much have I spent on repairs in total this year?
+  - Did I ever mention what my mortgage rate is?
+  - What was my job before this one?
+  - Which course did Wei sign up for?
+  - What feedback did you give me on my resume?
+  - How many weeks passed between my interview and the offer?
+  - What time did I say my appointment was?
+  - Which evening is my pottery class?
+  - When is Rosa planning to visit?
+  - What book was I reading in January?
+  - You listed five podcasts earlier. What was the third?
+  - Which bands has Callum seen live?
+  - What hobbies do Mina and Josh have in common?
+  - What was I so worried about last month?
+  - How did Beatriz feel after the argument with her mother?
+  - What advice did you give me when I fell out with my roommate?
+  - When's my wedding anniversary?
+  - How old is my niece?
+  - Have I told you about my trip to Seoul before?
+  - what did we talk about yesterday
+  - Which database did we decide on for my project?
+  - Recap how my plans for the business have changed across our conversations.
+  - What was the error I ran into when I first deployed the app?
+  - Can you remind me of the name of the plumber I used?
+  - Where did Sunita grow up?
+  - What did Greg say about his new manager?
+  - How many times have I been to the dentist this year?
+  - Which university did I go to?
+  - Going back to our chat about sleep, what was the technique you mentioned?
+  - Who did I have lunch with on Tuesday?
+  - What made Noor decide to start volunteering?
+  - Did I end up cancelling that subscription?
+  - List the films I've told you I watched, earliest first.
+  - What title did we come up with for my short story?
+  - whats the latest deadline i gave you for the grant
+  - How long have Dan and Alicia been together?
+  - I can't recall which moisturiser I said worked for me. Do you?
+  - What pets does Yusuf have?
+  - What did Maria cook for the party?
+  - What kind of music does Owen like?
+  - Where has Lena travelled with her family?
+  - What hobbies does Raj have?
+  - How does Carla feel about her new job?
+  - Why did Ben start his business?
+  - What did Sofia's friends give her for her birthday?
+  - Which sports has Daniel played?
+  - What are Ingrid's pets called?
+  - What books has Marco read?
+  - What does Aisha do to relax?
+  - What advice did Jo give to Pete?
+  - Would Hannah enjoy a camping holiday?
+  - How long did I spend on the drive to the lake?
+  - How much did I pay for the headphones?
+  - How many classes do I take each week?
+  - What was my time in the charity run?
+  - Which did I buy first, the bike or the helmet?
+  - How many days passed between the concert and my exam?
+  - What brand of shampoo do I use?
+  - What did I bake for my niece's party?
+  - Where do I take my yoga classes?
+  - What degree did I get?
+  - How long is my commute?
+  - Who gave me the record player?
+  - What time do I usually get home on weekdays?
+  - How often do I see my physio?
+  - What is my current phone plan?
+  - How much have I spent on the garden in total?
+  - Which airline did I fly with most last spring?
+  - What colour did I paint the bedroom?
+  - Can you remind me of the name of that café you suggested?
+  - Going back to our earlier chat about sourdough, what was the ratio you gave?
+  - You listed some stretches last time, what was the third?
+  - I'm checking our previous conversation about Lisbon. Which museum was it?
+  - Have I ever used a spreadsheet for my budget?
+  - Did I finish the first draft?
+  - Have I been to any workshops?
+  - What deadline did I set for the report?
+  - What approach did you recommend for the caching problem, and why?
+  - Can you give me a summary of how my project has progressed?
+  - Walk me through the order in which I raised the issues with my will.
+  - How did my plans for the renovation change over our conversations?
+  - What was the feedback from my supervisor?
+  - When is my appointment?
+  - What did I have for dinner on my anniversary?
+  - How many kilos have I lost?
+  - What medication am I on?
+  - What am I allergic to?
+  - What's my favourite film?
+  - Which gym do I go to?
+  - What is the wifi password?
+  - What day is the bin collection?
+general:
+  - What's the tallest mountain in Africa?
+  - How many people live in Indonesia?
+  - Who painted The Night Watch?
+  - Which planet has the most moons?
+  - how long do tortoises live
+  - What is 17 percent of 340?
+  - Solve 3x + 8 = 29.
+  - Prove that the square root of two is irrational.
+  - What's the derivative of x squared times sin x?
+  - Convert 65 miles to kilometres.
+  - Why is the sea salty?
+  - Explain how photosynthesis works.
+  - What happens inside a black hole?
+  - How do aeroplanes stay up?
+  - What's the difference between mass and weight?
+  - When did the Ottoman Empire end?
+  - What caused the French Revolution?
+  - Give me a brief history of the printing press.
+  - Who was the first person to reach the South Pole?
+  - When did Napoleon go to Egypt?
+  - What does ephemeral mean?
+  - Define opportunity cost in simple terms.
+  - affect vs effect, which is which
+  - Where does the word salary come from?
+  - What is a sonnet, exactly?
+  - How do you say good evening in Polish?
+  - Translate this paragraph into Japanese, please.
+  - What does carpe noctem mean in English?
+  - Conjugate the verb tener in the preterite.
+  - Write a Python function to reverse a linked list.
+  - Why does this code throw a null pointer exception?
+  - how to undo the last git commit
+  - Explain the difference between an inner and an outer join.
+  - My build fails with a module not found error. Here's the log.
+  - How do I center a div?
+  - What's the Excel formula for summing one column if another matches?
+  - What is the time complexity of merge sort?
+  - Rewrite the following sentence in the active voice.
+  - Fix the grammar in the text below.
+  - Summarize this passage in two lines.
+  - Could you make this paragraph less wordy?
+  - Turn these bullet points into prose.
+  - Tell me a joke.
+  - got any good puns about cheese
+  - Give me a riddle to solve.
+  - Write a poem about the moon.
+  - Compose a limerick about a forgetful walrus.
+  - Make up a short story about a robot on a desert island.
+  - Thanks, that was really helpful.
+  - hi there, how's it going
+  - Good night, speak soon.
+  - Are you a real person?
+  - What sorts of things can you do?
+  - lol ok that makes sense
+  - Sorry, I sent that by mistake.
+  - Where is my order? It was due on Monday.
+  - How do I reset my password?
+  - I'd like to return an item and get a refund.
+  - I was charged twice for the same purchase.
+  - cant log in to my account
+  - Please cancel my subscription.
+  - Can I speak to a human agent?
+  - The parcel arrived damaged. How do I report it?
+  - How does the Electoral College work?
+  - What's the offside rule?
+  - What are the main themes of Macbeth?
+  - Compare utilitarianism with virtue ethics.
+  - Which country produces the most coffee?
+  - How does public key encryption work?
+  - Tell me a random fact about octopuses.

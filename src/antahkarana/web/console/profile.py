@@ -1,0 +1,45 @@
+"""A realm's profile, whose lines an operator can correct or remove."""
+
+from itertools import groupby
+from operator import attrgetter
+from uuid import UUID
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from antahkarana.web.caller import Who
+from antahkarana.web.console.rendering import link, render
+
+router = APIRouter()
+
+
+@router.get("/console/profile")
+def profile(
+    caller: Who, request: Request, realm: str = "", speaker: str = "", changed: str = ""
+) -> Response:
+    realm = caller.realm_or_default(realm or None)
+    known = caller.mind.profile(realm, speaker or None)
+    groups = [("standing instructions", known.instructions)] if known.instructions else []
+    groups += [
+        (str(name), tuple(facts)) for name, facts in groupby(known.facts, attrgetter("subject"))
+    ]
+    return render(
+        request,
+        "profile",
+        filters={"realm": realm, "speaker": speaker},
+        realms=caller.recent_realms(),
+        groups=groups,
+        changed=changed
+        and caller.services.browsing.visible_memories([changed], caller.key.realm).get(changed),
+    )
+
+
+@router.post("/console/profile/{memory_id}")
+def correct(caller: Who, request: Request, memory_id: str) -> Response:
+    """Put the form's text in place of a line, or with `remove`, nothing."""
+    memory = caller.mind.memory(caller.writable_memory(memory_id))
+    form = request.state.form
+    text = "" if "remove" in form else form.get("text", "")
+    caller.services.profiles.correct(UUID(memory.id), form.get("quote", ""), text)
+    filters = {"realm": memory.realm, "speaker": form.get("speaker", "")}
+    return RedirectResponse(link("/profile", **filters, changed=memory.id), 303)
