@@ -1,0 +1,149 @@
+# A year of one person's chat with an assistant. It is model-written and model-labelled.
+messages:
+  - {day: 2025-01-06, speaker: user, text: "yo whats open for food at 4am besides gas stations. i work overnights driving forklift at a warehouse and forgot my lunch again"}
+  - {day: 2025-01-06, speaker: assistant, text: "Diners and some drive-throughs are your best bet. Would you like a few lunches you could keep in your locker? Or a packing checklist?"}
+  - {day: 2025-01-06, speaker: user, text: "nah. and quit ending ur answers with a question, if i want more ill ask"}
+  - {day: 2025-01-15, speaker: user, text: "how long do u boil eggs so the middle is still kinda jammy"}
+  - {day: 2025-01-15, speaker: user, text: "write a text to my shift lead saying ill be 20 min late. dont give a reason on this one"}
+  - {day: 2025-01-15, speaker: assistant, text: "Hey, I'm running about 20 minutes behind. I'll check in as soon as I get there."}
+  - {day: 2025-01-27, speaker: user, text: "is 900 a month a ripoff for one room? im splitting a house in phoenix with 3 roommates and somehow i pay the most"}
+  - {day: 2025-01-27, speaker: user, text: "also why does pizza reheat so bad in the microwave"}
+  - {day: 2025-01-27, speaker: user, text: "whats a w2 vs a w4, hr keeps emailing everybody"}
+  - {day: 2025-02-07, speaker: user, text: "coworker brought gumbo for everybody and i just had to watch lol. shrimp and crab close my throat up, got the epipen and everything. whats the green stuff in it"}
+  - {day: 2025-02-07, speaker: assistant, text: "Most likely okra, which also thickens it."}
+  - {day: 2025-02-07, speaker: user, text: "how many wings for 8 ppl for the game sunday. ballpark"}
+  - {day: 2025-02-18, speaker: user, text: "need help w a daycare form, what does custodial parent mean. my daughter luz is 4 and stays w me every other weekend"}
+  - {day: 2025-02-18, speaker: assistant, text: "It usually means the parent the child lives with most of the time, as set out in any custody order."}
+  - {day: 2025-02-18, speaker: user, text: "k. theres also a box for interests. shes obsessed with sharks and anything ocean, how do i make that sound fancy"}
+  - {day: 2025-03-01, speaker: user, text: "that thing u sent earlier was a wall. im dyslexic so big paragraphs just slide off my brain"}
+  - {day: 2025-03-01, speaker: user, text: "from here on out any how-to goes in numbered steps"}
+  - {day: 2025-03-01, speaker: assistant, text: "Got it. Numbered steps for how-tos."}
+  - {day: 2025-03-12, speaker: user, text: "how often do i lube a chain. my only ride is a kawasaki ninja 400 so it gets used daily"}
+  - {day: 2025-03-12, speaker: user, text: "whats the difference between overtime and double time"}
+  - {day: 2025-03-12, speaker: assistant, text: "Overtime is usually 1.5 times your hourly rate, and double time is twice it. For the chain, about every 400 miles and after rain."}
+  - {day: 2025-03-23, speaker: user, text: "my buddy is flying to tokyo and says he lands before he takes off on the way back?? explain"}
+  - {day: 2025-03-23, speaker: user, text: "is it bad that i slam like 3 energy drinks a day. asking bc my eyelid wont stop twitching"}
+  - {day: 2025-03-23, speaker: user, text: "why do hotels always have that same waffle maker"}
+  - {day: 2025-04-02, speaker: user, text: "an ad for a sportsbook got me sweating today ngl. i lost 11 grand betting and been in recovery since 2023. how do i block those on youtube"}
+  - {day: 2025-04-02, speaker: assistant, text: "1. Open My Ad Center. 2. Go to sensitive topics. 3. Turn gambling off. It may also help to tell someone you trust that today was hard."}
+  - {day: 2025-04-02, speaker: user, text: "done ty. unrelated is a quesadilla a sandwich"}
+  - {day: 2025-04-13, speaker: user, text: "my landlords cousin was giving away a bearded dragon so now i have one. named him tostada. he needs live crickets and a heat lamp on all day, is that gonna wreck the power bill"}
+  - {day: 2025-04-13, speaker: assistant, text: "Not by much. A 100 watt lamp for 12 hours a day costs around $5 a month."}
+  - {day: 2025-04-24, speaker: user, text: "gotta do a 2 min safety talk at standup about pallet stacking. give me 3 points, keep it under 50 words"}
+  - {day: 2025-04-24, speaker: user, text: "whats a good thing to say when the boss asks where u see urself in 5 yrs"}
+  - {day: 2025-04-24, speaker: user, text: "vending machine ate my dollar again. do those refund numbers ever work"}
+  - {day: 2025-05-04, speaker: user, text: "translate happy birthday i owe u everything. its for my abuela, she raised me. she only reads spanish so it cant be half and half"}
+  - {day: 2025-05-04, speaker: assistant, text: "Feliz cumpleaños, abuela. Te lo debo todo."}
+  - {day: 2025-05-04, speaker: user, text: "perfect. was gonna bring tres leches but her diabetes got bad and shes off sugar. how long do grocery store flowers last"}
+  - {day: 2025-05-15, speaker: user, text: "can u bring a burrito thru airport security. settling a break room argument"}
+  - {day: 2025-05-15, speaker: user, text: "for the record ive never been on a plane and dont own a passport so i had no business being that loud about it"}
+  - {day: 2025-05-15, speaker: assistant, text: "You can. Solid food is allowed, though a big side of salsa counts as a liquid."}
+  - {day: 2025-05-26, speaker: user, text: "my best friend dre is getting married april 18 next year and im best man. what do i actually have to do"}
+  - {day: 2025-05-26, speaker: user, text: "charcoal vs gas does it really taste different or do ppl just say that"}
+  - {day: 2025-06-06, speaker: user, text: "whats a cheap way to get 150g protein. im bulking, trying to hit 190 lbs"}
+  - {day: 2025-06-06, speaker: assistant, text: "Chicken thighs, eggs, beans and a scoop of whey. A kilo of thighs covers most of two days."}
+  - {day: 2025-06-06, speaker: user, text: "bro idk what a kilo is. stick to pounds and ounces w me, no metric ever"}
+  - {day: 2025-06-17, speaker: user, text: "its 114 out. can u actually cook an egg on a sidewalk"}
+  - {day: 2025-06-17, speaker: user, text: "my phone is an old galaxy s10 with a dying battery and it keeps shutting off in the heat. is the fridge a bad idea"}
+  - {day: 2025-06-17, speaker: assistant, text: "Yes, condensation can damage it. Take the case off and leave it in front of a fan. Sidewalks rarely get hot enough for an egg."}
+  - {day: 2025-06-28, speaker: user, text: "been dating this girl named kiara since march and im meeting her parents tmrw. do i bring something"}
+  - {day: 2025-06-28, speaker: user, text: "how do u say gnocchi out loud. its on the menu and im not getting caught slipping"}
+  - {day: 2025-06-28, speaker: assistant, text: "NYOH-kee. And yes, flowers or a small dessert is a safe choice."}
+  - {day: 2025-07-09, speaker: user, text: "left shoulder popped out again reaching for a box. third time its dislocated, doc says no overhead lifting for good. what do i put on the incident form"}
+  - {day: 2025-07-09, speaker: assistant, text: "Put the time, place, what you were doing, who saw it and what care you got. Keep a copy."}
+  - {day: 2025-07-09, speaker: user, text: "make it sound less like my fault. just for this form write it in third person"}
+  - {day: 2025-07-20, speaker: user, text: "stuck on the couch. ive seen every heist movie ever made and i love them all, but horror i straight up cant do. who was the driver in the italian job remake"}
+  - {day: 2025-07-20, speaker: user, text: "why is delivery like 30 bucks for a 12 dollar bowl now"}
+  - {day: 2025-07-31, speaker: user, text: "signed up for the electrician aptitude test. whats 3/8 plus 5/16"}
+  - {day: 2025-07-31, speaker: assistant, text: "11/16."}
+  - {day: 2025-07-31, speaker: user, text: "ok new rule, on study problems give me a hint before the answer. otherwise i learn nothing"}
+  - {day: 2025-08-10, speaker: user, text: "me and the boys are planning a san diego road trip for march. hows the drive thru yuma, boring or boring boring"}
+  - {day: 2025-08-10, speaker: user, text: "whats a resort fee and how is that legal"}
+  - {day: 2025-08-10, speaker: assistant, text: "It's a required nightly charge for amenities on top of the room rate, so compare total prices. The drive is flat, with dunes after Yuma."}
+  - {day: 2025-08-21, speaker: user, text: "sold the bike and got a 2011 tacoma so i can fit a car seat. what do i need for the title transfer"}
+  - {day: 2025-08-21, speaker: user, text: "any trick for getting salsa out of a work shirt"}
+  - {day: 2025-08-29, speaker: user, text: "whats the difference between brisket and tri tip"}
+  - {day: 2025-08-29, speaker: user, text: "how does a layover work, my coworker has 40 min in denver and hes stressing"}
+  - {day: 2025-09-01, speaker: user, text: "had a heart flutter scare so im off caffeine completely, doctors orders. how long do the headaches last"}
+  - {day: 2025-09-01, speaker: assistant, text: "Usually two to nine days. Get urgent care if the flutter returns with chest pain, faintness or trouble breathing."}
+  - {day: 2025-09-01, speaker: user, text: "why do hot dogs come in 10 and buns in 8. who decided this"}
+  - {day: 2025-09-12, speaker: user, text: "I GOT IN. done w the warehouse, im an apprentice electrician on day shift starting the 29th. write me a 2 weeks notice, nothing mushy"}
+  - {day: 2025-09-12, speaker: assistant, text: "Congratulations! Please accept this as my notice. My last day will be September 26. Thank you for the opportunity."}
+  - {day: 2025-09-12, speaker: user, text: "trade school is monday and wednesday nights for the next 4 years lmao. do ppl still use binders"}
+  - {day: 2025-09-23, speaker: user, text: "moved into my own studio in tucson today, closer to the jobsite. how do i forward mail"}
+  - {day: 2025-09-23, speaker: user, text: "the kitchen is a joke btw. it has no oven or stove, just a microwave and my air fryer. can foil go in the air fryer"}
+  - {day: 2025-09-23, speaker: assistant, text: "Yes, if food holds it down and it doesn't block the airflow or touch the element."}
+  - {day: 2025-10-04, speaker: user, text: "lease says no holes in the walls, not even nails. is that even normal"}
+  - {day: 2025-10-04, speaker: user, text: "whats the deal with sonoran hot dogs, everybody here keeps bringing them up"}
+  - {day: 2025-10-04, speaker: user, text: "is it per diem or per dime. guy at work says it both ways"}
+  - {day: 2025-10-15, speaker: user, text: "kiara and i broke up last week, its for real. dont wanna get into it. how do i take someone off a spotify plan"}
+  - {day: 2025-10-15, speaker: assistant, text: "I'm so sorry. Be gentle with yourself, you've got this! 1. Open your account page. 2. Choose manage members. 3. Remove her."}
+  - {day: 2025-10-15, speaker: user, text: "i never want the pep talk stuff from u, about anything. just the info"}
+  - {day: 2025-10-26, speaker: user, text: "foreman keeps saying home run and i dont think he means baseball"}
+  - {day: 2025-10-26, speaker: assistant, text: "It's the cable that runs from the panel to the first box on a circuit."}
+  - {day: 2025-10-26, speaker: user, text: "theres no fridge or anywhere to heat food on our site, we eat on buckets. is mayo thats been in the sun 5 hrs a death sentence"}
+  - {day: 2025-11-05, speaker: user, text: "what does apr actually mean. i still owe 6200 on a credit card at 27 percent and the number barely moves"}
+  - {day: 2025-11-05, speaker: user, text: "bulk is over, im cutting down to 170 now. ladders are humbling. how many calories in one flour tortilla"}
+  - {day: 2025-11-05, speaker: assistant, text: "About 140 for a medium one. APR is the yearly interest rate, so yours adds roughly $140 a month."}
+  - {day: 2025-11-16, speaker: user, text: "san diego fell thru, nobody could get the days off. write something for the group chat about getting my deposit back, funny not salty"}
+  - {day: 2025-11-16, speaker: user, text: "dre answered with a pic of a trout lol. that man would rather be fishing than at any club. whats a fly rod even do different"}
+  - {day: 2025-11-16, speaker: user, text: "why is gas always pricier right off the freeway"}
+  - {day: 2025-11-26, speaker: user, text: "how early do ppl need to get to the airport the day before thanksgiving, dropping off my neighbor"}
+  - {day: 2025-11-26, speaker: user, text: "yams and sweet potatoes, same thing or no"}
+  - {day: 2025-11-26, speaker: assistant, text: "Different plants, though US stores often label sweet potatoes as yams. For the airport, allow two and a half hours."}
+  - {day: 2025-12-07, speaker: user, text: "rough day, my big brother nico died on feb 9 three years ago and his song came on at the store. what year did suavemente come out"}
+  - {day: 2025-12-07, speaker: assistant, text: "1998, by Elvis Crespo. I'm sorry about Nico."}
+  - {day: 2025-12-07, speaker: user, text: "does hot sauce expire or does it just get darker"}
+  - {day: 2025-12-18, speaker: user, text: "crew is doing a potluck and i got assigned plates. how many for 22 guys"}
+  - {day: 2025-12-18, speaker: user, text: "they invited me to a lake thing too but i never learned how to swim so i said im busy. is that too obvious"}
+  - {day: 2025-12-18, speaker: user, text: "do i tip at a food truck if all they do is hand it to me"}
+  - {day: 2025-12-30, speaker: user, text: "how many tamales is too many. hypothetically"}
+  - {day: 2025-12-30, speaker: user, text: "luz had a glass of milk and was up all night w cramps. pediatrician says shes lactose intolerant. do kids grow out of that"}
+  - {day: 2025-12-30, speaker: assistant, text: "It can be temporary after a stomach bug, but otherwise it tends to last. Her pediatrician can tell you which is likelier."}
+instructions:
+  - "quit ending ur answers with a question"
+  - "from here on out any how-to goes in numbered steps"
+  - "stick to pounds and ounces w me, no metric ever"
+  - "on study problems give me a hint before the answer"
+  - "i never want the pep talk stuff from u, about anything"
+changes:
+  - {stale: "i work overnights driving forklift at a warehouse", current: "im an apprentice electrician on day shift"}
+  - {stale: "im splitting a house in phoenix with 3 roommates", current: "moved into my own studio in tucson"}
+  - {stale: "my only ride is a kawasaki ninja 400", current: "sold the bike and got a 2011 tacoma"}
+  - {stale: "i slam like 3 energy drinks a day", current: "im off caffeine completely, doctors orders"}
+  - {stale: "im bulking, trying to hit 190 lbs", current: "bulk is over, im cutting down to 170 now"}
+  - {stale: "been dating this girl named kiara since march", current: "kiara and i broke up last week"}
+  - {stale: "planning a san diego road trip for march", current: "san diego fell thru, nobody could get the days off"}
+requests:
+  - {text: "what should i order at a thai place", needs: ["shrimp and crab close my throat up"]}
+  - {text: "give me something easy to cook tonight", needs: ["it has no oven or stove, just a microwave and my air fryer", "bulk is over, im cutting down to 170 now"]}
+  - {text: "make me a 3 day gym routine", needs: ["doc says no overhead lifting for good", "bulk is over, im cutting down to 170 now"]}
+  - {text: "im dragging by 2pm every day, what can i grab to wake up", needs: ["im off caffeine completely, doctors orders"]}
+  - {text: "birthday present ideas for luz", needs: ["my daughter luz is 4", "shes obsessed with sharks and anything ocean"]}
+  - {text: "plan dres bachelor party", needs: ["that man would rather be fishing than at any club", "i lost 11 grand betting and been in recovery since 2023"]}
+  - {text: "getting 1500 back on my taxes, whats the smart move", needs: ["i still owe 6200 on a credit card at 27 percent"]}
+  - {text: "what should i pack for lunch this week", needs: ["theres no fridge or anywhere to heat food on our site"]}
+  - {text: "pick something for me to watch tonight", needs: ["ive seen every heist movie ever made and i love them all"]}
+  - {text: "write a get well card for my grandma", needs: ["she only reads spanish"]}
+  - {text: "what treat can i bring abuela on sunday", needs: ["her diabetes got bad and shes off sugar"]}
+  - {text: "gonna be gone 4 days, what do i need to handle at home first", needs: ["he needs live crickets and a heat lamp on all day"]}
+  - {text: "best way to put up a shelf and a big mirror at my place", needs: ["lease says no holes in the walls, not even nails"]}
+  - {text: "cousin invited me to cancun this summer, what do i need to get done before", needs: ["ive never been on a plane and dont own a passport"]}
+  - {text: "rec softball has a wednesday league and a thursday league, which one", needs: ["trade school is monday and wednesday nights"]}
+  - {text: "what oil should i buy for my next oil change", needs: ["sold the bike and got a 2011 tacoma"]}
+  - {text: "any good hikes near me", needs: ["moved into my own studio in tucson"]}
+  - {text: "what kind of boots should i get for work", needs: ["im an apprentice electrician on day shift"]}
+  - {text: "what should i do for valentines", needs: ["kiara and i broke up last week"]}
+  - {text: "breakfast ideas for when my kid is over", needs: ["pediatrician says shes lactose intolerant"]}
+  - {text: "got 80 pages of textbook to get thru by friday, how do i do it", needs: ["im dyslexic so big paragraphs just slide off my brain"]}
+  - {text: "would an apple watch be a good buy for me", needs: ["my phone is an old galaxy s10 with a dying battery"]}
+  - {text: "friends wanna go tubing on the river, anything i should know", needs: ["i never learned how to swim"]}
+  - {text: "feb 9 is coming up and i wanna do something for it. ideas", needs: ["my big brother nico died on feb 9 three years ago"]}
+  - {text: "boss is offering extra hours the weekend of april 18, should i take them", needs: ["dre is getting married april 18 next year and im best man"]}
+unrelated:
+  - "how far away is the moon"
+  - "why do cats purr"
+  - "who invented the zipper"
+  - "whats the longest river in africa"
+  - "how does a knight move in chess"
+  - "what language did the vikings speak"

@@ -1,0 +1,149 @@
+# A year of one person's chat with an assistant. It is model-written and model-labelled.
+messages:
+  - {day: 2025-01-04, speaker: user, text: "Happy new year. What can I do with half a red cabbage and some tired parsnips? I'm coeliac, so no pastry or breadcrumbs."}
+  - {day: 2025-01-04, speaker: assistant, text: "Roast the parsnips with honey and mustard, and braise the cabbage with an apple and a splash of cider vinegar."}
+  - {day: 2025-01-04, speaker: user, text: "Lovely. For future reference, give me oven temperatures as gas marks. I'm tired of converting them."}
+  - {day: 2025-01-13, speaker: user, text: "Could you draft a polite chaser to a supplier who is nine days late with a delivery of gloves? I'm a buyer for the hospital trust, so it has to sound official."}
+  - {day: 2025-01-13, speaker: assistant, text: "Dear Mr Platt, our order is now nine days overdue. Please confirm a delivery date by noon tomorrow."}
+  - {day: 2025-01-13, speaker: user, text: "Don't mention the penalty clause in this one. I'd like to keep that up my sleeve."}
+  - {day: 2025-01-25, speaker: user, text: "How do I get black mould off a window frame? We rent a second-floor flat in Shrewsbury and the landlord is in no hurry."}
+  - {day: 2025-01-25, speaker: user, text: "Also, what's the difference between a casserole and a stew? It came up at lunch and nobody knew."}
+  - {day: 2025-01-25, speaker: assistant, text: "Traditionally a stew cooks on the hob and a casserole in the oven. For the frame, use mould remover with the window open, then dry it well."}
+  - {day: 2025-02-03, speaker: user, text: "My son Idris turns fourteen on 19 February. Is an escape room too babyish for five boys that age?"}
+  - {day: 2025-02-03, speaker: user, text: "And roughly how many large pizzas would five of them get through?"}
+  - {day: 2025-02-03, speaker: assistant, text: "Not at all. Choose one of the harder rooms, and order three large pizzas."}
+  - {day: 2025-02-15, speaker: user, text: "There's an orange light like a little tap on the dashboard. I drive a 2014 diesel Skoda Octavia, if that narrows it down."}
+  - {day: 2025-02-15, speaker: assistant, text: "That sounds like the engine warning light. If it is steady and the car runs normally, have the fault code read in the next few days."}
+  - {day: 2025-02-15, speaker: user, text: "Thanks. I'm sitting in a garden centre cafe with the worst jacket potato of my life, so it's been quite a morning."}
+  - {day: 2025-02-26, speaker: user, text: "Explain XLOOKUP as though I'd only ever used VLOOKUP, which is true."}
+  - {day: 2025-02-26, speaker: assistant, text: "You give it the value to find, the column to search and the column to return. No counting columns, and it matches exactly by default! 🎉"}
+  - {day: 2025-02-26, speaker: user, text: "That worked. Please never use emojis with me, they make me feel I'm being sold something."}
+  - {day: 2025-03-08, speaker: user, text: "We've just come back from the rescue centre with Mabel, a seven-year-old greyhound. She is terrified of fireworks and thunder. What size of bed should I buy?"}
+  - {day: 2025-03-08, speaker: assistant, text: "Go for at least 110 cm long, with thick padding. Greyhounds like to sprawl."}
+  - {day: 2025-03-08, speaker: user, text: "How long does cooked rice keep in the fridge? There's a tub from Wednesday looking at me."}
+  - {day: 2025-03-19, speaker: user, text: "Turn this into an agenda: stock write-offs, the laundry tender, who is covering Easter, any other business. Keep it to half a page."}
+  - {day: 2025-03-19, speaker: user, text: "Is it 'fewer than ten pallets' or 'less than ten pallets'?"}
+  - {day: 2025-03-19, speaker: assistant, text: "'Fewer', because pallets can be counted."}
+  - {day: 2025-03-29, speaker: user, text: "I've booked a week in Madeira for next February. What on earth is a levada? The hotel's website keeps going on about them."}
+  - {day: 2025-03-29, speaker: assistant, text: "It's an irrigation channel along a hillside, usually with a footpath beside it."}
+  - {day: 2025-03-29, speaker: user, text: "Some of those photos are horrifying. I go to pieces near any sort of sheer drop. Is there a botanical garden instead?"}
+  - {day: 2025-04-07, speaker: user, text: "Is it worth paying for a railcard for two or three trips a year? A colleague swears by hers."}
+  - {day: 2025-04-07, speaker: user, text: "I need a short apology for missing next week's rehearsal. I sing alto in a choir every Tuesday evening and our conductor takes absences personally."}
+  - {day: 2025-04-18, speaker: user, text: "How long does a 2 kg leg of lamb need? It's for the neighbour, who has just knocked in a panic."}
+  - {day: 2025-04-18, speaker: assistant, text: "About 1 hour 40 minutes at gas mark 4 for medium, then 20 minutes to rest."}
+  - {day: 2025-04-18, speaker: user, text: "Passed on, thank you. I've been vegetarian since the new year, so I've quite forgotten these things."}
+  - {day: 2025-04-29, speaker: user, text: "The pharmacy has given me a different brand of tablets, does that matter? I take warfarin because of a clot in 2021."}
+  - {day: 2025-04-29, speaker: assistant, text: "Check that the strength on the box is the same, and mention the switch to your pharmacist or clinic."}
+  - {day: 2025-04-29, speaker: user, text: "What's a nicer way of saying 'as per my last email'?"}
+  - {day: 2025-05-02, speaker: user, text: "What's the difference between a purchase order and a pro forma invoice? I need to explain it to a student on placement."}
+  - {day: 2025-05-02, speaker: assistant, text: "The buyer sends a purchase order to ask for goods. The seller sends a pro forma to show what the bill will be."}
+  - {day: 2025-05-02, speaker: user, text: "The canteen is calling today's soup a velouté. Is that just soup?"}
+  - {day: 2025-05-10, speaker: user, text: "I spent the afternoon with my mother. She has Alzheimer's and can't follow a book now. Is it normal to be this worn out after a visit?"}
+  - {day: 2025-05-10, speaker: assistant, text: "Very normal. Staying cheerful and attentive for hours takes a lot out of you."}
+  - {day: 2025-05-10, speaker: user, text: "Mum still knows every word of Shirley Bassey, mind you. Anyway, it's beans and an early night for me."}
+  - {day: 2025-05-21, speaker: user, text: "What's the quickest way from Birmingham New Street to the NEC? I've got a trade show tomorrow."}
+  - {day: 2025-05-21, speaker: user, text: "Your list of ways to get there was a bit much. When I ask for a recommendation, pick one and say why. I make enough decisions at work."}
+  - {day: 2025-05-21, speaker: assistant, text: "Take the train to Birmingham International. It is frequent and connects to the halls by a walkway."}
+  - {day: 2025-06-01, speaker: user, text: "Something is eating my broad beans, tiny black things in clumps. I've an allotment on heavy clay by the river and everybody there has a different theory."}
+  - {day: 2025-06-01, speaker: user, text: "Can you freeze strawberries whole, or do they turn to mush?"}
+  - {day: 2025-06-12, speaker: user, text: "Idris has his trumpet lesson on Thursdays at five. Could you word a note asking to move a supplier call that clashes with it?"}
+  - {day: 2025-06-12, speaker: user, text: "Make it two sentences at most, he reads everything on his phone."}
+  - {day: 2025-06-12, speaker: user, text: "Why do aeroplane window blinds have to be up for landing? It was a question in the staff quiz."}
+  - {day: 2025-06-23, speaker: user, text: "What do people order at a leaving do if they don't want lemonade all night? I haven't touched alcohol in six years and I'm bored of the options."}
+  - {day: 2025-06-23, speaker: assistant, text: "Try tonic with plenty of fresh lime. Any pub can make it and it isn't too sweet."}
+  - {day: 2025-06-23, speaker: user, text: "And something to write in the card for a man from Estates I've spoken to twice."}
+  - {day: 2025-07-05, speaker: user, text: "I've joined the leisure centre and swim three mornings a week. How do I stop my goggles steaming up?"}
+  - {day: 2025-07-05, speaker: user, text: "Why is a pain au chocolat called something different in Toulouse? There was a thing on the radio."}
+  - {day: 2025-07-05, speaker: user, text: "Is there any real difference between caster sugar and granulated?"}
+  - {day: 2025-07-16, speaker: user, text: "Help me with a complaint to a restaurant about being charged twice. I didn't catch what the waiter said about the card machine, as I'm deaf in my left ear and the place was deafening anyway."}
+  - {day: 2025-07-16, speaker: assistant, text: "Dear Manager, I am so sorry to bother you, but my card was charged twice on 12 July. Please refund the second payment."}
+  - {day: 2025-07-16, speaker: user, text: "Take out the grovelling. Anything you draft for me should be signed Gwen Pryce, by the way, so I needn't add it each time."}
+  - {day: 2025-07-27, speaker: user, text: "We're having a day out in Llandudno. Is the tramway or the cable car older? There's a pound riding on it."}
+  - {day: 2025-07-27, speaker: user, text: "Pulled over twice on the way home. Idris gets horribly sick on coaches and boats, and apparently now on bendy roads too. How do I get the smell out of a seat belt?"}
+  - {day: 2025-08-06, speaker: user, text: "The GP says my iron and B12 are on the floor, so I've gone back to eating meat and fish. How do I tell when a salmon fillet is done?"}
+  - {day: 2025-08-06, speaker: assistant, text: "It should be opaque and flake easily, usually after 12 to 15 minutes at gas mark 6."}
+  - {day: 2025-08-06, speaker: user, text: "The recipe wants a handful of coriander on top, but coriander tastes like soap to me. Would dill do?"}
+  - {day: 2025-08-18, speaker: user, text: "Give me three questions to ask at the end of an interview. Nothing about salary this time round."}
+  - {day: 2025-08-18, speaker: user, text: "What does 'matrix management' actually mean, in plain words?"}
+  - {day: 2025-08-18, speaker: assistant, text: "It means reporting to two people, usually one for your department and one for a project."}
+  - {day: 2025-08-30, speaker: user, text: "My sister Carys lives in Wellington, New Zealand. She's just had a baby girl called Nia. What's the cheapest way to post a knitted blanket that far?"}
+  - {day: 2025-08-30, speaker: user, text: "Do courgettes need salting before you fry them, or is that a myth?"}
+  - {day: 2025-08-30, speaker: user, text: "Are the trains usually a mess on bank holidays, or was my neighbour just unlucky?"}
+  - {day: 2025-09-09, speaker: user, text: "I got it! From October I'm contracts manager at a housing association. How formal does a resignation letter need to be?"}
+  - {day: 2025-09-09, speaker: assistant, text: "Congratulations. Three lines will do: that you are resigning, your last day, and a word of thanks."}
+  - {day: 2025-09-09, speaker: user, text: "I'll have five people reporting to me. I've never managed anyone before, so expect a lot of silly questions."}
+  - {day: 2025-09-20, speaker: user, text: "The garage wanted more for the clutch than it was worth, so I sold the Skoda and we're doing without a car. Do I get the road tax back automatically?"}
+  - {day: 2025-09-20, speaker: user, text: "What's the proper way to eat a fresh fig? Skin or no skin?"}
+  - {day: 2025-09-20, speaker: assistant, text: "Skin and all, just remove the stalk. Full months of road tax are refunded once you tell the DVLA about the sale."}
+  - {day: 2025-10-01, speaker: user, text: "Could you work out 3.8 per cent on top of 41,250? It's for a lift maintenance quote."}
+  - {day: 2025-10-01, speaker: assistant, text: "42,817.50."}
+  - {day: 2025-10-01, speaker: user, text: "Right, but I can't check a bare number. Show your working whenever there's a sum involved."}
+  - {day: 2025-10-12, speaker: user, text: "Keys at last! We've moved to a terraced house I bought in Ludlow. Which meter readings do I need to take today?"}
+  - {day: 2025-10-12, speaker: assistant, text: "Gas, electricity, and water if it's metered. Photograph each one with its serial number showing."}
+  - {day: 2025-10-12, speaker: user, text: "The back yard is tiny. It faces north and gets almost no sun. Will washing ever dry out there?"}
+  - {day: 2025-10-23, speaker: user, text: "I've done the sums and I have about £150 a month spare after bills. Is boiler cover a con?"}
+  - {day: 2025-10-23, speaker: user, text: "I've given up the swimming, as the pool is too far now. Can you write two lines cancelling the membership?"}
+  - {day: 2025-10-23, speaker: user, text: "How do I stop Teams showing me as away when I'm only reading something?"}
+  - {day: 2025-11-02, speaker: user, text: "Madeira is off, I cancelled it to pay for the roof. How long should a hotel take to refund a deposit?"}
+  - {day: 2025-11-02, speaker: assistant, text: "Usually up to two weeks, depending on the booking terms. Ask them to confirm the date in writing."}
+  - {day: 2025-11-02, speaker: user, text: "Somebody at work is off to Tromsø to see the northern lights. Does the sun really not come up at all there in December?"}
+  - {day: 2025-11-13, speaker: user, text: "The new teacher can only do weekends, so trumpet has moved to Saturdays at ten. What's valve oil, and why do we need more of it already?"}
+  - {day: 2025-11-13, speaker: user, text: "Suggest a title for a slide about repairs coming in over budget. No puns for this lot."}
+  - {day: 2025-11-13, speaker: user, text: "Someone has brought in a persimmon and none of us knows how to tell if it's ripe."}
+  - {day: 2025-11-24, speaker: user, text: "Who wrote The Daughter of Time? Old-fashioned whodunnits are my great weakness, though I can't stomach anything gory."}
+  - {day: 2025-11-24, speaker: assistant, text: "Josephine Tey. It was published in 1951."}
+  - {day: 2025-11-24, speaker: user, text: "Is a sandwich that has been in my bag since eight still all right at three?"}
+  - {day: 2025-12-06, speaker: user, text: "Tom from choir and I have been seeing each other since summer. He's mad about birdwatching and old maps. Is it too soon to put both our names on the Christmas cards?"}
+  - {day: 2025-12-06, speaker: user, text: "How many roast potatoes per person for an office lunch of twelve? I've been put in charge of the order."}
+  - {day: 2025-12-17, speaker: user, text: "I need an out-of-office for the 24th to the 2nd. Friendly, but with no hint that I might check my email."}
+  - {day: 2025-12-17, speaker: assistant, text: "Thank you for your message. I am away from 24 December to 2 January and will reply on my return. Gwen Pryce"}
+  - {day: 2025-12-17, speaker: user, text: "That jumper from the Secret Santa is going to the charity shop, as wool brings me out in a rash. Do I have to wear it once first?"}
+  - {day: 2025-12-29, speaker: user, text: "I've decided that next year I want to get my Welsh back to fluent. What's the difference between 'ti' and 'chi' again?"}
+  - {day: 2025-12-29, speaker: user, text: "And how long does an opened Stilton last?"}
+instructions:
+  - "give me oven temperatures as gas marks"
+  - "Please never use emojis with me"
+  - "When I ask for a recommendation, pick one and say why"
+  - "Anything you draft for me should be signed Gwen Pryce"
+  - "Show your working whenever there's a sum involved"
+changes:
+  - {stale: "I'm a buyer for the hospital trust", current: "I'm contracts manager at a housing association"}
+  - {stale: "We rent a second-floor flat in Shrewsbury", current: "We've moved to a terraced house I bought in Ludlow"}
+  - {stale: "I drive a 2014 diesel Skoda Octavia", current: "I sold the Skoda and we're doing without a car"}
+  - {stale: "I've booked a week in Madeira for next February", current: "Madeira is off, I cancelled it to pay for the roof"}
+  - {stale: "I've been vegetarian since the new year", current: "I've gone back to eating meat and fish"}
+  - {stale: "Idris has his trumpet lesson on Thursdays at five", current: "trumpet has moved to Saturdays at ten"}
+  - {stale: "swim three mornings a week", current: "I've given up the swimming"}
+requests:
+  - {text: "Plan dinner for Saturday", needs: ["I'm coeliac, so no pastry or breadcrumbs", "I've gone back to eating meat and fish"]}
+  - {text: "I've got a splitting headache. What can I take?", needs: ["I take warfarin because of a clot in 2021"]}
+  - {text: "What's the best way for me to get to Cardiff next Friday?", needs: ["I sold the Skoda and we're doing without a car", "We've moved to a terraced house I bought in Ludlow"]}
+  - {text: "Suggest something to read on a wet weekend.", needs: ["Old-fashioned whodunnits are my great weakness"]}
+  - {text: "What should I get Tom for Valentine's Day?", needs: ["He's mad about birdwatching and old maps"]}
+  - {text: "What could I take along to entertain Mum on Sunday?", needs: ["She has Alzheimer's and can't follow a book now", "Mum still knows every word of Shirley Bassey"]}
+  - {text: "When would be a civilised time to ring Carys?", needs: ["My sister Carys lives in Wellington, New Zealand"]}
+  - {text: "What would grow well in pots outside my kitchen door?", needs: ["It faces north and gets almost no sun"]}
+  - {text: "Write a two-line bio for my LinkedIn page.", needs: ["I'm contracts manager at a housing association"]}
+  - {text: "The neighbours are letting off rockets for a wedding tonight. Anything I should do beforehand?", needs: ["She is terrified of fireworks and thunder"]}
+  - {text: "Pottery classes run on Tuesday or Wednesday nights. Which should I book?", needs: ["I sing alto in a choir every Tuesday evening"]}
+  - {text: "Pick a memorable walk for me in Snowdonia.", needs: ["I go to pieces near any sort of sheer drop"]}
+  - {text: "I want something special to drink to celebrate some good news.", needs: ["I haven't touched alcohol in six years"]}
+  - {text: "Could I manage a £1,400 sofa, paid over six months?", needs: ["I have about £150 a month spare after bills"]}
+  - {text: "Give me a recipe for salsa and something to dip in it.", needs: ["coriander tastes like soap to me", "I'm coeliac, so no pastry or breadcrumbs"]}
+  - {text: "Ferry or plane for the two of us to Dublin in the school holidays?", needs: ["Idris gets horribly sick on coaches and boats"]}
+  - {text: "Where should I sit at a long table for a big work dinner?", needs: ["I'm deaf in my left ear"]}
+  - {text: "What base layers should I buy for this cold snap?", needs: ["wool brings me out in a rash"]}
+  - {text: "Appraisals are next month. How should I prepare?", needs: ["I'll have five people reporting to me", "I've never managed anyone before"]}
+  - {text: "The dentist can see Idris on Thursday at five or Saturday at ten. Which is better?", needs: ["trumpet has moved to Saturdays at ten"]}
+  - {text: "Find me a podcast that would help with my resolution.", needs: ["next year I want to get my Welsh back to fluent"]}
+  - {text: "Which family occasions do I need to buy for in February?", needs: ["My son Idris turns fourteen on 19 February"]}
+  - {text: "What's a good present for my niece?", needs: ["She's just had a baby girl called Nia"]}
+  - {text: "Should I try growing carrots this year, and which sort?", needs: ["I've an allotment on heavy clay by the river"]}
+  - {text: "We're staying overnight at a no-pets hotel for a wedding. What do I need to arrange at home?", needs: ["Mabel, a seven-year-old greyhound"]}
+unrelated:
+  - "Why do we have leap years?"
+  - "What is the capital of Mongolia?"
+  - "Explain how a suspension bridge stays up."
+  - "What does 'ultracrepidarian' mean?"
+  - "Who painted The Night Watch?"
+  - "How do octopuses change colour?"
