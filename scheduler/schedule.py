@@ -14,6 +14,7 @@ from antahkarana.memory.write.rereading import IS_READ_BY_OLD_RULES
 from antahkarana.models.admin.cycle_jobs import Realms
 from antahkarana.models.memory.maintenance import (
     awaits,
+    has_expired,
     is_past_grace,
     is_weak,
     realms_with,
@@ -27,7 +28,7 @@ from antahkarana.scheduler.steps.autotune import autotune
 from antahkarana.scheduler.steps.compression import compress
 from antahkarana.scheduler.steps.consolidation import consolidate
 from antahkarana.scheduler.steps.embedding import embed, has_backlog
-from antahkarana.scheduler.steps.fading import delete_faded, fade
+from antahkarana.scheduler.steps.fading import delete_faded, expire, fade
 from antahkarana.scheduler.steps.labelling import awaits_labels, label_sentences
 from antahkarana.scheduler.steps.patterns import find_patterns
 from antahkarana.scheduler.steps.rereading import reread
@@ -96,6 +97,7 @@ CYCLES = (
             RealmStep(label_sentences, lambda *when: realms_with(awaits_labels(*when))),
             _for_pending(consolidate, PendingJob.CONSOLIDATE),
             _for_pending(compress, PendingJob.COMPRESS),
+            RealmStep(expire, lambda now, _: realms_with(has_expired(now))),
             RealmStep(fade, lambda now, tuning: realms_with(is_weak(now, tuning.fade_below))),
             RealmStep(
                 delete_faded, lambda now, tuning: realms_with(is_past_grace(now, tuning.grace_days))

@@ -58,6 +58,7 @@ class LedgerRow(Row):
         Index(
             "ledger_actions", "realm", "action", "id", postgresql_where=text("action IS NOT NULL")
         ),
+        Index("ledger_latest", "realm", "id", postgresql_where=text("action IS NOT NULL")),
         Index("ledger_twins", "realm", "likeness", postgresql_where=text("action IS NOT NULL")),
         Index(
             "ledger_lessons", "realm", "action", "id", postgresql_where=text("lesson IS NOT NULL")

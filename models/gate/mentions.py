@@ -60,7 +60,8 @@ _MENTIONS = text(f"""
      FROM antahkarana.memories m WHERE m.position IN (
         SELECT position FROM antahkarana.postings WHERE term = ANY(CAST(:terms AS bigint[]))
         AND partition_id IN (SELECT id FROM antahkarana.partitions WHERE realm IN (:realm, '')))
-     AND m.created_at <= :until AND coalesce(least(m.superseded_at, m.faded_at) > :until, true)
+     AND m.created_at <= :until AND
+     coalesce(least(m.superseded_at, m.faded_at, m.expires_at) > :until, true)
      AND {_matches("m.text")} ORDER BY m.created_at DESC LIMIT {MAX_MENTIONS})
 """)
 

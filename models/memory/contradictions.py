@@ -7,14 +7,14 @@ from typing import NamedTuple
 from uuid import UUID
 
 from pydantic_core import to_json
-from sqlalchemy import ARRAY, Connection, Text, any_, func, literal_column, select
+from sqlalchemy import ARRAY, Connection, Text, any_, case, func, literal_column, select
 from sqlalchemy.orm import aliased
 
 from antahkarana.contracts.memory import Link
 from antahkarana.models.db.base import equal_to, fetch_all, integer_array
 from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.memory.links import LinkRow
-from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.memory.memories import NOW, MemoryRow
 
 MIN_WEIGHT = 0.5
 """A weaker edge only reorders results."""
@@ -31,7 +31,8 @@ class Contradiction(NamedTuple):
 _source = aliased(MemoryRow)
 _target = aliased(MemoryRow)
 _ended_at = func.coalesce(
-    _source.superseded_at, _source.faded_at, _target.superseded_at, _target.faded_at
+    *(_source.superseded_at, _source.faded_at, _target.superseded_at, _target.faded_at),
+    case((func.least(_source.expires_at, _target.expires_at) <= NOW, NOW)),
 )
 _OPEN = (
     select(_source.id, _target.id, LinkRow.weight, LinkRow.source, LinkRow.target)
@@ -50,7 +51,7 @@ RIVAL_IDS = literal_column(
     WHERE memories.position IN (l.source, l.target)
     AND l.kind = 'rival' AND l.weight >= {MIN_WEIGHT}
     AND coalesce(other.superseded_at, other.faded_at, memories.superseded_at, memories.faded_at)
-        IS NULL)""",
+        IS NULL AND coalesce(other.expires_at > statement_timestamp(), true))""",
     ARRAY(Text),
 )
 """The other ends of a selected memory's open contradictions."""

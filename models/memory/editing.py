@@ -12,7 +12,7 @@ from sqlalchemy.orm import aliased
 
 from antahkarana.contracts.memory import Link, Query, Visibility
 from antahkarana.models.db.base import among, equal_to, fetch_all
-from antahkarana.models.memory import links, memories, memory_filters, sentences
+from antahkarana.models.memory import events, links, memories, memory_filters, sentences
 from antahkarana.models.memory.links import LinkRow
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.memory.search_index import PassageRow, PostingRow
@@ -47,6 +47,7 @@ def add_version(db: Connection, memory: MemoryRow, now: datetime) -> None:
     passages = update(PassageRow).filter_by(position=memory.position)
     db.execute(passages.values(position=position, current=False))
     sentences.clear(db, [memory.position])
+    events.clear(db, [memory.position])
     copies = update(LinkRow).filter_by(target=memory.position, kind=Link.COPY)
     db.execute(copies.values(target=position))
     links.add(db, Link.VERSION, [(position, memory.position, 1.0)])

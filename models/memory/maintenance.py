@@ -93,6 +93,10 @@ def _is_live_history() -> ColumnElement[bool]:
     return MemoryRow.superseded_at.is_not(None) & (forward.exists() | back.exists())
 
 
+def has_expired(now: datetime) -> ColumnElement[bool]:
+    return MemoryRow.faded_at.is_(None) & (MemoryRow.expires_at <= now)
+
+
 def is_past_grace(now: datetime, days: float | None) -> ColumnElement[bool]:
     return false() if days is None else MemoryRow.faded_at < now - timedelta(days=days)
 
@@ -195,7 +199,7 @@ def episodes(db: Connection, realm: str, up_to: int, limit: int) -> list[Episode
                m.observations
         FROM antahkarana.memories m JOIN antahkarana.passages p USING (position)
         WHERE m.realm = :realm AND m.position <= :position AND m.kind = 'episode'
-        AND m.origin != 'proposal'
+        AND m.origin != 'proposal' AND m.expires_at IS NULL
         AND m.visibility = 'private' AND p.current AND p.embedding IS NOT NULL
         AND p.part = 0 AND p.stop <= 300 AND m.form = 'statement' AND NOT EXISTS (
             SELECT FROM antahkarana.links l

@@ -1,7 +1,7 @@
 """The memories themselves. `search_index` and `search` hold what finds them."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from enum import IntFlag
 from typing import Annotated, Any
 from uuid import UUID
@@ -15,6 +15,7 @@ from sqlalchemy import (
     Index,
     any_,
     bindparam,
+    case,
     delete,
     false,
     func,
@@ -145,6 +146,20 @@ class MemoryRow(Row):
     labelled: Mapped[bool] = mapped_column(
         server_default=false(), comment="Whether a language model has read it."
     )
+    utc_offset: Mapped[SmallInt | None] = mapped_column(
+        server_default="0", comment="The speaker's, in minutes. Null if its day is not known."
+    )
+    expires_at: Mapped[datetime | None]
+
+    @property
+    def said_at(self) -> datetime:
+        """`occurred_at` by the speaker's clock."""
+        minutes = self.utc_offset
+        return (
+            self.occurred_at.astimezone(timezone(timedelta(minutes=minutes)))
+            if minutes
+            else self.occurred_at
+        )
 
 
 MemoryPosition = Annotated[
@@ -155,6 +170,10 @@ MemoryPosition = Annotated[
 
 
 NOW = func.statement_timestamp()
+FADED_AT = func.coalesce(
+    MemoryRow.faded_at, case((MemoryRow.expires_at <= NOW, MemoryRow.expires_at))
+)
+"""A memory fades when it expires, whether or not a night has yet taken it out of the index."""
 HAS_NOT_ENDED = MemoryRow.superseded_at.is_(None) | MemoryRow.key.is_not(None) & (
     MemoryRow.superseded_at > NOW
 )

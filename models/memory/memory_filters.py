@@ -20,7 +20,7 @@ from sqlalchemy.orm import aliased
 from antahkarana.contracts.memory import Query
 from antahkarana.models.db import json_filters
 from antahkarana.models.db.base import equal_to, fetch_all
-from antahkarana.models.memory.memories import HAS_NOT_ENDED, NOW, MemoryRow
+from antahkarana.models.memory.memories import FADED_AT, HAS_NOT_ENDED, NOW, MemoryRow
 
 _version = aliased(MemoryRow)
 _AWAITS_ITS_DATE = (
@@ -38,7 +38,7 @@ IS_IN_EFFECT = case(
     else_=HAS_NOT_ENDED,
 )
 """A key's future value takes over on its date. If the key has no value yet, it holds at once."""
-IS_CURRENT = IS_IN_EFFECT & MemoryRow.faded_at.is_(None)
+IS_CURRENT = IS_IN_EFFECT & FADED_AT.is_(None)
 _FILTERABLE = (
     "id",
     "text",
@@ -85,9 +85,11 @@ def spanning(when: datetime) -> list[ColumnElement[bool]]:
 
 def matching(query: Query, faded: bool = False) -> list[ColumnElement[bool]]:
     """A query's filters, as conditions on a memory."""
-    tests: list[ColumnElement[bool]] = [
-        MemoryRow.faded_at.is_not(None) if faded else MemoryRow.faded_at.is_(None)
-    ]
+    is_there: ColumnElement[bool] = FADED_AT.is_(None)
+    if query.as_of:
+        had_not_expired = func.coalesce(MemoryRow.expires_at > query.as_of, True)
+        is_there = MemoryRow.faded_at.is_(None) & had_not_expired
+    tests = [~is_there if faded else is_there]
     tests += current_at(query.as_of) if query.as_of else [IS_IN_EFFECT]
     return tests + narrowing(query)
 

@@ -1,7 +1,6 @@
-"""Recall's queries: matches by meaning, keyword and time, and the memories around them."""
+"""Recall's queries: matches by meaning and keyword, and the memories around them."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from sqlalchemy import (
     JSON,
     BigInteger,
     Connection,
+    DateTime,
     Float,
     LargeBinary,
     Select,
@@ -262,20 +262,6 @@ def latest(
     return list(db.scalars(_filtered(newest, PassageRow, query)))
 
 
-_DURING = Prepared("""
-    SELECT position FROM antahkarana.memories
-    WHERE realm = ANY(:realms) AND occurred_at BETWEEN :start AND :stop
-    ORDER BY occurred_at LIMIT :limit
-""")
-
-
-def during(
-    db: Connection, realms: Sequence[str], start: datetime, stop: datetime, limit: int
-) -> list[int]:
-    period = {"realms": list(realms), "start": start, "stop": stop, "limit": limit}
-    return _DURING.scalars(db, period)
-
-
 _edges = (
     text(f"""
         SELECT other, json_agg(json_build_array(seed, kind, weight)) AS edges
@@ -326,7 +312,13 @@ _CANDIDATES = select(
 ).join_from(_best, MemoryRow, MemoryRow.position == _best.c.position)
 _CANDIDATES = _CANDIDATES.outerjoin(_edges, _edges.c.other == _best.c.position)
 _CANDIDATES = _CANDIDATES.order_by(_best.c.position).execution_options(binary=True)
-_CURRENT_CANDIDATES = Prepared(_CANDIDATES.add_columns(memory_filters.IS_CURRENT.label("eligible")))
+_HOLDS = func.coalesce(
+    MemoryRow.expires_at > select(cast(bindparam("now"), DateTime(True))).scalar_subquery(), true()
+)
+"""It hasn't expired by the query's own `now`, if that is given."""
+_CURRENT_CANDIDATES = Prepared(
+    _CANDIDATES.add_columns((memory_filters.IS_CURRENT & _HOLDS).label("eligible"))
+)
 
 
 def candidates(
@@ -340,12 +332,13 @@ def candidates(
     """These memories and those linked to the `leaders`, if in the partitions, by position."""
     statement: Statement | Prepared = _CURRENT_CANDIDATES
     if query.filtered:
-        passes = func.coalesce(and_(*memory_filters.matching(query)), False)
+        passes = func.coalesce(and_(*memory_filters.matching(query), _HOLDS), False)
         statement = _CANDIDATES.add_columns(passes.label("eligible"))
     values = {
         "partitions": _ids(partitions),
         "positions": positions,
         "seeds": leaders,
+        "now": query.now,
         "vector": vector,
     }
     return fetch_all(db, Candidate, statement, values)

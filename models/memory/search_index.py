@@ -26,7 +26,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.db.base import BigInt, Row, SmallInt, among, fetch_all
 from antahkarana.models.db.prepared import Prepared, Write
-from antahkarana.models.memory import sentences
+from antahkarana.models.memory import events, sentences
 from antahkarana.models.memory.memories import MemoryRow
 
 GLOBAL = ""
@@ -206,6 +206,7 @@ def clear(db: Connection, positions: Sequence[int]) -> None:
         FROM lost WHERE s.id = lost.partition_id RETURNING s.id
     """)
     sentences.clear(db, positions)
+    events.clear(db, positions)
     touched = list(db.scalars(taken, {"positions": list(positions)}))
     db.execute(
         delete(PostingRow).where(

@@ -4,7 +4,7 @@ A row points at a span of its memory, holds no words, and leaves the index with 
 """
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -78,6 +78,7 @@ class SentenceRow(Row):
     situations: Mapped[list[float] | None] = mapped_column(
         HALFVEC(), comment="The vector of when it will matter, by a language model."
     )
+    ends: Mapped[date | None] = mapped_column(comment="The last day of a plan or a passing state.")
 
 
 class NewSentence(NamedTuple):
@@ -91,6 +92,7 @@ class NewSentence(NamedTuple):
     subjects: list[float]
     embedding: list[float] | None
     situations: list[float] | None = None
+    ends: date | None = None
 
 
 class Sentence(NamedTuple):
@@ -118,6 +120,7 @@ class Sentence(NamedTuple):
     kind: str
     speaker: str | None
     provenance: str
+    ends: date | None
     stated_at: datetime
 
     @property
@@ -129,11 +132,11 @@ class Sentence(NamedTuple):
 _ADD = Write(
     new_sentences="""
         INSERT INTO antahkarana.sentences (position, realm, person, current, weight,
-            start, stop, lead, role, change, gist, keywords, subjects, embedding, situations)
+            start, stop, lead, role, change, gist, keywords, subjects, embedding, situations, ends)
         SELECT :position, :realm, :person, :current, greatest(change, l2_norm(subjects)), new.*
         FROM json_to_recordset(CAST(:sentences AS json)) AS new (
             start int, stop int, lead int, role text, change float8, gist bigint,
-            keywords bigint[], subjects halfvec, embedding halfvec, situations halfvec)
+            keywords bigint[], subjects halfvec, embedding halfvec, situations halfvec, ends date)
         ON CONFLICT (position, start) DO UPDATE SET
             situations = excluded.situations, weight = greatest(sentences.weight, excluded.weight),
             subjects = CASE WHEN l2_norm(sentences.subjects) < 0.5
@@ -152,6 +155,8 @@ _chosen = (
             SELECT position, start, change, coalesce({_SIMILARITY}, 0) * :slope AS likeness,
                 -(subjects <#> (SELECT CAST(:needs AS halfvec))) AS need
             FROM antahkarana.sentences WHERE {_OWN} AND role = 'fact'
+            AND coalesce(ends >= (SELECT CAST(:today AS date)), true)
+            AND ({_LIMIT} > 0 OR change >= {MIN_CHANGE})
             ORDER BY weight DESC LIMIT {MAX_SCANNED})
         (SELECT position, start FROM scored ORDER BY likeness + need DESC LIMIT {_LIMIT})
         UNION (SELECT position, start FROM scored ORDER BY need DESC LIMIT {_LIMIT} / 2)
@@ -173,7 +178,7 @@ _EARLIER: ColumnElement[str] = literal_column("""(
     WHERE realm = memories.realm AND session IS NOT DISTINCT FROM memories.session
     AND speaker IS NOT DISTINCT FROM memories.speaker AND position < memories.position
     AND occurred_at BETWEEN memories.occurred_at - interval '1 hour' AND memories.occurred_at
-    AND coalesce(faded_at, superseded_at) IS NULL
+    AND coalesce(faded_at, superseded_at, expires_at) IS NULL
     ORDER BY occurred_at DESC, position DESC LIMIT 1)""")
 _lead = func.coalesce(SentenceRow.lead, SentenceRow.start)
 _MATCHING = Prepared(
@@ -197,6 +202,7 @@ _MATCHING = Prepared(
         MemoryRow.kind,
         MemoryRow.speaker,
         MemoryRow.provenance,
+        SentenceRow.ends,
         MemoryRow.stated_at,
     )
     .select_from(_chosen)
@@ -236,15 +242,17 @@ def matching(
     limit: int = 0,
     changes: int = 0,
     of_memories: Collection[str] = (),
+    today: date | None = None,
 ) -> list[Sentence]:
     """Return a person's instructions, their best `limit` facts, their best `changes` sentences
     that tell of a change, and all the sentences of some memories. With no person, everybody's.
 
     A fact scores its cosine with `vector` times `slope`, plus its subjects weighed by `needs`.
     The few that score best by their subjects alone come too, so that nothing can bury them.
+    A plan whose days are over by `today` is not among the best.
     """
     search = {"vector": vector, "slope": slope, "needs": needs, "limit": limit, "changes": changes}
-    whose = {"realm": realm, "person": person, "ids": of_memories}
+    whose = {"realm": realm, "person": person, "ids": of_memories, "today": today}
     return fetch_all(db, Sentence, _MATCHING, search | whose)
 
 

@@ -30,7 +30,7 @@ from antahkarana.models.db.base import among, equal_to, fetch_all
 from antahkarana.models.gate import asks
 from antahkarana.models.gate.asks import AskRow
 from antahkarana.models.gate.ledger import LedgerRow
-from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.memory.memories import FADED_AT, MemoryRow
 from antahkarana.models.runs import runs
 from antahkarana.models.runs.runs import ContentRow, RunRow
 from antahkarana.utils.parsing import not_found
@@ -73,7 +73,7 @@ _READ_ONLY = text("""
         (SELECT document -> 'actions' FROM antahkarana.policies ORDER BY id DESC LIMIT 1))
     WHERE value ->> 'read_only' = 'true'
 """).columns(key=Text)
-_ACTION_STATE = case(
+ACTION_STATE = case(
     (LedgerRow.outcome.is_not(None), LedgerRow.outcome),
     (LedgerRow.claimed_at.is_not(None), ActionState.CLAIMED.value),
     (LedgerRow.claimable_until.is_(None), None),
@@ -85,7 +85,7 @@ _ACTION_STATE = case(
 _SUMMARY = (
     *(RunRow.id, RunRow.realm, RunRow.agent, RunRow.status, RunRow.held_by, RunRow.reason),
     *(RunRow.flagged, RunRow.created_at, func.left(ContentRow.text, 200), _ACTION_NAME),
-    *(LedgerRow.outcome, _ACTION_STATE, RunRow.session),
+    *(LedgerRow.outcome, ACTION_STATE, RunRow.session),
 )
 
 
@@ -152,8 +152,8 @@ def memories_of_realm(
     stands = func.coalesce(MemoryRow.superseded_at > func.now(), true())
     left_behind = MemoryRow.key.is_not(None) & ~has_successor.exists()
     views: dict[MemoryView, ColumnElement[bool]] = {
-        "current": MemoryRow.faded_at.is_(None) & (stands | left_behind),
-        "past": MemoryRow.faded_at.is_not(None) | ~stands,
+        "current": FADED_AT.is_(None) & (stands | left_behind),
+        "past": FADED_AT.is_not(None) | ~stands,
         "all": true(),
     }
     wanted = [MemoryRow.realm == realm, views[view], *_has_words(MemoryRow.text, words)]
@@ -188,7 +188,7 @@ def _run_conditions(filters: RunFilters) -> list[ColumnElement[bool]]:
     if filters.action:
         conditions.append(filters.action == _ACTION_NAME)
     if filters.outcome:
-        conditions.append(_ACTION_STATE.in_([filters.outcome.value]))
+        conditions.append(ACTION_STATE.in_([filters.outcome.value]))
     return conditions + _has_words(ContentRow.text, filters.text)
 
 

@@ -25,6 +25,7 @@ class Snapshot(NamedTuple):
     any_halt: bool = False
     seconds_since_trouble: float | None = None
     """Since one of the agent's actions last failed or was regretted, in any realm."""
+    may_have_actions: bool = True
 
     @property
     def additions(self) -> int:
@@ -58,7 +59,8 @@ def as_json(realms: str, realm: str, agent: str) -> str:
         EXISTS (SELECT FROM antahkarana.early_answers WHERE realm = {realm} AND until > now()),
         {halts.ANY_STANDING},
         (SELECT extract(epoch FROM now() - max(reported_at)) FROM antahkarana.ledger
-         WHERE agent = {agent} AND (regret OR outcome = 'failure')))"""
+         WHERE agent = {agent} AND (regret OR outcome = 'failure')),
+        EXISTS (SELECT FROM antahkarana.ledger WHERE realm = {realm} AND action IS NOT NULL))"""
 
 
 _REALMS = "(SELECT CAST(:realms AS text[]))"

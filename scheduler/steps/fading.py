@@ -8,7 +8,7 @@ from antahkarana.memory.lasting.sequels import find_sequels
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import among
-from antahkarana.models.memory import maintenance, memories, sentences
+from antahkarana.models.memory import events, maintenance, memories, sentences
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.scheduler.context import CycleContext
 
@@ -42,7 +42,12 @@ def fade(context: CycleContext) -> None:
         spared.update(memory.position for memory in lasting if context.dry_run)
 
     def fade_passing(page: list[MemoryRow]) -> None:
-        passing = [memory for memory in page if memory.position not in spared]
+        with context.batch() as db:
+            ahead = events.still_ahead(db, [m.position for m in page], context.now.date())
+            for memory in (memory for memory in page if memory.position in ahead):
+                memories.change(db, memory.id, {MemoryRow.used_at: context.now})
+                context.note("kept", "It tells of a day that is still to come.", memory)
+        passing = [m for m in page if m.position not in spared and m.position not in ahead]
         about_to_fade = weak & ~among(MemoryRow.position, spared)
         statements = list(filter(_is_users_statement, passing))
         sequels = find_sequels(context.runtime.database, encoder, statements, about_to_fade)
@@ -56,6 +61,20 @@ def fade(context: CycleContext) -> None:
 
     context.for_pages(weak, keep_lasting)
     context.for_pages(weak, fade_passing, size=500)
+
+
+def expire(context: CycleContext) -> None:
+    """Take out of the index what has expired. It left recall at that time."""
+
+    def process(page: list[MemoryRow]) -> None:
+        with context.batch() as db:
+            rows = memories.by_id(db, [memory.id for memory in page]).values()
+            expired = [row for row in rows if lifecycle.faded_at(row, context.now)]
+            lifecycle.set_aside(db, expired, context.now)
+            for memory in expired:
+                context.note("faded", "It has expired.", memory)
+
+    context.for_pages(maintenance.has_expired(context.now), process)
 
 
 def _is_users_statement(memory: MemoryRow) -> bool:

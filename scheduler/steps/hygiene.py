@@ -15,6 +15,7 @@ from antahkarana.store.service import SWEEP_BATCH
 
 _SAME = (
     "kind",
+    "expires_at",
     "speaker",
     "provenance",
     "user_metadata",

@@ -91,7 +91,7 @@ def _accepted(
                 and not draft.reading.is_understood
             ):
                 yield labelling.as_instruction(text, start, stop)
-        elif each.label in tuple(Subject):
+        elif each.label in set(Subject) - {Subject.PLANS}:
             own, matters = encoder.embed([quoted, each.matters or quoted])
             fact = labelling.new_sentence(read(quoted), start, Role.FACT, {each.label: 1}, own)
             yield fact._replace(situations=matters.vector.tolist())

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from antahkarana.contracts.errors import Conflict, QueueFull
 from antahkarana.contracts.request import Request, digest
 from antahkarana.contracts.tuning import Tuning
+from antahkarana.contracts.values import said_in_utc
 from antahkarana.memory.speakers import is_by_assistant
 from antahkarana.models.db.app_connection import AppConnection
 from antahkarana.models.db.base import Values
@@ -94,4 +95,6 @@ def _refuse_overflow(waited: float | None, tuning: Tuning) -> None:
 def _digest(request: Request) -> bytes:
     """Hash a request, without what `guard` adds for its own use."""
     internal = {"action": {"resume_error", "argument_types"}}
-    return digest(request.model_dump(mode="json", exclude_defaults=True, exclude=internal))
+    return digest(
+        said_in_utc(request).model_dump(mode="json", exclude_defaults=True, exclude=internal)
+    )

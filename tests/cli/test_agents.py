@@ -28,6 +28,8 @@ def test_mcp_finds_in_one_connection_what_it_stored_in_another(mind, realm):
                 "remember",
                 "recall",
                 "context",
+                "profile",
+                "timeline",
                 "memory",
                 "update",
                 "forget",

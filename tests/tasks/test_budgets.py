@@ -108,13 +108,19 @@ def test_a_question_inline(mind, counting):
         assert mind.process_cognitive(QUESTION, realm=REALM, inline=True).memories
 
 
+def test_a_question_inline_after_an_action(mind, counting):
+    mind.process_cognitive("Pay me", realm=REALM, action=action("refund", amount=5), inline=True)
+    with counting(statements=9, transactions=2):
+        assert mind.process_cognitive(QUESTION, realm=REALM, inline=True).memories
+
+
 def test_a_question_in_a_session_inline(mind, counting):
     with counting(statements=9, transactions=3):
         assert mind.process_cognitive(QUESTION, realm=REALM, session="new", inline=True).memories
 
 
 def test_a_question_on_workers(mind, counting):
-    with counting(statements=28, transactions=13):
+    with counting(statements=29, transactions=13):
         job = mind.enqueue(QUESTION, realm=REALM)
         on_workers(mind, job.trace_id)
         assert job.result().memories

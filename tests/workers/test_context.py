@@ -186,7 +186,7 @@ def test_a_tiny_realm_answers_what_it_knows_and_no_more(mind, realm, run, size):
         ("My car is a green Volvo.", "What colour is my car?", "What colour is my sister's car?"),
         ("My brother works at a bakery.", "Where does my brother work?", "Where do I work?"),
         (
-            "Order 311 arrived on Tuesday.",
+            "Order 311 arrived on 3 March 2026.",
             "When did order 311 arrive?",
             "When did order 312 arrive?",
         ),

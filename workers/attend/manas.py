@@ -10,14 +10,16 @@ from antahkarana.memory.context.selection import (
     Message,
     Selection,
     select_for_context,
+    select_for_period,
     worth_loading,
 )
-from antahkarana.memory.lifecycle import is_superseded
+from antahkarana.memory.lifecycle import faded_at, is_superseded
 from antahkarana.memory.person import choosing
 from antahkarana.memory.person.choosing import Known
 from antahkarana.memory.recall.hits import Hit, SearchResult, Section, by_score
 from antahkarana.memory.recall.query import named_speakers
 from antahkarana.memory.rows import with_rows
+from antahkarana.memory.time import periods
 from antahkarana.models.runs import impressions
 from antahkarana.reading.words import terms
 from antahkarana.workers.core.goals import nearest_goals
@@ -33,6 +35,8 @@ from antahkarana.workers.core.run import MAX_RECALLED, Run
 from antahkarana.workers.core.stored import load_impression
 
 MAX_NUDGE = 0.15
+PERIOD_SHARE = 0.9
+"""The rest is for the instructions, the questions that were asked, and later changes."""
 _SALIENCE = {"priority": 0.4, "novelty": 0.2, "relevance": 0.2, "goal": 0.2}
 
 
@@ -143,8 +147,13 @@ def _select(db: Connection, run: Run, hits: Sequence[Hit]) -> Selection:
     partitions = run.snapshot.partitions
     is_about_a_speaker = run.reading.only_asks and bool(named_speakers(run.text, partitions))
     has_action = run.request.action is not None
-    message = Message(run.query(), run.reading, situations, has_action, is_about_a_speaker)
+    today = run.said_at.date()
+    message = Message(run.query(), run.reading, situations, today, has_action, is_about_a_speaker)
     wanted = worth_loading(message, hits, run.tuning) if says_something else []
+    picks: Sequence[periods.Pick] = ()
+    if run.period:
+        room = int(run.tuning.context_chars * PERIOD_SHARE)
+        picks = periods.choose(db, message.query.realms, run.period, run.said_at, room).picks
     known = Known()
     if partitions:
         known = choosing.choose(
@@ -155,9 +164,12 @@ def _select(db: Connection, run: Run, hits: Sequence[Hit]) -> Selection:
             run.embedding,
             situations,
             run.policy,
-            [hit.id for hit in wanted],
-            with_facts=says_something and message.needs_facts,
+            [hit.id for hit in wanted] + [pick.memory_id for pick in picks],
+            with_facts=says_something and message.needs_facts and not run.period,
+            today=today,
         )
+    if run.period:
+        return select_for_period(db, message, picks, known, run.tuning)
     has_pinned = run.snapshot.has_pinned
     return select_for_context(db, message, hits, wanted, known, run.tuning, has_pinned=has_pinned)
 
@@ -180,5 +192,7 @@ def _search_before_ask(db: Connection, run: Run) -> SearchResult | None:
         return None
     hits = by_score(hit for hit in inputs.found.hits if hit.why)
     pairs = with_rows(partial(run.memories, db), hits, search.created_at)
-    unchanged = [row for row, _ in pairs if not (row.faded_at or is_superseded(row, run.now))]
+    unchanged = [
+        row for row, _ in pairs if not (faded_at(row, run.now) or is_superseded(row, run.now))
+    ]
     return inputs.found.with_hits(hits) if len(unchanged) == len(hits) else None

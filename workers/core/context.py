@@ -7,6 +7,7 @@ from antahkarana.memory.context.block import quote
 from antahkarana.models.aims import goals
 from antahkarana.models.gate import ledger, votes
 from antahkarana.models.gate.votes import VoteRow
+from antahkarana.workers.core import recollection
 from antahkarana.workers.core.records import Alignment, Identity
 from antahkarana.workers.core.run import Run
 
@@ -37,6 +38,8 @@ def context_sections(db: Connection, run: Run) -> dict[str, list[str]]:
         sections["Under way"] = [
             f"Earlier {name} actions with no outcome yet: {len(precedents.pending)}"
         ]
+    sections[recollection.ACTIONS_HEADING] = recollection.action_lines(db, run)
+    sections[recollection.QUESTIONS_HEADING] = recollection.question_lines(db, run)
     cast = votes.of_runs(db, [run.id]) if run.may_have_answers else []
     if said := [
         _answer_line(vote) for vote in cast if not vote.void and (vote.reason or vote.edited)

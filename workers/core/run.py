@@ -29,6 +29,7 @@ from antahkarana.models.memory import memories
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs.snapshot import Snapshot
 from antahkarana.policy.rulebook import Rulebook
+from antahkarana.reading.days import Period
 from antahkarana.reading.reader import Reading, read
 from antahkarana.reading.words import has_question_mark, visible_text
 from antahkarana.utils.lazy import cached_property
@@ -47,6 +48,7 @@ from antahkarana.workers.core.records import (
 )
 
 MAX_RECALLED = 8
+MAX_PERIOD_QUESTION = 200
 T = TypeVar("T")
 Inputs = TypeVar("Inputs", bound=Frozen)
 Output = TypeVar("Output", bound=LayerRecord)
@@ -102,6 +104,18 @@ class Run:
     @cached_property
     def discard_objections(self) -> list[Objection]:
         return self.rulebook.on_discard(self.request)
+
+    @cached_property
+    def said_at(self) -> datetime:
+        """The moment from which the message's dates count, by the speaker's clock."""
+        return self.request.occurred_at or self.queued_at
+
+    @cached_property
+    def period(self) -> Period | None:
+        """The days that the message asks about as a whole, as "What's coming up?" does."""
+        is_short = not (self.request.action or self.text[MAX_PERIOD_QUESTION:])
+        period = self.reading.period(self.said_at.date()) if is_short else None
+        return period if period and period.is_all else None
 
     @property
     def policy(self) -> Policy:
@@ -196,23 +210,23 @@ class Run:
             realm=self.request.realm,
             also_realms=self.also_realms,
             session=session,
+            now=self.request.occurred_at,
         )
 
     def search(self, db: Connection, memory: MemoryService, keywords: str = "") -> SearchResult:
         """Search the realm, less the memory that an earlier pass of this run stored."""
-        if not self.needs_recall:
+        if not self.needs_recall or (self.period and self.has(LayerID.MANAS)):
             return SearchResult()
         query = self.query(keywords)
         partitions = self.snapshot.partitions
         embedding = None if keywords else self.embedding
-        said_at = self.request.occurred_at or self.now
         count = self.tuning.context_memories + MAX_RECALLED
         result = memory.search(
             db,
             query,
             embedding,
             partitions,
-            said_at,
+            self.said_at,
             count,
             answering=self.wants_answer(),
             any_refuted=self.snapshot.has_refuted_answers,

@@ -78,7 +78,8 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
         if run.request.action:
             confidence, options = _on_action(run, evidence, inputs.screening)
         elif run.wants_answer():
-            confidence, options = _on_question(run, answer, bool(trusted))
+            has_leads = bool(trusted or (run.period and run.found().hits))
+            confidence, options = _on_question(run, answer, has_leads)
         else:
             confidence, options = _on_statement(run, trusted)
         advised = run.advice_on("buddhi.reasoning").strategy
@@ -122,6 +123,7 @@ def _searches_again(run: Run, strategy: Strategy) -> bool:
         and searches[-1].characters < run.tuning.context_chars / 3
         and not has_converged(changes)
         and not narrowed_by(run)
+        and not run.period
     )
 
 

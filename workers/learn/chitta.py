@@ -72,6 +72,8 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         first = None if envelope and envelope.reworded else run.embedding
         embeddings = embedded_ends(self.memory.encoder, run.text, first) if run.embedding else []
         draft = Draft(note, embeddings, origin, _form(run) or Form.STATEMENT)
+        if note.occurred_at is None and draft.depends_on_its_day:
+            draft = replace(draft, repeat=draft.said_at.toordinal())
         labels: Labels | None = Labels()
         if not run.by_assistant:
             whole = {run.text: embeddings[0]} if len(embeddings) == 1 else {}
@@ -84,9 +86,8 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
     def _without_what_it_forgets(self, run: Run, draft: Draft, labels: Labels) -> Draft:
         """Plan what a message has set aside. It may repeat those words, so they are cut from it."""
         person = whose(run.request, run.snapshot.partitions) or ""
-        said_at = run.request.occurred_at or run.now
         request = setting_aside.Request(
-            draft.note, person, run.id, said_at, bool(run.request.action)
+            draft.note, person, run.id, run.said_at, bool(run.request.action)
         )
         plan = run.prepared[Plan] = setting_aside.plan(self.memory, request, labels.to_forget)
         note = draft.note.model_copy(update={"text": plan.own_remainder or draft.note.text})
@@ -107,6 +108,7 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
     def _check(self, db: Connection, run: Run, draft: Draft) -> DuplicateCheck:
         note = draft.note
         same = memories.with_wording(db, note.realm, draft.wording, note.session)
+        same = [memory for memory in same if not memory.expires_at]
         if draft.form is Form.FILLER:  # each session needs its own, beside the reply to it
             same = [memory for memory in same if memory.session == note.session]
         if run.by_assistant:
@@ -118,7 +120,7 @@ class Chitta(Layer[DuplicateCheck, Promotion]):
         for memory in (memory for memory in same if memory.speaker == note.speaker):
             if _is_resent(memory, draft):
                 return DuplicateCheck(repeats=str(memory.id), resent=True)
-            if _is_restated(memory, note) and not lifecycle.is_superseded(memory, run.now):
+            if _is_restated(memory, draft) and not lifecycle.is_superseded(memory, run.now):
                 return DuplicateCheck(repeats=str(memory.id))
         return DuplicateCheck(resent=is_forgotten_resend(db, draft))
 
@@ -229,8 +231,12 @@ def _is_resent(memory: MemoryRow, draft: Draft) -> bool:
     return same_session and not memory.superseded_at and (same_time or undated) and same_metadata
 
 
-def _is_restated(memory: MemoryRow, note: Note) -> bool:
-    """Whether the words only restate a memory. Their own time or metadata makes a new one."""
+def _is_restated(memory: MemoryRow, draft: Draft) -> bool:
+    """Whether the words only restate a memory. Their own time or metadata makes a new one, and so
+    does a "tomorrow" that means another day."""
+    note = draft.note
+    if draft.depends_on_its_day and memory.said_at.date() != draft.said_at.date():
+        return False
     return note.occurred_at is None and note.metadata == memory.user_metadata
 
 

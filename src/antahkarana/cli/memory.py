@@ -44,6 +44,7 @@ def remember(
     shared_with: Annotated[list[str] | None, typer.Option(help="A realm. Repeat it.")] = None,
     key: Annotated[str | None, typer.Option(help="It supersedes the memory with this key.")] = None,
     pinned: Annotated[bool, flag("--pinned", "It never fades, and is in every context.")] = False,
+    expires_at: Time = None,
     as_json: AsJson = False,
 ) -> None:
     """Store a memory."""
@@ -77,6 +78,7 @@ def recall(
     since: Time = None,
     until: Time = None,
     as_of: Time = None,
+    now: Time = None,
     kind: str | None = None,
     tags: Tags = None,
     where: Where = None,
@@ -100,6 +102,7 @@ def context(
     session: str | None = None,
     agent: Agent = "default",
     speaker: Annotated[str | None, typer.Option(help="Whose facts apply.")] = None,
+    now: Time = None,
     chars: Annotated[int | None, typer.Option(help="The most characters in the block.")] = None,
     also_realms: AlsoRealms = None,
     as_json: AsJson = False,
@@ -120,6 +123,20 @@ def profile(
     """Show a realm's standing instructions, and what its people have told of themselves."""
     known = connect().profile(**sdk_options(ctx))
     show(known, as_json, known.text or "Nobody has told of themselves yet.")
+
+
+@commands.command()
+def timeline(
+    ctx: typer.Context,
+    realm: Realm = "default",
+    since: Time = None,
+    until: Time = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a realm's events, in the order in which they happen."""
+    events = connect().timeline(**sdk_options(ctx))
+    rows = ((str(each.first), str(each.last), each.text, each.memory_id) for each in events)
+    show_table(events, as_json, ("first", "last", "event", "id"), rows, "Nothing has a date then.")
 
 
 @commands.command()

@@ -58,6 +58,7 @@ class NoteOptions(TypedDict, total=False):
     shared_with: Sequence[str] | None
     key: str | None
     pinned: bool | None
+    expires_at: When | None
 
 
 class Filters(TypedDict, total=False):
@@ -73,6 +74,7 @@ class Filters(TypedDict, total=False):
     where: Mapping[str, Any] | None
     as_of: When | None
     also_realms: Sequence[str] | None
+    now: When | None
 
 
 class ForgetFilters(TypedDict, total=False):

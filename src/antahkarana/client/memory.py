@@ -12,6 +12,7 @@ from antahkarana.client.arguments import (
     Filters,
     ForgetFilters,
     NoteOptions,
+    When,
     given,
     parse_choice,
     parse_forget_filters,
@@ -25,11 +26,21 @@ from antahkarana.client.arguments import (
 )
 from antahkarana.client.base import ClientBase, awaitable
 from antahkarana.contracts.errors import InvalidInput, NotFound
-from antahkarana.contracts.memory import Changes, Context, Memory, Note, Recalled, Tension, Triplet
+from antahkarana.contracts.memory import (
+    Changes,
+    Context,
+    Event,
+    Memory,
+    Note,
+    Recalled,
+    Tension,
+    Triplet,
+)
 from antahkarana.contracts.person import Profile
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.transfer import ImportOptions, ImportReport
-from antahkarana.contracts.values import BlockSize, Offset
+from antahkarana.contracts.values import BlockSize, LocalMoment, Offset
+from antahkarana.memory.time import timeline
 from antahkarana.memory.transfer import importer
 from antahkarana.memory.write import conversation
 from antahkarana.runs.results import preview_context
@@ -87,6 +98,7 @@ class MemoryCalls(ClientBase):
         session: str | None = None,
         agent: str | None = None,
         speaker: str | None = None,
+        now: When | None = None,
         chars: int | None = None,
         also_realms: Sequence[str] | None = None,
     ) -> Context:
@@ -94,10 +106,13 @@ class MemoryCalls(ClientBase):
 
         `chars` bounds the whole block. Its default is the tuning's `context_chars`, which is 4,000.
         `speaker` says whose facts and instructions apply, where a realm has several people.
+        `now` is the moment from which "last week" counts.
         """
         others = parse_query(query, {"also_realms": also_realms}).also_realms
         place = {"realm": realm, "session": session, "agent": agent, "speaker": speaker}
-        request = parse_request(query, place)
+        request = parse_request(
+            query, place | {"occurred_at": now and parse(LocalMoment, now, "now")}
+        )
         limit = None if chars is None else parse(BlockSize, chars, "chars")
         return preview_context(self._services.runtime, request, limit, others)
 
@@ -114,6 +129,21 @@ class MemoryCalls(ClientBase):
             parse_optional_name(speaker, "speaker"),
             parse(BlockSize, chars, "chars"),
         )
+
+    @awaitable
+    def timeline(
+        self, realm: str = DEFAULT, *, since: When | None = None, until: When | None = None
+    ) -> list[Event]:
+        """The events that a realm's memories tell of, in the order in which they happen.
+
+        `since` and `until` are days, both included. With both, an event that repeats is listed each
+        time, and otherwise once. It has the latest 2,000 events, and at most 5,000 entries.
+        """
+        first, last = (
+            None if day is None else parse(LocalMoment, day, name).date()
+            for name, day in (("since", since), ("until", until))
+        )
+        return timeline.timeline(self._services.memory, parse_realm(realm), first, last)
 
     @awaitable
     def memories(

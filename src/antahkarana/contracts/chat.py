@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, model_validator
 
-from antahkarana.contracts.values import MAX_TEXT, Moment, Name
+from antahkarana.contracts.values import MAX_TEXT, LocalMoment, Name
 
 _TEXT_PARTS = ("text", "input_text", "output_text")
 
@@ -36,7 +36,7 @@ class ChatMessage(BaseModel, frozen=True):
     """A string, or a list of parts. Only a user's message must have it."""
     name: Name | None = None
     """The speaker. The default is the role."""
-    occurred_at: Moment | None = Field(
+    occurred_at: LocalMoment | None = Field(
         None, validation_alias=AliasChoices("occurred_at", "timestamp", "created_at")
     )
     """When it was said, also under the name `timestamp` or `created_at`. The default is now."""

@@ -1,9 +1,9 @@
 """Memories, the queries that find them, and the results."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -11,6 +11,7 @@ from antahkarana.contracts.request import DEFAULT, Source
 from antahkarana.contracts.values import (
     Frozen,
     Limit,
+    LocalMoment,
     Metadata,
     Moment,
     Name,
@@ -119,7 +120,7 @@ class Note(Frozen, frozen=True):
     """Who said it."""
     session: Name | None = None
     """The conversation that it came from."""
-    occurred_at: Moment | None = None
+    occurred_at: LocalMoment | None = None
     """When it happened. The default is now."""
     tags: Names = ()
     """Labels that recall can match and filter by."""
@@ -135,6 +136,8 @@ class Note(Frozen, frozen=True):
     """A later memory with the same key supersedes this one."""
     pinned: bool = False
     """Whether it never fades, and is in every context block of its realm."""
+    expires_at: Moment | None = None
+    """It fades at this time, even if it is pinned."""
 
     @model_validator(mode="before")
     @classmethod
@@ -188,6 +191,8 @@ class Query(Frozen, frozen=True):
     """Search the memories that were current at this time, even if superseded since."""
     also_realms: Annotated[Names, Field(max_length=20)] = ()
     """Other realms to search too, in one ranking."""
+    now: LocalMoment | None = None
+    """The moment from which "last week" counts. Its UTC offset says which day it is."""
 
     @field_validator("where")
     @classmethod
@@ -272,13 +277,15 @@ class Memory(Frozen, frozen=True):
     strength: float
     """How fresh it is, falling from 1 while it is not used. A weak memory fades."""
     faded_at: datetime | None
-    """When it faded from disuse, if it has. `restore` brings it back."""
+    """When it faded, if it has. `restore` brings it back."""
     short_form: str | None
     """A shorter wording of the text, if one has been made."""
     pinned: bool = False
     """Whether it never fades, and is in every context block of its realm."""
     revised_at: datetime | None = None
     """When `update` gave it this text, if it did."""
+    expires_at: datetime | None = None
+    """When it fades, if it was given an end."""
 
 
 class Recalled(Memory, frozen=True):
@@ -305,6 +312,29 @@ class Context(Frozen, frozen=True):
     """The block for the prompt. It is empty when there is nothing worth showing."""
     memories: tuple[Recalled, ...]
     """Exactly the memories that the block shows, in its order."""
+
+
+class Event(Frozen, frozen=True):
+    """Something that a memory gives a date to."""
+
+    text: str
+    """A quote: the sentence that tells of it."""
+    memory_id: str
+    """The memory that it is quoted from."""
+    speaker: str | None
+    """Who said it."""
+    source: str
+    """The provenance of that memory."""
+    said_at: datetime
+    """When it was said."""
+    first: date
+    """Its first day. Where the words have two readings, the days cover both."""
+    last: date
+    """Its last day."""
+    repeats: Literal["weekly", "yearly"] | None = None
+    """How often it comes round again."""
+    changed_by: str | None = None
+    """The id of a later memory that may change or cancel it. It is a guess."""
 
 
 class Tension(Frozen, frozen=True):

@@ -1,6 +1,6 @@
 """What is known of the people in a realm."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from antahkarana.contracts.values import Frozen
@@ -35,6 +35,8 @@ class Subject(StrEnum):
     """Long-running aims."""
     HISTORY = "history"
     """What they have been through."""
+    PLANS = "plans"
+    """Plans and passing states, until their days are over."""
 
 
 class ProfileEntry(Frozen, frozen=True):
@@ -56,6 +58,8 @@ class ProfileEntry(Frozen, frozen=True):
     """What a fact is about. An instruction has none."""
     times_said: int = 1
     """How many equal sentences it stands for."""
+    until: date | None = None
+    """The last day of a plan or a passing state, after which it leaves the profile."""
     changed_by: str | None = None
     """The id of a later memory that may change it, whose entry is above it. It is a guess."""
 

@@ -227,7 +227,8 @@ class Policy(_Section, frozen=True):
 
     def trust(self, provenance: str) -> float:
         """The trust that this policy gives a provenance."""
-        return self.sources.get(provenance, self.sources.get(DEFAULT, DEFAULT_TRUST))
+        sources = self.sources
+        return sources[provenance] if provenance in sources else sources.get(DEFAULT, DEFAULT_TRUST)
 
     def is_trusted(self, provenance: str, agent: str) -> bool:
         """Whether an agent may rely on what comes from a provenance."""

@@ -8,8 +8,8 @@ from antahkarana.contracts.normal_form import normal_value
 from antahkarana.contracts.values import (
     Frozen,
     Json,
+    LocalMoment,
     Metadata,
-    Moment,
     Name,
     Names,
     Seconds,
@@ -95,8 +95,9 @@ class Request(Frozen, frozen=True):
     """Sending the same request again with this key returns the first run."""
     advise: bool = False
     """Let a language model advise the layers, within bounds."""
-    occurred_at: Moment | None = None
-    """When the message was said. The default is now."""
+    occurred_at: LocalMoment | None = None
+    """When the message was said, from which its dates count. Its UTC offset says which day that
+    was. The default is now, in UTC."""
     metadata: Metadata = {}
     """Your own JSON data, for the memory that the message becomes."""
 

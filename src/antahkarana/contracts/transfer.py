@@ -161,6 +161,8 @@ class ExportState(Frozen, frozen=True):
     """When it was last used."""
     superseded_at: Moment | None
     """When a later memory replaced it."""
+    has_day: bool = True
+    """Whether its relative dates count from its `occurred_at`."""
     faded_at: Moment | None
     """When it faded."""
     belief_mean: UnitFloat

@@ -4,8 +4,8 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
-from datetime import UTC, date, datetime, time
-from typing import Annotated, Any
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, WithJsonSchema
 
@@ -104,10 +104,27 @@ def _end_of_filter(value: object) -> object:
     return datetime.combine(value, time.max) if type(value) is date else _start_of_filter(value)
 
 
+Said = TypeVar("Said", bound=BaseModel)
+
+
 def _in_utc(moment: datetime) -> datetime:
     if not 1 < moment.year < 9999:
         raise ValueError("must lie between the years 2 and 9998")
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _with_offset(moment: datetime) -> datetime:
+    """Keep a time's own offset, which says what day it was for the speaker."""
+    offset = moment.utcoffset() or timedelta()
+    utc = _in_utc(_in_utc(moment))  # its year must be in range by both clocks
+    return utc.astimezone(timezone(timedelta(minutes=offset // timedelta(minutes=1))))
+
+
+def said_in_utc(value: Said) -> Said:
+    """Return a message or a note with its `occurred_at` in UTC, by which it is identified."""
+    moment = vars(value)["occurred_at"]
+    is_local = moment and moment.utcoffset()
+    return value.model_copy(update={"occurred_at": _in_utc(moment)}) if is_local else value
 
 
 def _string_schema(limit: int) -> WithJsonSchema:
@@ -135,6 +152,7 @@ Json = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value
 Metadata = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value, repaired))]
 JsonValue = Annotated[Any, BeforeValidator(lambda value: json_object({"": value}, repaired)[""])]
 Moment = Annotated[datetime, BeforeValidator(_midnight), AfterValidator(_in_utc)]
+LocalMoment = Annotated[datetime, BeforeValidator(_midnight), AfterValidator(_with_offset)]
 Since = Annotated[datetime, BeforeValidator(_start_of_filter), AfterValidator(_in_utc)]
 Until = Annotated[datetime, BeforeValidator(_end_of_filter), AfterValidator(_in_utc)]
 UnitFloat = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]

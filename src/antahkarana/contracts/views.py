@@ -182,4 +182,5 @@ class ExportedMemory(TypedDict):
     shared_with: list[str]
     key: str | None
     pinned: bool
+    expires_at: str | None
     antahkarana: Data

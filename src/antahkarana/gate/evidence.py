@@ -16,7 +16,7 @@ from antahkarana.contracts.memory import Kind, Origin
 from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import AGENT_NOTE, Request
 from antahkarana.contracts.values import Frozen
-from antahkarana.memory.lifecycle import is_superseded
+from antahkarana.memory.lifecycle import faded_at, is_superseded
 from antahkarana.memory.rows import RowLoader, is_visible
 from antahkarana.memory.speakers import ROLES, is_assistant
 from antahkarana.models.memory.memories import MemoryRow
@@ -66,7 +66,7 @@ def screen(
         return bool(
             memory
             and is_visible(memory, request.realm)
-            and not (memory.faded_at or is_superseded(memory, now))
+            and not (faded_at(memory, now) or is_superseded(memory, now))
             and (str(memory.id) not in cited or policy.is_trusted(memory.provenance, request.agent))
             and not _may_be_requesters(memory, request)
         )

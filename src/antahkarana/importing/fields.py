@@ -47,6 +47,8 @@ class Fields:
                 argument = known.get(normalize(name))
                 if argument == "key" and known is ARGUMENTS and not (has_keys and name == "key"):
                     continue
+                if argument == "expires_at" and known is ARGUMENTS:
+                    continue  # it may be the end of a subscription, and not of the memory
                 if argument and argument not in arguments:
                     arguments[argument] = rest.pop(name)
         arguments = {name: _PARSERS.get(name, _name)(value) for name, value in arguments.items()}
@@ -107,6 +109,7 @@ _PARSERS = {
     "visibility": _choice,
     "pinned": _choice,
     "occurred_at": _optional,
+    "expires_at": _optional,
     "tags": _names,
     "shared_with": _names,
     "source": _source,

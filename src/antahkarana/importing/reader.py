@@ -12,6 +12,7 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.memory import Kind, Note
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import STATE, ExportState, Format, ImportOptions, Problem
+from antahkarana.contracts.values import said_in_utc
 from antahkarana.importing.archives import open_sources
 from antahkarana.importing.detection import choose_readers
 from antahkarana.importing.fields import Fields, is_message
@@ -137,7 +138,7 @@ class Reader:
         source_id = row.source_id
         if row.any_session:
             source_id = digest(
-                note.model_dump(mode="json", include={"occurred_at", "speaker"})
+                said_in_utc(note).model_dump(mode="json", include={"occurred_at", "speaker"})
             ).hex()
         is_chat = (
             note.kind is Kind.EPISODE

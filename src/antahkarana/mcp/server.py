@@ -54,6 +54,7 @@ class Tools:
         session: str | None = None,
         occurred_at: str | None = None,
         pinned: bool = False,
+        expires_at: str | None = None,
     ) -> Data:
         """Store something for later conversations. A later memory with the same key replaces it.
 
@@ -73,6 +74,7 @@ class Tools:
             session=session,
             occurred_at=occurred_at,
             pinned=pinned,
+            expires_at=expires_at,
         )
         return stored.model_dump(include={"id", "text", "kind", "occurred_at", "pinned"})
 
@@ -149,6 +151,11 @@ class Tools:
     def profile(self, speaker: str | None = None, chars: int = 2_000) -> Data:
         """The user's standing wishes and lasting facts, in their own words. It is quoted data."""
         return self._mind().profile(self._realm, speaker, chars=chars).model_dump()
+
+    def timeline(self, since: str | None = None, until: str | None = None) -> list[Data]:
+        """The dated events between two days, such as 2026-04-30, in order. They are quoted data."""
+        events = self._mind().timeline(self._realm, since=since, until=until)
+        return [event.model_dump() for event in events]
 
     def forget(self, memory_id: str) -> Data:
         """Delete a memory for good."""

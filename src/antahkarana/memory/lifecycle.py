@@ -56,6 +56,12 @@ def is_superseded(memory: MemoryRow, now: datetime) -> bool:
     return bool(memory.superseded_at and (not memory.key or memory.superseded_at <= now))
 
 
+def faded_at(memory: MemoryRow, now: datetime) -> datetime | None:
+    """As `memories.FADED_AT`."""
+    has_expired = memory.expires_at and memory.expires_at <= now
+    return memory.faded_at or (memory.expires_at if has_expired else None)
+
+
 def is_in_recall(memory: MemoryRow) -> bool:
     """Whether it has neither faded nor been given an end."""
     return not (memory.superseded_at or memory.faded_at)
@@ -71,9 +77,9 @@ def fade(db: Connection, weak: Sequence[MemoryRow], now: datetime, floor: float)
 
 
 def set_aside(db: Connection, rows: Sequence[MemoryRow], now: datetime) -> None:
-    """Fade memories on request, however strong they are."""
+    """Fade memories on request, or as they expire, however strong they are."""
     for memory in rows:
-        memories.change(db, memory.id, {MemoryRow.faded_at: now})
+        memories.change(db, memory.id, {MemoryRow.faded_at: faded_at(memory, now) or now})
     positions = [memory.position for memory in rows]
     search_index.clear(db, positions)
     withdraw_wisdom(db, positions)
@@ -121,6 +127,8 @@ def supersede(db: Connection, memory: MemoryRow, at: datetime) -> None:
 
 def restore(db: Connection, memory: MemoryRow, now: datetime) -> MemoryRow:
     """Undo `supersede`. Its conflict and copy links go, since the app has settled that."""
+    if memory.expires_at and memory.expires_at <= now:
+        memory = memories.change(db, memory.id, {MemoryRow.expires_at: None})
     if memory.key and is_superseded(memory, now):
         raise Conflict("Its key has a later value. Remember it again, with that key.")
     if memory.key or not memory.superseded_at:

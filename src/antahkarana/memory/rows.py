@@ -13,6 +13,7 @@ from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import Source
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.belief import cautious
+from antahkarana.memory.lifecycle import faded_at
 from antahkarana.memory.recall.hits import Hit
 from antahkarana.models.memory import decay, memories
 from antahkarana.models.memory.memories import MemoryRow
@@ -64,11 +65,13 @@ def _column_fields(shape: type[Frozen]) -> set[str]:
 
 def _fields(row: MemoryRow, policy: Policy) -> dict[str, Any]:
     columns = vars(row)
+    now = datetime.now(UTC)
     return {name: columns[name] for name in _MEMORY_COLUMNS} | {
         "metadata": row.user_metadata,
         "id": str(row.id),
         "source": _USUAL_SOURCE if row.source == _USUAL_SOURCE_JSON else row.source,
-        "strength": round(decay.strength(row, datetime.now(UTC)), 3),
+        "strength": round(decay.strength(row, now), 3),
+        "faded_at": faded_at(row, now) if row.expires_at else row.faded_at,
         "trust": policy.trust(row.provenance),
         "confidence": cautious(row.belief_mean, row.observations + row.refutations),
     }

@@ -6,7 +6,7 @@ A method that takes a connection joins its caller's transaction. The others open
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import partial
 from uuid import UUID
 
@@ -83,7 +83,9 @@ class MemoryService:
             return []
         [embedding] = self.embed_queries([query.query], partitions)
         with self.database.begin(durable=False) as db:
-            parsed = parse_query(query, embedding, partitions, query.as_of or datetime.now(UTC))
+            parsed = parse_query(
+                query, embedding, partitions, query.now or query.as_of or datetime.now(UTC)
+            )
             result = search_memories(db, parsed, partitions, query.limit, answering=False)
             if counts_as_use:
                 self.record_use(db, query.realm, query.session, result)
@@ -139,10 +141,11 @@ class MemoryService:
         realm: str,
         rules: Rules,
         sections: Mapping[str, Sequence[str]],
+        today: date,
     ) -> Context:
         """The block for the model: the caller's own `sections`, and then the selected memories."""
         pairs = with_rows(load, selected.hits, selected_at)
-        text, shown = block.render(sections, pairs, rules.tuning.context_chars)
+        text, shown = block.render(sections, pairs, rules.tuning.context_chars, today)
         recalled = [
             as_recalled(
                 row, hit, realm, rules.rulebook.policy, keywords_only=selected.keywords_only

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from enum import IntEnum
 from typing import NamedTuple
 
 from antahkarana.contracts.memory import Kind
+from antahkarana.reading.days import Dated, Period, iso_dates
 from antahkarana.reading.sentences import Span, sentence_spans, split_clauses
 from antahkarana.reading.words import has_question_mark, terms
 from antahkarana.utils.lazy import cached_property
 
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+DATED_CHARACTERS = 20_000
 
 
 class Sentence(NamedTuple):
@@ -104,9 +107,14 @@ class Reading:
     """It tells of a thing, and mentions nobody."""
     has_several_parts = False
     """It joins clauses or lists things, so that a part of it may change and the rest hold."""
+    first_part = ""
+    """What comes before the word that joins them."""
     request_to_forget: str | None = None
     """The clause that has the form of one."""
     means_everything = False
+    tells_of_the_past = False
+    asks_for_news = False
+    """It asks how something stands, as "Any update?" does."""
     topics: Sequence[str] = ()
     """The things that a request to forget names."""
     independent_clauses: Sequence[int] = ()
@@ -167,6 +175,15 @@ class Reading:
     def affirmed_terms(self) -> set[str]:
         """Its terms, less those of the values that it denies."""
         return set(terms(self.text))
+
+    def dates(self, today: date) -> list[Dated]:
+        """Return the phrases that name days, for a text that was said on a day."""
+        return iso_dates(self.text[:DATED_CHARACTERS])
+
+    def period(self, today: date) -> Period | None:
+        """Return the period that it asks about, if it is a question or a search."""
+        found = iso_dates(self.text[:DATED_CHARACTERS])
+        return Period(tuple(each.days for each in found[:3])) if found else None
 
     def has_form_of(self, kind: Kind) -> bool:
         return False

@@ -4,14 +4,13 @@ from functools import lru_cache
 from typing import Protocol
 
 from antahkarana.reading.base import Reading
-from antahkarana.reading.english.dates import Period, periods
 from antahkarana.reading.english.language import is_foreign
 from antahkarana.reading.english.lexicon import lexicon
 from antahkarana.reading.english.reading import EnglishReading
 
-__all__ = ["VERSION", "Period", "Reader", "Reading", "caching_reader", "periods", "read"]
+__all__ = ["VERSION", "Reader", "Reading", "caching_reader", "read"]
 
-VERSION = 2
+VERSION = 3
 """A run records it. Raise it when a change to the rules reads some text in another way."""
 CACHED_READINGS = 1_024
 MAX_CACHED_CHARACTERS = 4_000

@@ -3,14 +3,16 @@
 import re
 from itertools import pairwise
 
-from antahkarana.reading.english.vocabulary import ABBREVIATIONS
+from antahkarana.reading.english.vocabulary import ABBREVIATIONS, MONTHS
 
 Span = tuple[int, int]
 
 _NO_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in sorted(ABBREVIATIONS))
+_SHORT_MONTH = "|".join(rf"(?<=\b{name.title()}\.)" for name in ("sept", *(m[:3] for m in MONTHS)))
 _SENTENCE_END = re.compile(
     rf"""(?<=[.!?؟…]) {_NO_ABBREVIATION}
       (?<!\b[A-Z]\.)                     # not after an initial,
+      (?!(?:{_SHORT_MONTH})\ \d)          # a month before its day,
       (?<!^\d\.)(?<!^\d\d\.)             # a list item's number,
       (?!(?<=\.[a-z]\.)\ [^A-Z])         # or "e.g." and "a.m." within a sentence
       ["')\]*]*\s+

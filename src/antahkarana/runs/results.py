@@ -16,10 +16,13 @@ from antahkarana.contracts.signals import Impression
 from antahkarana.gate import checks, halting
 from antahkarana.gate.history import HistoryGone
 from antahkarana.memory.context.quoting import quote_reason, quote_reasons
+from antahkarana.memory.recall.hits import Hit
 from antahkarana.memory.rows import with_rows
+from antahkarana.memory.time import dating
 from antahkarana.models.db.database import Database
 from antahkarana.models.gate import ledger, votes
 from antahkarana.models.memory import embedder
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs import impressions, runs
 from antahkarana.models.runs.endings import Ending
 from antahkarana.policy.explaining import values_read
@@ -59,7 +62,7 @@ def as_result(db: Connection, runtime: Runtime, run: Run, ending: Ending) -> Cog
         action=run.request.action,
         block_reason=reason and quote_reason(db, run.request.realm, reason),
         held_by=ending.held_by,
-        answer=next((hit.excerpt(memory.text) for memory, hit in quoted), None),
+        answer=next((_answer(memory, hit, run) for memory, hit in quoted), None),
         confidence=final_confidence(run),
         strategy=strategy,
         plan=plan,
@@ -71,11 +74,21 @@ def as_result(db: Connection, runtime: Runtime, run: Run, ending: Ending) -> Cog
     )
 
 
+def _answer(memory: MemoryRow, hit: Hit, run: Run) -> str:
+    """The quote, with the real days for any relative date in it."""
+    spans = hit.spans or [(hit.start, hit.stop)]
+    when = dating.remarks(memory, spans, run.said_at.date(), only_relative=True)
+    words = hit.excerpt(memory.text)
+    return f"{words} ({'; '.join(when)})" if when else words
+
+
 def read_context(db: Connection, runtime: Runtime, run: Run, found_at: datetime) -> Context:
     rules = Rules(run.rulebook, run.tuning)
     sections = context_sections(db, run)
     load = partial(run.memories, db)
-    return runtime.memory.context(load, run.shown(), found_at, run.request.realm, rules, sections)
+    realm = run.request.realm
+    today = run.said_at.date()
+    return runtime.memory.context(load, run.shown(), found_at, realm, rules, sections, today)
 
 
 def read_receipt(db: Connection, policy_cache: PolicyCache, run_id: UUID) -> dict[str, Any]:

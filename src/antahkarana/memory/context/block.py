@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.memory.recall.hits import Hit, Section
+from antahkarana.memory.time import dating
 from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.reading.reader import VERSION
 
 OPENING = "[Antahkarana]"
 CLOSING = "[/Antahkarana]"
@@ -41,7 +43,10 @@ class Line(NamedTuple):
 
 
 def render(
-    sections: Mapping[str, Sequence[str]], memories: Sequence[tuple[MemoryRow, Hit]], chars: int
+    sections: Mapping[str, Sequence[str]],
+    memories: Sequence[tuple[MemoryRow, Hit]],
+    chars: int,
+    today: date,
 ) -> tuple[str, set[str]]:
     """A block of at most `chars` characters, and the ids of the memories that fit in it."""
     body = ""
@@ -55,7 +60,7 @@ def render(
     shown: set[str] = set()
     above: dict[Section, Line] = {}
     for memory, hit in memories:
-        line = memory_line(memory, hit)
+        line = memory_line(memory, hit, today)
         if hit.section in above:
             longer = f"{body}{line.after(above[hit.section])}\n"
         else:
@@ -69,19 +74,29 @@ def render(
     return body and f"{OPENING}\n{body}{CLOSING}", shown
 
 
-def memory_line(memory: MemoryRow, hit: Hit) -> Line:
+def memory_line(memory: MemoryRow, hit: Hit, today: date) -> Line:
     is_earlier = hit.may_have_changed or hit.contradicted_by is not None
     text = hit.excerpt(memory.text)
-    said_at = memory.stated_at if memory.observations > 1 else memory.occurred_at
-    words = with_remarks(text, memory.provenance, hit.times_said, is_earlier, hit.pinned)
+    said_at = memory.said_at if memory.utc_offset else memory.occurred_at
+    has_no_date = memory.reader == VERSION and memory.outline and not memory.outline[-1]
+    spans = hit.spans or [(hit.start, hit.stop)]
+    when = [] if has_no_date else dating.remarks(memory, spans, today)
+    if memory.observations > 1 and not when:
+        said_at = memory.stated_at.astimezone(said_at.tzinfo)
+    words = with_remarks(text, when, memory.provenance, hit.times_said, is_earlier, hit.pinned)
     return Line(said_at.date(), memory.speaker, words)
 
 
 def with_remarks(
-    text: str, provenance: str, times_said: int, is_earlier: bool, is_pinned: bool = False
+    text: str,
+    when: list[str],
+    provenance: str,
+    times_said: int,
+    is_earlier: bool,
+    is_pinned: bool = False,
 ) -> str:
     """Quote a text, and add what a reader should know of it."""
-    notes = ["pinned"] if is_pinned else []
+    notes = [*when, "pinned"] if is_pinned else [*when]
     notes += [f"source {plain_label(provenance)}"] if provenance != DEFAULT else []
     notes += [f"said {times_said} times"] if times_said > 1 else []
     notes += ["said earlier"] if is_earlier else []

@@ -26,6 +26,7 @@ class Group(NamedTuple):
     section: Section
     day: date | None = None
     statement: str | None = None
+    turn: int = 0
 
 
 class Filler:
@@ -35,7 +36,9 @@ class Filler:
         hit_of: Callable[[str], Hit],
         later_than: Callable[[Quote], Sequence[Quote]] | None,
         room: int,
+        today: date,
     ) -> None:
+        self._today = today
         self.room = room
         self.shown: dict[str, Hit] = {}
         self._rows = rows
@@ -43,21 +46,31 @@ class Filler:
         self._later_than = later_than
         self._lines: dict[str, Line] = {}
         self._members: dict[Group, list[str]] = {}
+        self._last = Group(Section.MEMORIES)
         self._group_of: dict[str, Group] = {}
         self._headings = {section: len(text) + 1 for section, text in block.HEADINGS.items()}
         """The room that each heading will take, until it has."""
 
-    def add(self, section: Section, quote: Quote, *, spare: int = 0) -> bool:
-        """Add a quote if it leaves `spare` room. A second quote of a memory joins its line."""
+    def add(
+        self, section: Section, quote: Quote, *, spare: int = 0, stays_last: bool = False
+    ) -> bool:
+        """Add a quote if it leaves `spare` room. A second quote of a memory joins its line.
+
+        It goes with the other lines of its day, unless it `stays_last`.
+        """
         hits = self._with_later(section, quote)
         lines = {
             name: self._lines[name]
             if name in self.shown and hits[name] is self.shown[name]
-            else block.memory_line(self._rows[name], hits[name])
+            else block.memory_line(self._rows[name], hits[name], self._today)
             for name in hits
         }
         is_alone = len(hits) == 1
         group = Group(section, lines[quote.id].day) if is_alone else Group(section, None, quote.id)
+        if stays_last and is_alone:
+            is_same_day = self._last[:2] == group[:2]
+            group = self._last if is_same_day else group._replace(turn=len(self._members))
+        self._last = group
         if is_alone and quote.id not in self.shown:
             above = self._members[group][-1:] if group in self._members else None
             size = len(lines[quote.id].after(self._lines[above[0]] if above else None)) + 1

@@ -8,6 +8,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -20,11 +21,13 @@ from antahkarana.memory import lifecycle
 from antahkarana.memory.context import block, excerpts
 from antahkarana.memory.context.filling import Filler, Quote
 from antahkarana.memory.context.outlines import SHORT_STATEMENT, keywords, outline_of
+from antahkarana.memory.person.changes import PLAINLY_RELATED, RELATED
 from antahkarana.memory.person.choosing import Known
 from antahkarana.memory.person.needs import GENERAL, LOOKUP, Situations
 from antahkarana.memory.recall.hits import Hit, Section
 from antahkarana.memory.rows import is_visible
 from antahkarana.memory.speakers import is_assistant
+from antahkarana.memory.time.periods import Pick
 from antahkarana.models.memory import context_memories, memories
 from antahkarana.models.memory.context_memories import BlockRows
 from antahkarana.models.memory.memories import MemoryRow
@@ -46,7 +49,7 @@ SURELY_A_LOOKUP = 0.7
 any match bears on the message."""
 INSTRUCTION_CHARACTERS = 900
 """The user's instructions get at most this, and a third of a smaller block."""
-FACT_CHARACTERS = 1_700
+FACT_CHARACTERS = 1_600
 REQUEST_LINES = 8
 """A request that looks nothing up gets at most this many lines of the conversation."""
 LONG_QUOTES = 3
@@ -55,6 +58,7 @@ LONG_QUOTE = 0.16
 SHORT_QUOTE = 0.05
 """A quote's most characters, as a share of the block's."""
 RIVAL_CHARACTERS = 200
+PERIOD_QUOTE = 110
 SHORTEST_LINE = 25
 LINE_OVERHEAD = 110
 """About what a heading and a line's date, speaker and remarks take."""
@@ -65,6 +69,7 @@ class Message:
     query: Query
     reading: Reading
     situations: Situations
+    today: date
     has_action: bool = False
     asks_about_a_speaker: bool = False
 
@@ -127,7 +132,7 @@ def select_for_context(
     ids = {hit.id for hit in wanted} | _quoted_memories(known)
     if not (ids or has_pinned):
         return Selection([], {})
-    loaded = context_memories.for_block(db, list(ids), message.query.realms)
+    loaded = _load(db, message, ids)
     chooser = _Chooser(db, message, hits, known, loaded, tuning)
     latest: Collection[str] = ()
     if wanted and (session := message.query.session):
@@ -147,6 +152,31 @@ def select_for_context(
     return Selection(chooser.wishes.in_order() + chooser.filler.in_order(), loaded.rows)
 
 
+def select_for_period(
+    db: Connection, message: Message, picks: Sequence[Pick], known: Known, tuning: Tuning
+) -> Selection:
+    """Quote what was picked from a period, in that order."""
+    ids = {pick.memory_id for pick in picks} | _quoted_memories(known)
+    loaded = _load(db, message, ids)
+    chooser = _Chooser(db, message, (), known, loaded, tuning)
+    chooser.add_instructions()
+    chooser.add_pinned()
+    chooser.add_period([pick for pick in picks if pick.memory_id in loaded.rows])
+    return Selection(chooser.wishes.in_order() + chooser.filler.in_order(), loaded.rows)
+
+
+def _load(db: Connection, message: Message, ids: Collection[str]) -> BlockRows:
+    """Leave out what has expired by the message's own time, which may be ahead of the clock."""
+    loaded = context_memories.for_block(db, list(ids), message.query.realms)
+    if not (now := message.query.now):
+        return loaded
+    rows = {name: row for name, row in loaded.rows.items() if not lifecycle.faded_at(row, now)}
+    pinned = [row for row in loaded.pinned if str(row.id) in rows]
+    return BlockRows(
+        rows, pinned, {name: loaded.rivals[name] for name in loaded.rivals if name in rows}
+    )
+
+
 class _Chooser:
     def __init__(
         self,
@@ -162,14 +192,19 @@ class _Chooser:
         self._loaded = loaded
         self._rows = loaded.rows
         self._tuning = tuning
+        self._is_history = False
+        """Whether the block tells what was said at some time, and not what holds."""
         # As a keyword, a speaker's name would choose the sentences that greet them.
         names = keywords(" ".join({row.speaker or "" for row in loaded.rows.values()}))
         self._asked = keywords(message.query.query[:2_000]) - names
         self._rivals = _later_rivals(db, loaded, message.query.realms)
         room = tuning.context_chars - block.OVERHEAD
+        today = message.today
         # An instruction has a line of its own, so that no other words come under its heading.
-        self.wishes = Filler(self._rows, lambda name: _unranked(name, self._rows[name]), None, room)
-        self.filler = Filler(self._rows, self._hit_of, self._later_than, room)
+        self.wishes = Filler(
+            self._rows, lambda name: _unranked(name, self._rows[name]), None, room, today
+        )
+        self.filler = Filler(self._rows, self._hit_of, self._later_than, room, today)
 
     def add_instructions(self) -> None:
         """Where they don't all fit, the app's own come first, and then the newest."""
@@ -226,10 +261,23 @@ class _Chooser:
             count += fits
             misses += not fits
 
+    def add_period(self, picks: Sequence[Pick]) -> None:
+        self._asked = set()
+        self._is_history = not any(pick.span for pick in picks)
+        for pick in picks:
+            name = pick.memory_id
+            if not self._is_only_a_wish(name):
+                spans = (pick.span,) if pick.span else self._spans(name, PERIOD_QUOTE)
+                self.filler.add(Section.MEMORIES, Quote(name, spans), stays_last=True)
+
     def _is_only_a_wish(self, name: str) -> bool:
-        """Whether the instructions already show all of a memory."""
-        wish = self.wishes.shown.get(name)
-        return bool(wish and wish.excerpt(text := self._rows[name].text) == text.strip())
+        """Whether the instructions already show all of a memory, or what it was pinned for."""
+        if (wish := self.wishes.shown.get(name)) is None:
+            return False
+        row = self._rows[name]
+        shown = wish.excerpt(row.text)
+        is_why = row.pinned and row.origin != Origin.APP and read(shown).requests_to_remember
+        return shown == row.text.strip() or bool(is_why)
 
     def _is_full(self, misses: int, spare: int = 0) -> bool:
         """Whether it is no use to try another line, after so many have not fitted."""
@@ -244,7 +292,9 @@ class _Chooser:
         return excerpts.choose(row, sentences, (hit.start, hit.stop), self._asked, limit)
 
     def _later_than(self, quote: Quote) -> list[Quote]:
-        changes = self._known.changes.after(quote.id, quote.spans)
+        is_settled = self._is_history and not outline_of(self._rows[quote.id]).dates
+        least = PLAINLY_RELATED if is_settled else RELATED
+        changes = self._known.changes.after(quote.id, quote.spans, least)
         later = (
             [_as_quote(each) for each in changes if each.memory_id in self._rows] if changes else []
         )

@@ -52,7 +52,7 @@ class OnnxEmbedder:
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> list[Embedding]:
         embed = partial(self._embed, self.prefixes.query if query else self.prefixes.passage)
-        if len(texts) < 8:
+        if len(texts) < 3:
             return [embed(text) for text in texts]
         with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:
             return list(threads.map(embed, texts))

@@ -16,13 +16,15 @@ from antahkarana.reading.sentences import Span
 RELATED = 0.44
 """Two sentences are on one matter if their cosine, with `SAME_SUBJECT`, comes to this."""
 SAME_SUBJECT = 0.25
+PLAINLY_RELATED = 0.66
 MIN_COSINE_IF_HARMFUL = 0.38
 MIN_SHARED = 0.25
 """Unless they are this likely to have one subject, they must also have a word in common."""
 _AKIN = np.eye(len(Subject))
 for _pair in ((Subject.DIET, Subject.FOOD), (Subject.HEALTH, Subject.LIMITS)):
     _AKIN[np.ix_(*[[list(Subject).index(subject) for subject in _pair]] * 2)] = 1
-_AKIN[list(Subject).index(Subject.TASTES)] *= 0.3  # two tastes are seldom on one matter
+for _subject, _weight in ((Subject.TASTES, 0.3), (Subject.PLANS, 0.3), (Subject.HISTORY, 0)):
+    _AKIN[list(Subject).index(_subject)] *= _weight  # two of these are seldom on one matter
 
 
 class Changes:
@@ -34,6 +36,7 @@ class Changes:
         self.sentences: list[Sentence] = []
         """Those that may change another."""
         self._rows: dict[str, dict[int, Sentence]] = defaultdict(dict)
+        self._columns: dict[int, list[int]] = defaultdict(list)
         if not columns:
             return
         vectors = matrix([each.embedding for each in facts if each.embedding])
@@ -53,10 +56,13 @@ class Changes:
             facts[columns[k]] for k in np.flatnonzero(self._related.any(axis=0)).tolist()
         ]
         self._changes = [facts[n] for n in columns]
-        for n in np.flatnonzero(self._related.any(axis=1)).tolist():
+        for n, column in np.argwhere(self._related).tolist():
+            self._columns[n] += [column]
             self._rows[facts[n].memory_id][n] = facts[n]
 
-    def after(self, memory_id: str, spans: Sequence[Span]) -> list[Sentence]:
+    def after(
+        self, memory_id: str, spans: Sequence[Span], least: float = RELATED
+    ) -> list[Sentence]:
         """Return what has been said since that may change these parts of a memory: the latest, and
         the nearest in meaning."""
         if memory_id not in self._rows:
@@ -66,10 +72,11 @@ class Changes:
             for n, old in self._rows[memory_id].items()
             for start, stop in spans
             if start <= old.start < stop
-            for column in self._related[n].nonzero()[0].tolist()
+            for column in self._columns[n]
             if (new := self._changes[column]).gist != old.gist
             and (new.person == old.person or not (new.person and old.person))
-            and (self._shared[n, column] >= MIN_SHARED or {*old.keywords} & {*new.keywords})
+            and self._related[n, column] >= least
+            and ({*old.keywords} & {*new.keywords} or self._shared[n, column] >= MIN_SHARED)
         ]
         if not found:
             return []

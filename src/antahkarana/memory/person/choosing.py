@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -27,13 +28,15 @@ LASTING = 0.2
 NEEDED = 0.35
 """A fact scores its cosine with the message, `LASTING` times the chance that it lasts, and `NEEDED`
 times how far the reply depends on its subject."""
-MIN_SCORE = 0.38
+MIN_SCORE = 0.4
 MIN_SCORE_FOR_A_REMARK = 0.3
 IMPERSONAL = 0.3
 """A look-up, and a message that needs nothing of the person, raise `MIN_SCORE` by this."""
-BEHIND = 0.3
+BEHIND = 0.36
 """A fact that scores this much less than the best is left out."""
 MIN_LASTING = 0.25
+PASSING = 0.25
+"""How much of its cosine counts for a sentence that surely doesn't last."""
 MIN_COSINE = 0.08
 VITAL = 0.35
 VITAL_FACTS = 8
@@ -73,6 +76,7 @@ def choose(
     also_changes_to: Collection[str],
     *,
     with_facts: bool,
+    today: date,
 ) -> Known:
     scale = embedding.scale if embedding else DEFAULT_SCALE
     needs = needs_of(situations)
@@ -86,12 +90,14 @@ def choose(
         limit=FACTS if with_facts else 0,
         changes=CHANGES if with_facts or also_changes_to else 0,
         of_memories=also_changes_to,
+        today=today,
     )
     sources = {each.provenance for each in found}
     trusted = {source for source in sources if policy.is_trusted(source, request.agent)}
     found = [each for each in found if each.provenance in trusted and each.speaker != request.agent]
     own = [each for each in found if each.person in ("", person) or person is None]
     facts = [each for each in own if each.role == Role.FACT and each.text != reading.text]
+    facts = [each for each in facts if (each.ends or today) >= today]
     chosen = _best(facts, needs, scale, _min_score(reading, situations)) if with_facts else []
     # What a named person said in an imported chat was said to others, unless they are asking now.
     is_named = person_of(request.speaker) == person
@@ -113,7 +119,7 @@ def _best(facts: list[Sentence], needs: Floats, scale: Scale, min_score: float) 
     subjects = matrix([each.subjects for each in facts])
     lasting = subjects.sum(axis=1)
     cosines = scale.cosines(np.array([each.similarity or 0 for each in facts]))
-    scores = cosines * np.minimum(1, 0.4 + lasting) + subjects @ (LASTING + NEEDED * needs)
+    scores = cosines * np.minimum(1, PASSING + lasting) + subjects @ (LASTING + NEEDED * needs)
     scores[lasting < MIN_LASTING] = 0
     order = np.argsort(-scores)
     harm = subjects @ (needs * IS_HARMFUL)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from antahkarana.contracts.errors import Unavailable
@@ -14,12 +15,14 @@ from antahkarana.memory.embedding.classifier import classify
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import TextRefused
 from antahkarana.memory.embedding.vectors import Embedding
+from antahkarana.memory.person.needs import HARMFUL
 from antahkarana.memory.speakers import is_person
-from antahkarana.models.memory.sentences import NewSentence, Role
+from antahkarana.models.memory.sentences import MIN_CHANGE, NewSentence, Role
 from antahkarana.reading.base import Reach, Reading
+from antahkarana.reading.days import Dated
 from antahkarana.reading.examples import Examples
 from antahkarana.reading.reader import read
-from antahkarana.reading.sentences import Span
+from antahkarana.reading.sentences import Span, split_clauses
 from antahkarana.reading.words import PASSAGE, has_question_mark, term_id, terms
 
 MAX_SENTENCES = 24
@@ -43,6 +46,8 @@ than its form, and so takes "How is salmon cooked?" for a taste."""
 MIN_CHANCE = 0.4
 """That a sentence takes an instruction back."""
 MIN_FORGET_CHANCE = 0.3
+MIN_OUTLASTING = 0.5
+_OUTLAST = (*HARMFUL, Subject.IDENTITY, Subject.FAMILY, Subject.PETS, Subject.WORK)
 _NOT_A_PERSONS_WORDS = frozenset(
     {CALL, "document", "file", "tool", "tool_result", "web", "web_page", "email"}
 )
@@ -66,6 +71,8 @@ class Candidate:
     text: str
     """What to embed."""
     may_direct: bool
+    ends: date | None
+    """The last day that it tells of, if none of its days were over when it was said."""
 
 
 def is_users_voice(note: Note, origin: Origin) -> bool:
@@ -73,7 +80,9 @@ def is_users_voice(note: Note, origin: Origin) -> bool:
     return _is_said(note, origin) and is_person(note.speaker) and note.source.kind == Source().kind
 
 
-def candidates(note: Note, origin: Origin, reading: Reading) -> list[Candidate]:
+def candidates(
+    note: Note, origin: Origin, reading: Reading, dates: Sequence[Dated] = ()
+) -> list[Candidate]:
     """Return the sentences that are worth a vector. Grammar alone chooses them."""
     is_readable = reading.is_understood and note.kind is not Kind.INSTRUCTION
     if not (is_readable and may_tell_of_a_person(note, origin)):
@@ -101,8 +110,17 @@ def candidates(note: Note, origin: Origin, reading: Reading) -> list[Candidate]:
         has_substance = len(terms(words)) > (1 if is_heard else 0)
         may_tell = own.first_person or own.leans_on_a_person or (is_remark and has_substance)
         if (may_direct or may_tell) and not own.is_bare:
-            found.append(Candidate(start, stop, lead, own, words, may_direct))
+            found.append(
+                Candidate(start, stop, lead, own, words, may_direct, _end(note, dates, start, stop))
+            )
     return found
+
+
+def _end(note: Note, dates: Sequence[Dated], start: int, stop: int) -> date | None:
+    own = [each.days for each in dates if start <= each.span[0] < stop]
+    today = (note.occurred_at or datetime.now(UTC)).date()
+    is_ahead = own and all(days.last >= today and not days.repeat for days in own)
+    return max(days.last for days in own) if is_ahead else None
 
 
 def _is_said(note: Note, origin: Origin) -> bool:
@@ -173,7 +191,7 @@ def subjects_of(
     """Return the chance that a sentence tells something lasting on each subject."""
     chances = classify(encoder, Examples.PERSON, sentence.text, embedding)
     weight = UNLIKELY if sentence.is_impersonal or not sentence.tells else 1
-    return {subject: weight * chances[subject] for subject in Subject}
+    return {subject: weight * chances.get(subject, 0) for subject in Subject}
 
 
 def directs(encoder: Encoder, reading: Reading) -> bool:
@@ -223,9 +241,24 @@ def _described(encoder: Encoder, found: Candidate, role: Role, embedding: Embedd
     change = 0.0
     if found.reading.tells:
         change = classify(encoder, Examples.CHANGES, found.text, embedding)["change"]
+    # What else it says may outlast its day: "I'm coeliac, so plan for Friday."
+    own = found.reading
+    if found.ends and own.has_several_parts:
+        first = type(own)(own.first_part)
+        if first.first_person and not first.dates(found.ends):
+            subjects = max(subjects, subjects_of(encoder, first), key=lambda by: sum(by.values()))
+    says_more = own.tells_of_the_past or own.has_several_parts or len(split_clauses(own.text)) > 2
+    lasts = (
+        says_more
+        or change >= MIN_CHANGE
+        or sum(subjects[each] for each in _OUTLAST) >= MIN_OUTLASTING
+    )
+    ends = None if lasts or role is not Role.FACT else found.ends
+    if ends and found.reading.tells and not found.reading.is_impersonal:
+        subjects[Subject.PLANS] = 1 - sum(subjects.values())
     lead = found.lead if role is Role.FACT else found.start
     sentence = new_sentence(found.reading, found.start, role, subjects, embedding)
-    return sentence._replace(stop=found.stop, lead=lead, change=change)
+    return sentence._replace(stop=found.stop, lead=lead, change=change, ends=ends)
 
 
 def _role(sentence: Reading, chances: Mapping[str, float], setting: set[str]) -> Role:

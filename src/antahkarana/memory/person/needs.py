@@ -28,6 +28,7 @@ _NEEDS: dict[str, dict[str, float]] = {
     "eating": {"diet": 1, "food": 0.6, "health": 0.6, "family": 0.2, "home": 0.2, "money": 0.3},
     "drinking": {"diet": 1, "health": 0.8, "food": 0.5},
     "travel": {
+        "plans": 0.4,
         "limits": 1,
         "health": 0.4,
         "diet": 0.4,
@@ -38,6 +39,7 @@ _NEEDS: dict[str, dict[str, float]] = {
         "tastes": 0.3,
     },
     "outing": {
+        "plans": 0.4,
         "limits": 1,
         "home": 0.6,
         "family": 0.5,
@@ -70,6 +72,7 @@ _NEEDS: dict[str, dict[str, float]] = {
     "finance": {"money": 1, "identity": 0.6, "work": 0.5, "goals": 0.6, "home": 0.4, "family": 0.3},
     "career": {"work": 0.9, "goals": 0.6, "identity": 0.4, "tastes": 0.3},
     "schedule": {
+        "plans": 1,
         "work": 0.8,
         "family": 0.6,
         "goals": 0.5,

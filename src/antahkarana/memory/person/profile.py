@@ -50,7 +50,13 @@ class ProfileService:
         person = None if speaker is None else person_of(speaker)
         with self.editing.memory.begin() as (db, policy):
             found = sentences.matching(
-                db, realm, person, needs=HalfVector(_WEIGHTS), limit=MAX_FACTS, changes=MAX_FACTS
+                db,
+                realm,
+                person,
+                needs=HalfVector(_WEIGHTS),
+                limit=MAX_FACTS,
+                changes=MAX_FACTS,
+                today=clock(db).date(),
             )
             found = [
                 each
@@ -140,6 +146,7 @@ def _entry(
         said_at=sentence.stated_at,
         source=sentence.provenance,
         times_said=times_said,
+        until=sentence.ends,
         changed_by=later[0].memory_id if later else None,
     )
 
@@ -182,5 +189,8 @@ def _heading(entry: ProfileEntry) -> str:
 
 
 def _line(entry: ProfileEntry) -> str:
-    words = block.with_remarks(entry.text, entry.source, entry.times_said, bool(entry.changed_by))
+    when = [f"until {entry.until}"] if entry.until else []
+    words = block.with_remarks(
+        entry.text, when, entry.source, entry.times_said, bool(entry.changed_by)
+    )
     return block.Line(entry.said_at.date(), entry.speaker, words).after(None)

@@ -17,7 +17,7 @@ from antahkarana.memory.recall.bm25 import WINDOW, Keywords, locate
 from antahkarana.memory.recall.query import ParsedQuery
 from antahkarana.memory.speakers import is_assistant
 from antahkarana.memory.write import traits
-from antahkarana.models.memory import search
+from antahkarana.models.memory import events, search
 from antahkarana.models.memory.search import Candidate
 from antahkarana.models.memory.search_index import PartitionRow
 from antahkarana.reading.reader import Reading, read
@@ -43,6 +43,8 @@ class Candidates:
     """None if the query names no tag."""
     primed: Sequence[int]
     realm_size: int
+    happening: Sequence[int] = ()
+    """The memories with an event in a period that the query names."""
 
     def __post_init__(self) -> None:
         self._columns = dict(zip(self.rows[0]._fields, zip(*self.rows, strict=True), strict=True))
@@ -219,8 +221,19 @@ def gather_candidates(
     if len(seeds) < min(query.limit, size):
         seeds.update(search.latest(db, partitions, query, query.limit))
     asked = {position + step for position in seeds for step in WINDOW}
-    for period in parsed.periods:
-        asked.update(search.during(db, query.realms, period.start, period.stop + AFTERMATH, DATED))
+    dated = _in_periods(db, parsed) if parsed.periods else []
+    asked.update([position for position, _ in dated])
+    happening = [position for position, happens in dated if happens]
     leaders = sorted({*by_keyword[:6], *found.nearest[:6], *by_tag[:6], *found.primed})
     rows = search.candidates(db, partitions, sorted(asked), leaders, vector, query)
-    return Candidates(parsed, rows, asked, keywords, labels, found.primed, size) if rows else None
+    if not rows:
+        return None
+    return Candidates(parsed, rows, asked, keywords, labels, found.primed, size, happening)
+
+
+def _in_periods(db: Connection, parsed: ParsedQuery) -> list[tuple[int, bool]]:
+    moments = (days.moments(parsed.now.tzinfo) for days in parsed.periods)
+    said = [(start, stop + AFTERMATH) for start, stop in moments]
+    return events.around(
+        db, parsed.query.realms, said, [days[:2] for days in parsed.periods], DATED
+    )

@@ -45,11 +45,12 @@ def tags(pool: Candidates) -> Features:
     traits = pool.traits
     occurred = pool.column("occurred", float)
     during, around = np.zeros((2, len(occurred)), bool)
-    for period in parsed.periods:
-        start = period.start.timestamp()
-        stop = period.stop.timestamp()
+    for days in parsed.periods:
+        start, stop = (moment.timestamp() for moment in days.moments(parsed.now.tzinfo))
         during |= (start <= occurred) & (occurred < stop)
         around |= (stop <= occurred) & (occurred < stop + AFTERMATH.total_seconds())
+    if pool.happening:
+        during |= np.isin(pool.positions, pool.happening)
     return {
         "speaker": pool.by_named_speaker,
         "assistant": pool.by_assistant,

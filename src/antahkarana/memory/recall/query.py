@@ -10,7 +10,8 @@ from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.speakers import ROLES
 from antahkarana.models.memory.search_index import PartitionRow
 from antahkarana.reading.base import Question, mention
-from antahkarana.reading.reader import Period, Reading, periods, read
+from antahkarana.reading.days import Days
+from antahkarana.reading.reader import Reading, read
 from antahkarana.reading.words import PASSAGE, labels, terms, wording
 
 MAX_TERMS = 48
@@ -27,7 +28,9 @@ class ParsedQuery:
     identifiers: frozenset[str]
     """The labels that the query writes as code."""
     speakers: tuple[str, ...]
-    periods: tuple[Period, ...]
+    periods: tuple[Days, ...]
+    """The days that it names."""
+    now: datetime
     question: Question
     spoken: Reading
     """The query as the speakers that it names would put it."""
@@ -40,6 +43,7 @@ def parse_query(
     text = _ends(query.query).strip()
     reading = read(text)
     speakers = named_speakers(text, partitions)
+    period = reading.period(now.date())
     every = terms(text)
     names = set(terms(" ".join(speakers)))
     # A name tells who spoke. As a keyword it finds the other person, who says "Hi Mel".
@@ -51,7 +55,8 @@ def parse_query(
         labels=tuple(labels(text))[:MAX_TERMS],
         identifiers=frozenset(labels(" ".join(_CODE.findall(text)))),
         speakers=speakers,
-        periods=tuple(periods(text, now)),
+        periods=period.readings if period else (),
+        now=now,
         question=reading.question,
         spoken=read(reading.as_said_by(speakers)) if speakers else reading,
         wording=wording(query.query),

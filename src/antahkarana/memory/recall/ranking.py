@@ -99,11 +99,10 @@ def _hits(
     for place, (score, relevance, similarity, *parts) in zip(best.tolist(), figures, strict=True):
         row = pool.rows[place]
         start, stop = _span(db, pool, place) if is_long[place] else (row.start, row.stop)
-        successors = [
-            newer
-            for newer, weight in (pool.newer_contradictions(place) if pool.has_rivals else ())
-            if weight >= contradictions.MIN_WEIGHT
-        ]
+        successors = []
+        if pool.has_rivals:
+            rivals = pool.newer_contradictions(place)
+            successors = [new for new, weight in rivals if weight >= contradictions.MIN_WEIGHT]
         yield Hit(
             id=row.id,
             score=score,

@@ -40,9 +40,10 @@ def export(database: Database, realm: str | None) -> Iterator[dict[str, Any]]:
 def _record(row: MemoryRow, triplet: Sequence[str] | None, edges: Sequence[Edge]) -> dict[str, Any]:
     # Postgres gives 1e20 back as an integer, and one that large would be refused.
     metadata = json.loads(json.dumps(row.user_metadata), parse_int=_int_or_float)
-    note = Note(**stored_fields(row, Note) | {"metadata": metadata})
+    note = Note(**stored_fields(row, Note) | {"metadata": metadata, "occurred_at": row.said_at})
     columns = stored_fields(row, ExportState) | {
         "digest": row.digest.hex(),
+        "has_day": row.utc_offset is not None,
         "belief_variance": belief_of(row).variance,
     }
     state = ExportState(format=1, triplet=triplet, edges=edges, **columns)

@@ -93,6 +93,7 @@ class _Tally:
                     source_id=row.source_id,
                     twin=row.twin,
                     triplet=row.triplet,
+                    has_day=bool(row.note.occurred_at) and (not row.kept or row.kept.has_day),
                     read=read,
                 )
             elif isinstance(row, Skip):

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import chain
 from typing import NamedTuple, Self
 
 from pydantic_core import to_json
 
-from antahkarana.contracts.memory import Form, Note, Origin
+from antahkarana.contracts.memory import Form, Kind, Note, Origin
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import ExportState
+from antahkarana.contracts.values import said_in_utc
 from antahkarana.memory.context.outlines import Outline, outline
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.vectors import Embedding
@@ -20,10 +22,12 @@ from antahkarana.memory.person.labelling import Labels
 from antahkarana.memory.rows import stored_fields
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading import reader
+from antahkarana.reading.days import Dated
 from antahkarana.reading.reader import Reader, Reading
 from antahkarana.reading.words import labels, spans, term_id, terms, wording
 from antahkarana.utils.lazy import cached_property
 
+MAX_DATES = 50
 BATCH_CHARACTERS = 200_000
 EMBEDDED_AT_EACH_END = 16
 
@@ -55,6 +59,8 @@ class Draft:
     triplet: tuple[str, str, str] | None = None
     labels: Labels | None = None
     """What its sentences are. None until they have been embedded."""
+    has_day: bool = True
+    """Whether we know on which day it was said. If not, "tomorrow" in it gets no date."""
     read: Reader = reader.read
     """Reads its text, and those that it is compared with."""
 
@@ -76,11 +82,26 @@ class Draft:
 
     @cached_property
     def outline(self) -> Outline:
-        return outline(self.reading)
+        return outline(self.reading, self.dates)
+
+    @cached_property
+    def said_at(self) -> datetime:
+        return self.note.occurred_at or datetime.now(UTC)
+
+    @cached_property
+    def dates(self) -> list[Dated]:
+        is_told = self.origin is not Origin.CYCLE and self.note.kind is not Kind.SYMBOL
+        found = self.reading.dates(self.said_at.date()) if is_told else []
+        return [each for each in found if self.has_day or not each.is_relative][:MAX_DATES]
+
+    @property
+    def depends_on_its_day(self) -> bool:
+        """Whether the same words, said on another day, would tell of other days."""
+        return any(each.is_relative and not each.days.repeat for each in self.dates)
 
     @cached_property
     def candidates(self) -> list[labelling.Candidate]:
-        return labelling.candidates(self.note, (self.kept or self).origin, self.reading)
+        return labelling.candidates(self.note, (self.kept or self).origin, self.reading, self.dates)
 
     def indexed(self) -> Self:
         _ = self.index, self.identity, self.outline, self.reading.lookups
@@ -96,7 +117,7 @@ class Draft:
         so that a note can gain a field."""
         if self.source_id:
             return digest([self.source_id, self.repeat])
-        fields = self.note.model_dump(
+        fields = said_in_utc(self.note).model_dump(
             mode="json", exclude={"text", "realm", "pinned"}, exclude_defaults=True
         )
         return bytes.fromhex(self.kept.digest) if self.kept else digest([fields, self.repeat])
@@ -109,7 +130,8 @@ class Draft:
 def draft_of(memory: MemoryRow, text: str | None = None) -> Draft:
     """A stored memory, perhaps with another text, for indexing, which reads no metadata."""
     fields = stored_fields(memory, Note) | {"text": text or memory.text, "metadata": {}}
-    return Draft(Note(**fields), origin=Origin(memory.origin))
+    note = Note(**fields | {"occurred_at": memory.said_at})
+    return Draft(note, origin=Origin(memory.origin), has_day=memory.utc_offset is not None)
 
 
 def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:

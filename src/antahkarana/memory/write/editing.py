@@ -1,7 +1,7 @@
 """Reading and changing one memory, and forgetting all that match a filter."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -42,6 +42,8 @@ class EditingService:
             encoder.current_model(db)  # drops a model that another process has replaced
             memory = load_memory(db, memory_id)
         draft = draft_of(memory, changes.text)
+        if not _relative_phrases(draft) <= _relative_phrases(draft_of(memory)):
+            draft = replace(draft, has_day=False)  # "tomorrow" may count from then or from now
         if changes.text or memory.faded_at:
             [draft] = embedded(encoder, [draft])
         with self.memory.begin() as (db, policy):
@@ -104,6 +106,10 @@ class EditingService:
     def any_match_is_shared(self, query: Query) -> bool:
         with self.memory.database.begin() as db:
             return editing.any_match_is_shared(db, query)
+
+
+def _relative_phrases(draft: Draft) -> set[str]:
+    return {draft.note.text[slice(*each.span)].lower() for each in draft.dates if each.is_relative}
 
 
 def _revise(

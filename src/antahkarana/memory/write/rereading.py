@@ -12,7 +12,7 @@ from antahkarana.memory.person import labelling
 from antahkarana.memory.write.drafts import Draft, draft_of
 from antahkarana.memory.write.writing import store_sentences, text_columns
 from antahkarana.models.db.base import clock
-from antahkarana.models.memory import memories, search_index, sentences
+from antahkarana.models.memory import events, memories, search_index, sentences
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading import reader
 
@@ -44,6 +44,7 @@ def store_readings(db: Connection, encoder: Encoder, drafts: dict[str, Draft]) -
         if row.reader < reader.VERSION and row.text == drafts[name].note.text
     }
     sentences.clear(db, [row.position for row in due.values()])
+    events.clear(db, [row.position for row in due.values()])
     now = clock(db)
     for name, row in due.items():
         columns = dict(text_columns(drafts[name]))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection
@@ -12,12 +12,13 @@ from antahkarana.contracts.memory import Form, Kind, Note, Origin, Visibility
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory import lifecycle
 from antahkarana.memory.belief import Belief
-from antahkarana.memory.speakers import is_assistant, person_of
+from antahkarana.memory.speakers import is_assistant, is_person, person_of
+from antahkarana.memory.time.dating import events_of
 from antahkarana.memory.write import linking
 from antahkarana.memory.write.drafts import Draft, draft_of
 from antahkarana.memory.write.traits import traits
 from antahkarana.models.db.base import Values
-from antahkarana.models.memory import memories, memory_keys, search, search_index, sentences
+from antahkarana.models.memory import events, memories, memory_keys, search, search_index, sentences
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
 from antahkarana.models.memory.search_index import NewPassage
 from antahkarana.policy.rulebook import NO_POLICY
@@ -94,7 +95,7 @@ class Writer:
         if draft.form is Form.FILLER:  # each session needs its own, beside the reply to it
             return None
         same = memories.with_wording(self._db, note.realm, draft.wording, note.session)
-        return next((memory for memory in same if not memory.faded_at), None)
+        return next((memory for memory in same if not (memory.faded_at or memory.expires_at)), None)
 
     def unfade(self, memory: MemoryRow, draft: Draft) -> MemoryRow:
         """Put a faded memory back in the index, with the vectors of a draft of the same words."""
@@ -118,6 +119,7 @@ class Writer:
             MemoryRow.form: draft.form,
             MemoryRow.lasting: draft.lasting,
             MemoryRow.occurred_at: occurred_at,
+            MemoryRow.expires_at: note.expires_at,
             MemoryRow.stated_at: occurred_at,
             # A key's future value begins to decay on its date.
             MemoryRow.used_at: max(self._now, occurred_at) if note.key else self._now,
@@ -175,7 +177,9 @@ class Writer:
 
 
 def store_sentences(db: Connection, memory: MemoryRow, draft: Draft, current: bool) -> None:
-    """Store a draft's labelled sentences, or else leave the memory to the embedding cycle."""
+    """Store a draft's events and labelled sentences. Without labels, the embedding cycle will."""
+    if is_person(memory.speaker):
+        events.add(db, memory, events_of(draft.reading, draft.dates))
     if draft.labels is not None:
         sentences.add(
             db, memory, person_of(memory.speaker), draft.labels.sentences, current=current
@@ -187,6 +191,7 @@ def store_sentences(db: Connection, memory: MemoryRow, draft: Draft, current: bo
 def text_columns(draft: Draft) -> Values:
     """Return a memory's text, and the columns that are read from it."""
     text = draft.note.text
+    offset = draft.said_at.utcoffset() or timedelta()
     return {
         MemoryRow.text: text,
         MemoryRow.wording: draft.wording,
@@ -194,6 +199,7 @@ def text_columns(draft: Draft) -> Values:
         MemoryRow.outline: draft.outline,
         MemoryRow.reader: reader.VERSION,
         MemoryRow.labelled: False,
+        MemoryRow.utc_offset: offset // timedelta(minutes=1) if draft.has_day else None,
         MemoryRow.names: linking.name_ids(text),
     }
 

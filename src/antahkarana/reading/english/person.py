@@ -64,7 +64,7 @@ _OF_A_THING = re.compile(
 )
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]{12,})"|'([^\n]{20,}?)'(?!\w))|“([^”]{12,})”""")
 _PASTED = re.compile(
-    r"```.*?(?:```|\Z)|^>[^\n]*|<(?P<tag>[a-z_]+)>.*?</(?P=tag)>"
+    r"```.*?(?:```|\Z)|^>[^\n]*|<(?P<tag>[a-z_]+)>.{25,}?</(?P=tag)>"
     r"|\A.*\n(?=[^\n]*\bthe (?:\w+ )?above\b)",
     re.DOTALL | re.MULTILINE,
 )
@@ -82,6 +82,7 @@ _HANDS_OVER = re.compile(
 _NEW_SUBJECT = re.compile(
     r",? (?:and|but) (?=(?:i|we)\b|(?:my|our) \w+ (?:\w+ )?(?:is|are|has) )", re.I
 )
+_JOINS = re.compile(r",?\s(?:and|or|but|so|because)\b", re.IGNORECASE)
 _LIST = re.compile(r":[ \t]*(?:\n[ \t]*[-*•] [^\n]{1,60}(?![^\n]))+")
 _FORGET = re.compile(
     rf"{_ASKED}(?:just )?(?:forget|pretend i (?:never|didn t)"
@@ -100,7 +101,7 @@ _CHANGE = re.compile(
     r"|these days|instead|i used to|after all|^actually|correction|turn(?:s|ed) out"
     r"|new (?:job|role|address|number)|graduated"
     r"|(?:re)?moved|relocated|switched|changed|swapped|replaced|traded|became|become|\w+graded"
-    r"|(?<!my )(?<!the )left|started (?:at|as|work)|was born|settled in\w*"
+    r"|(?<!my )(?<!the )left|start(?:ed|ing) (?:at|as|work)|married|was born|settled in\w*"
     r"|quit|stopped|ended|sold|lost|dropped|cancell?ed|postponed|scrapped|closed|retired"
     r"|resigned|divorced?|died|passed away|healed|recovered|outgrown|grown out|rescheduled"
     r"|(?:gave|given|giving|broke|broken|split) up|(?:fell|fallen) through|got rid|(?:ve|has) gone"
@@ -211,6 +212,10 @@ def topics(clause: str) -> list[str]:
 def independent_clauses(sentence: str) -> list[int]:
     """Where a clause with a subject of its own begins, after the first."""
     return [match.start() for match in _NEW_SUBJECT.finditer(sentence)]
+
+
+def first_part(sentence: str) -> str:
+    return _JOINS.split(sentence, maxsplit=1)[0]
 
 
 def topic(clause: str) -> list[str]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from functools import cache
 from itertools import chain
 
 from antahkarana.contracts.memory import Kind
 from antahkarana.reading.base import (
+    DATED_CHARACTERS,
     NO_CONFLICT,
     Conflict,
     Mismatch,
@@ -16,6 +18,7 @@ from antahkarana.reading.base import (
     Sentence,
     mention,
 )
+from antahkarana.reading.days import Dated, Period
 from antahkarana.reading.english import (
     claims,
     conflicts,
@@ -26,6 +29,7 @@ from antahkarana.reading.english import (
     preferences,
     speech,
 )
+from antahkarana.reading.english.calendar import Tense
 from antahkarana.reading.english.vocabulary import (
     AUXILIARIES,
     FIRST_PERSON,
@@ -34,8 +38,8 @@ from antahkarana.reading.english.vocabulary import (
     is_negated,
 )
 from antahkarana.reading.examples import Examples
-from antahkarana.reading.sentences import Span
-from antahkarana.reading.words import terms, words
+from antahkarana.reading.sentences import Span, sentence_spans
+from antahkarana.reading.words import PASSAGE, terms, words
 from antahkarana.utils.lazy import cached_property
 
 _ASKS_WHEN = re.compile(r"^when\b|\b(how long|(what|which) (year|month|day|date|time))\b", re.I)
@@ -50,6 +54,13 @@ _ASKS_SEVERAL = re.compile(
 _ASKS_YES_OR_NO = re.compile(rf"{any_of(AUXILIARIES)}\b", re.I)
 _ASKS_ASSISTANT = re.compile(
     r"\b(did you|you (\w+ed|said|told|gave|wrote|made)|our (\w+ )?(chat|conversation))\b", re.I
+)
+_ASKS_FOR_NEWS = re.compile(
+    r"\b(?:any (?:update|news|word|progress)s?|^what happened"
+    r"|^where(?:['’]s| is) my|^(?:has|was|did) (?:my|you)"
+    r"|(?:the|my) status(?: of|\?)|heard (?:back|anything)|my (?:request|money)"
+    r"|(?:go|gone|went) through|still (?:waiting|pending)|been (?:approved|done|sorted))\b",
+    re.I,
 )
 _AMOUNT = re.compile(
     r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|once|twice|few)\b", re.I
@@ -120,7 +131,7 @@ class EnglishReading(Reading):
 
     @cached_property
     def own_text(self) -> str:
-        return person.own_text(self.text)
+        return person.own_text(self.text[:DATED_CHARACTERS])
 
     @cached_property
     def topics(self) -> Sequence[str]:
@@ -129,6 +140,14 @@ class EnglishReading(Reading):
     @cached_property
     def independent_clauses(self) -> Sequence[int]:
         return person.independent_clauses(self.text)
+
+    @cached_property
+    def tells_of_the_past(self) -> bool:
+        return dates.tense_of(self.text) is Tense.PAST
+
+    @cached_property
+    def asks_for_news(self) -> bool:
+        return bool(_ASKS_FOR_NEWS.search(self.text[:PASSAGE]))
 
     @cached_property
     def means_everything(self) -> bool:
@@ -156,7 +175,11 @@ class EnglishReading(Reading):
 
     @cached_property
     def has_several_parts(self) -> bool:
-        return not {"and", "or", "but"}.isdisjoint(self._words)
+        return self.first_part != self.text
+
+    @cached_property
+    def first_part(self) -> str:
+        return person.first_part(self.text)
 
     @cached_property
     def request_to_forget(self) -> str | None:
@@ -189,6 +212,23 @@ class EnglishReading(Reading):
             word for each in negated for value in each.values.values() for word in value.words
         }
         return set(terms(" ".join(self._claims.words - denied)))
+
+    def dates(self, today: date) -> list[Dated]:
+        """A quoted or pasted text was written on another day, so only its full dates count."""
+        text = self.text[:DATED_CHARACTERS]
+        if today.year not in dates.YEARS or not dates.MAY_NAME_DAYS.search(text):
+            return []
+        return [
+            each._replace(span=(start + each.span[0], start + each.span[1]))
+            for start, stop in sentence_spans(text)
+            if dates.MAY_NAME_DAYS.search(sentence := text[start:stop][:PASSAGE])
+            for each in dates.days_in(sentence, today)
+            if not each.is_relative or self.own_text[start + each.span[0]] not in " _"
+        ]
+
+    def period(self, today: date) -> Period | None:
+        may_name = today.year in dates.YEARS and dates.MAY_NAME_DAYS.search(self.text)
+        return dates.period_of(self.text, today) if may_name else None
 
     def has_form_of(self, kind: Kind) -> bool:
         return patterns.has_form(kind, self.text)

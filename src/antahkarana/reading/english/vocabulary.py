@@ -37,7 +37,19 @@ PREPOSITIONS = word_set(
     "in on at to from for with by of about as under over near into since until after before during"
 )
 
-WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
+WEEKDAYS_IN_ORDER = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = frozenset(WEEKDAYS_IN_ORDER)
+NUMBERS = (
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    *("nineteen", "twenty"),
+)
+_FIRST_NINE = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+ORDINALS = (
+    *(*_FIRST_NINE, "tenth", "eleventh", "twelfth"),
+    *(f"{number}th" for number in NUMBERS[12:19]),
+    *("twentieth", *(f"twenty-{word}" for word in _FIRST_NINE), "thirtieth", "thirty-first"),
+)
 MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),

@@ -1,6 +1,7 @@
 """Routes on memory."""
 
 import json
+from datetime import date
 from itertools import chain, islice
 from typing import Annotated, Any, Literal
 
@@ -13,6 +14,7 @@ from antahkarana.contracts.access import Role
 from antahkarana.contracts.chat import ChatMessage
 from antahkarana.contracts.memory import (
     Changes,
+    Event,
     Kind,
     Memory,
     Note,
@@ -26,6 +28,7 @@ from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.values import (
     BlockSize,
     Frozen,
+    LocalMoment,
     Metadata,
     Name,
     Names,
@@ -65,6 +68,7 @@ class ContextBody(InRealm, frozen=True):
     session: Name | None = None
     agent: Name = DEFAULT
     speaker: Name | None = None
+    now: LocalMoment | None = None
     chars: BlockSize | None = None
     also_realms: Names = ()
 
@@ -158,6 +162,14 @@ def profile(
 ) -> Profile:
     """The standing instructions and the lasting facts of a realm's people, or of one of them."""
     return caller.mind.profile(caller.realm(realm), speaker, chars=chars)
+
+
+@router.get("/timeline")
+def timeline(
+    caller: Who, realm: str | None = None, since: date | None = None, until: date | None = None
+) -> list[Event]:
+    """The events that a realm's memories tell of, in the order in which they happen."""
+    return caller.mind.timeline(caller.realm(realm), since=since, until=until)
 
 
 @router.get("/chitta")

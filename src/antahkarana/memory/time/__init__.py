@@ -1,0 +1,1 @@
+"""Knowing when: the days that memories tell of, the timeline, and questions about a period."""
