@@ -7,15 +7,18 @@ python -m venv PEERS && PEERS/bin/pip install -r benchmarks/peers/requirements-m
 python -m benchmarks.conversations DATA/recall [PEERS/bin/python]
 """
 
+import re
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 
 from antahkarana import Antahkarana
+from antahkarana.reading.words import words
 from benchmarks import fit
 from benchmarks.common import Row, as_note, fresh_stack, read_lines
+from benchmarks.dates import ask_about_periods
 from benchmarks.rivals import score_peer
 
 
@@ -41,35 +44,53 @@ def send(mind: Antahkarana, turns: Sequence[Row]) -> None:
         mind.run_cycle(cycle)
 
 
-def ask(mind: Antahkarana, chats: Sequence[fit.Question], small: Sequence[fit.Question]) -> None:
+def ask(
+    mind: Antahkarana,
+    chats: Sequence[fit.Question],
+    small: Sequence[fit.Question],
+    turns: Sequence[Row],
+) -> None:
+    texts = {turn["id"]: turn["text"] for turn in turns}
     figures = defaultdict(list)
     for realm in sorted({question.row["realm"] for question in chats}):
         with fit.without_chat(realm, chats, small):
             for question in (question for question in chats if question.row["realm"] == realm):
-                for label, value in _ask(mind, question).items():
+                for label, value in _ask(mind, question, texts).items():
                     figures[question.data_set, label].append(value)
+                    if "answer" in label and "verbatim" not in label:
+                        figures["together", label].append(value)
     for (data_set, label), values in sorted(figures.items()):
         print(f"{data_set:11} {label:48} {mean(values):.3f} ({len(values)})")
 
 
-def _ask(mind: Antahkarana, question: fit.Question) -> dict[str, float]:
-    result = mind.process_cognitive(
-        question.row["question"], realm=question.row["realm"], inline=True
-    )
+def _ask(mind: Antahkarana, question: fit.Question, texts: Mapping[str, str]) -> dict[str, float]:
+    row = question.row
+    short = mind.context(row["question"], realm=row["realm"], chars=2_000)
+    result = mind.process_cognitive(row["question"], realm=row["realm"], inline=True)
     answered = result.answer is not None
     is_right = mind.receipt(result.trace_id)["decision_record"]["answer_id"] in question.evidence
-    figures = {"characters in the block": len(result.context)}
+    figures = {"characters in the block": len(result.context), "questions answered": answered}
     if answered:
         figures["all answers that are right"] = is_right
     if not question.evidence:
         return figures | {"unanswerable questions that get an answer": answered}
-    if answered:
-        figures["answers to answerable questions that are right"] = is_right
-    shown = question.evidence.intersection(memory.id for memory in result.memories)
-    return figures | {
-        "evidence in the context": len(shown) / len(question.evidence),
-        "answerable questions that get an answer": answered,
-    }
+    answer = _plain(str(row["answer"]))
+    is_verbatim = any(answer in _plain(texts.get(turn, "")) for turn in row["evidence"])
+    for size, text, memories in (
+        (4_000, result.context, result.memories),
+        (2_000, short.text, short.memories),
+    ):
+        shown = question.evidence.intersection(memory.id for memory in memories)
+        figures[f"evidence in {size}"] = len(shown) / len(question.evidence)
+        if is_verbatim:
+            figures[f"verbatim answers in {size}"] = answer in _plain(text)
+    if re.search("temporal|following|ordering", str(row["category"])):
+        figures[f"evidence in 4000, {row['category']}"] = figures["evidence in 4000"]
+    return figures
+
+
+def _plain(text: str) -> str:
+    return f" {' '.join(words(text))} "
 
 
 def ask_mem0(
@@ -88,10 +109,9 @@ if __name__ == "__main__":
     data = Path(sys.argv[1])
     with fresh_stack() as (client, home):
         home.read().living()["beat"].suspend()  # so that every chat is asked in the same state
-        send(
-            client,
-            [turn for name in fit.SETS for turn in read_lines(data / f"{name}.memories.jsonl")],
-        )
-        ask(client, fit.chat_questions(client, data), fit.small_questions(client))
+        every = [turn for name in fit.SETS for turn in read_lines(data / f"{name}.memories.jsonl")]
+        send(client, every)
+        ask(client, fit.chat_questions(client, data), fit.small_questions(client), every)
+        ask_about_periods(client, every)
         if peers_python := sys.argv[2:]:
             ask_mem0(data, peers_python[0], home.read().servers.database_url)
