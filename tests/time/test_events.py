@@ -189,6 +189,7 @@ def test_the_block_says_what_became_of_an_action(run, mind, realm):
     assert "What became" not in news("How do volcanoes form?")
     assert "What became" not in mind.context("My refund?", realm=f"{realm}:other").text
     mind.reject(waiting, by="ana", reason="It was used")
+    eventually(lambda: "being checked" not in news())
     assert 'refused by a person: "It was used"' in news("Any update?")
     propose(5_000)
     assert '"amount: 5000": refused by the policy' in news()
