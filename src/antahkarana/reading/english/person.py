@@ -21,10 +21,11 @@ _FUTURE = (
     r"from (?:now|here) on|(?:going|moving) forwards?|in (?:the )?future|by default|as a rule"
     r"|(?:when(?:ever)?|if|(?:every|each|any) ?time) i (?:ask|say|mention)|any ?more"
     r"|(?:your|all|future|keep|keep the) (?:answers|replies|responses)"
+    r"|^(?:\w+ )?(?:new|ground|house|another|one) rule"
 )
 _ALWAYS = (
     r"(?<!i )(?<!we )(?<!ve )(?<!have )(?<!can )(?<!ll )(?<!m )(?:always|never|ever)|whenever"
-    r"|(?:every|each|any) ?time"
+    r"|(?:every|each|any) ?time|i never want(?! to)"
 )
 _MARK = f"(?:{_FUTURE}|{_ALWAYS})"
 _REACHES = (
@@ -48,7 +49,7 @@ _WISH = re.compile(
     r"|(?:can|could|will|would) you (?:please )?(?:stop|not|keep|stick|use|call|avoid|forget|drop"
     r"|answer|reply|speak|address|be (?!interested|able)\w+|skip|cut|delete|erase|remove|go back) "
     r"|i (?:\w+ ){0,2}(?:prefer|rather|want|like|need|hate|take back|appreciate) (?:\w+ ){0,5}"
-    r"(?:you|answers?|repl\w+|responses?|explanations?|said|called|bullet\w*|emojis?) "
+    r"(?:you|ur?|answers?|repl\w+|responses?|explanations?|said|called|bullet\w*|emojis?) "
     r"|(?!can |could |would |will )(?:\w+ ){1,5}(?:please|pls|only|(?:fine|okay) (?:now|again)) $"
 )
 _LEANS = re.compile(
