@@ -35,7 +35,7 @@ def report(name: str, questions: Sequence[Row], block_for: Callable[[Row, int], 
 
 
 def ask_mem0(python: str, url: str, turns: Sequence[Row], questions: Sequence[Row]) -> None:
-    texts = {turn["id"]: " ".join(turn["text"].split()) for turn in turns}
+    texts = {(turn["realm"], turn["id"]): " ".join(turn["text"].split()) for turn in turns}
     with memory_peer(python, "mem0", url) as peer:
         for turn in turns:
             peer("fill", realm=turn["realm"], notes=[turn])
@@ -45,7 +45,8 @@ def ask_mem0(python: str, url: str, turns: Sequence[Row], questions: Sequence[Ro
             for name in peer(
                 "search", realm=question["realm"], query=question["question"], limit=50
             ):
-                block += texts[name] if len(block) + len(texts[name]) <= chars else ""
+                text = texts[question["realm"], name]
+                block += text if len(block) + len(text) <= chars else ""
             return block
 
         report("mem0", questions, block_for)
