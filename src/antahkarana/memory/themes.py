@@ -27,6 +27,7 @@ def find_themes(
         sample = memory_vectors.vectors(db, realm, after=0, limit=SAMPLE, spread=True)
     if len(sample) < MIN_MEMORIES:
         return 0
+    sample.sort(key=lambda row: row.position)  # the first starts the clusters
     centres = _centres(matrix([row.vector for row in sample]))
     after = 0
     while True:
