@@ -1,0 +1,1 @@
+"""Turning documents into Markdown, and Markdown into pieces. It needs no server."""
