@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 _BLOCK_SYNTAX = re.compile(
     r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)*+)"  # indentation and list markers
-    r"(?=#{1,6}(?:\s|$)|```|~~~|>|<[!?/a-zA-Z]|\[[^\]\n]{1,999}\]:|=++[ \t]*$|[|: \t]*+-[-|: \t]*+$)",
+    r"(?=#{1,6}(?:\s|$)|```|~~~|>|<[!?/a-zA-Z]|\[[^\]\n]{1,999}\]:"
+    r"|=++[ \t]*$|[|: \t]*+-[-|: \t]*+$)",
     re.MULTILINE,
 )
 
