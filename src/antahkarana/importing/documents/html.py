@@ -21,7 +21,7 @@ _NEVER_CONTENT = (
 _NAVIGATION_NAMES = (
     "nav navbar navigation navheader navfooter nav-panel topnav sidenav mainmenu breadcrumb "
     "breadcrumbs sphinxsidebar footer site-footer site-header cookie-banner cookie-consent "
-    "menu sidebar toc header related"
+    "menu sidebar toc header page-header related"
 )
 _NAMED = ", ".join(f":is(div, ul, table, td):is(.{n}, #{n})" for n in _NAVIGATION_NAMES.split())
 _MAIN = "main, [role=main]"
@@ -132,7 +132,7 @@ def _is_mostly_links(node: LexborNode) -> bool:
 def _is_question(button: LexborNode) -> bool:
     """Whether a button unfolds an answer, and so holds its question."""
     return (
-        _within(button, "h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "p")
+        _within(button, "h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary")
         or bool(_FOLDED.search(_kind(button)))
         or _text(button).endswith("?")
         or any(name in button.attributes for name in ("aria-expanded", "aria-controls"))

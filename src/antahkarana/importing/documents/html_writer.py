@@ -18,6 +18,8 @@ _CONTAINERS = (
 )
 _BLOCKS = {*_HEADINGS, *_LISTS, *_CONTAINERS.split()}
 _ANY_BLOCK = ", ".join(sorted(_BLOCKS - {"button"}))
+_UNQUOTED = ", ".join([*_HEADINGS, "pre", "table"])
+"""A blockquote that holds one of these is only there to indent it."""
 _SPACE = re.compile(r"[\s\0]+")
 _LANGUAGE = re.compile(r"\b(?:language|lang)-([\w+#-]+)")
 _WORD_LEVEL = re.compile(r"mso-list:\s*l\d+ level(\d)")
@@ -64,7 +66,7 @@ def _block(node: LexborNode) -> list[str]:
     if node.tag == "p" and (level := _WORD_LEVEL.search(node.attributes.get("style") or "")):
         return _word_item(node, int(level[1]))
     blocks = _blocks(_children(node))
-    if node.tag == "blockquote" and blocks and not node.css_first(", ".join(_HEADINGS)):
+    if node.tag == "blockquote" and blocks and not node.css_first(_UNQUOTED):
         return [indent("\n\n".join(blocks), "> ", lambda _: True).replace("\n> \n", "\n>\n")]
     return blocks
 
@@ -77,7 +79,8 @@ def _inline(node: LexborNode, plain: bool = False) -> str:
     if tag == "br":
         return "\n"
     if tag == "img":
-        return _SPACE.sub(" ", node.attributes.get("alt") or "")
+        alt = node.attributes.get("alt") or ""
+        return _SPACE.sub(" ", alt) if re.search(r"[\w✓✔✗✘]", alt) else ""
     is_code = tag in ("code", "kbd", "samp", "tt")
     text = "".join([_inline(child, plain or is_code) for child in _children(node)])
     core = text.strip()
@@ -107,7 +110,7 @@ def _link(text: str, href: str) -> str:
 
 def _list(node: LexborNode) -> list[str]:
     number = _number(node, "start", 1)
-    items = []
+    items: list[str] = []
     for child in _children(node):
         blocks = _blocks([child])
         if not blocks:
@@ -153,7 +156,8 @@ def _table(node: LexborNode) -> list[str]:
     has_header = node.css_first("th") is not None
     layout = "table, h1, h2" if has_header else "table, pre, h1, h2, h3, h4"
     holds_layout = any(part.mem_id != node.mem_id for part in node.css(layout))
-    if holds_layout or node.attributes.get("role") == "presentation":
+    is_note = node.css_first("td[rowspan] > img[alt^='[']") is not None  # as DocBook writes one
+    if holds_layout or is_note or node.attributes.get("role") == "presentation":
         return _blocks(_children(node))
     grid = [row for row in _grid(rows) if any(row)]
     if len(grid) < 2 or max(map(len, grid)) < 2:

@@ -49,19 +49,27 @@ def _open(data: bytes) -> pdfium.PdfDocument:
 def _pages(document: pdfium.PdfDocument) -> list[list[Line]]:
     pages = []
     characters = 0
-    has_text = False
+    stamped = 0
+    scanned = 0
     for page in document:
         text = page.get_textpage()
         count = text.count_chars()
         check_length(characters + count)
         lines = read_lines(page, text)
         characters += sum(len(line.text) for line in lines)
-        has_text = has_text or (bool(lines) and (count > _MAX_STAMP or not _is_scanned(page)))
+        if count <= _MAX_STAMP and _is_scanned(page):
+            stamped += bool(lines)
+            scanned += not lines
         pages.append(lines)
         page.close()
-    if not has_text:
+    if stamped == sum(map(bool, pages)):
         raise Unreadable(
             "has no text, so it is probably a scan. Run OCR on it first, as with `ocrmypdf`."
+        )
+    if scanned > len(pages) / 2:
+        raise Unreadable(
+            f"is mostly a scan: {scanned} of its {len(pages)} pages have no text. "
+            "Run OCR on it first, as with `ocrmypdf`."
         )
     return pages
 

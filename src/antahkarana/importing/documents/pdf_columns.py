@@ -1,5 +1,6 @@
 """Tells columns of prose from tables, where a PDF's lines have wide gaps."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from antahkarana.importing.documents.pdf_lines import HYPHEN, Line, Word, joined, make_line
 
 _Span = tuple[float, float]
+_MARKER = re.compile(r"[\Wo]|[(\[]?\w{1,3}[.)\]]")
 
 
 class Table(NamedTuple):
@@ -36,13 +38,7 @@ def in_reading_order(lines: list[Line]) -> list[Line | Table]:
 def _aligned(lines: list[Line], start: int) -> tuple[list[Line], list[_Span]]:
     """The lines from `start` on whose gaps are under each other, and the columns between them."""
     first = lines[start]
-    if (
-        len(first.cells) < 2
-        or first.fixed
-        or (len(first.cells[0][0].text) < 2 == len(first.cells)
-        and not first.text[0].isalpha())
-        or ". . ." in first.text
-    ):
+    if not _may_be_row(first):
         return [], []
     run = [first]
     columns = _merged(_spans(first))
@@ -51,17 +47,26 @@ def _aligned(lines: list[Line], start: int) -> tuple[list[Line], list[_Span]]:
         wider = _merged([*columns, *_spans(line)])
         lowest = max(before.y for before in run[-8:])
         is_near = first.y - 1 < line.y < lowest + 3 * line.size
-        if (
-            not is_near
-            or len(wider) < max(len(columns), len(line.cells))
-            or line.size > 1.15 * first.size
-        ):
-            break
-        if len(line.cells) == 1 and line.y - lowest > 1.6 * line.size and line.left < columns[0][1]:
+        fits = len(wider) >= max(len(columns), len(line.cells)) and line.size < 1.15 * first.size
+        is_after = line.y - lowest > 1.6 * line.size and line.left < columns[0][1]
+        if not (is_near and fits) or (is_after and _is_alone(lines, index)):
             break
         run.append(line)
         columns = wider
     return run, columns
+
+
+def _may_be_row(line: Line) -> bool:
+    """Code, a list item and an entry in a table of contents have wide gaps too."""
+    is_item = len(line.cells) == 2 and _MARKER.fullmatch(joined(line.cells[0]))
+    return len(line.cells) > 1 and not (line.fixed or is_item or ". . ." in line.text)
+
+
+def _is_alone(lines: Sequence[Line], index: int) -> bool:
+    """Whether nothing is beside a line. A wrapped cell is drawn whole before the next one."""
+    line = lines[index]
+    later = lines[index + 1 : index + 6]
+    return len(line.cells) == 1 and not any(other.y < line.y + line.size for other in later)
 
 
 def _spans(line: Line) -> Iterator[_Span]:
@@ -94,12 +99,11 @@ def _is_prose(run: Sequence[Line], columns: Sequence[_Span]) -> bool:
 
 
 def _table(run: Sequence[Line], columns: Sequence[_Span]) -> Table:
-    """A line goes on with the row above if its first cell is empty, or if it has only that one."""
+    """A line goes on with the row above if its first cell is empty, or only wraps the one above."""
     rows: list[list[str]] = []
     for index, line in enumerate(run):
         cells = [joined(_words_in(line, column)) for column in columns]
-        alone = len(line.cells) == 1 and line.y - run[index - 1].y < 1.35 * line.size
-        if rows and (not cells[0] or alone):
+        if rows and (not cells[0] or _wraps_first_cell(run, index)):
             rows[-1] = [
                 f"{above} {cell}".strip() for above, cell in zip(rows[-1], cells, strict=True)
             ]
@@ -108,3 +112,11 @@ def _table(run: Sequence[Line], columns: Sequence[_Span]) -> Table:
     return Table(
         [[cell.replace(f"{HYPHEN} ", "").replace(HYPHEN, "-") for cell in row] for row in rows]
     )
+
+
+def _wraps_first_cell(run: Sequence[Line], index: int) -> bool:
+    line = run[index]
+    above = run[index - 1]
+    if len(line.cells) > 1 or line.y - above.y > 1.4 * line.size:
+        return False
+    return _is_alone(run, index) or (len(above.cells) == 1 and above.left < line.right)

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from antahkarana.importing.documents.pdf_lines import Line, usual_size
+from antahkarana.importing.documents.pdf_lines import Line, joined, usual_size
 
 _MARGIN = 0.13
 """The share of a page's height, at its top and its bottom, in which a running line can be."""
+_OUTER_MARGIN = 0.08
 _PAGE_NUMBER = re.compile(
     r"[-–—\s]*(?:(?:page|p\.) ?)?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–—\s]*", re.I
 )
@@ -28,7 +29,7 @@ def without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     body_size = usual_size(line for lines in pages for line in lines)
     heights: dict[int, list[_Candidate]] = defaultdict(list)
     for page, lines in enumerate(pages):
-        for line in _at_edges(lines):
+        for line in _at_edges(lines, body_size):
             if line.size <= 1.25 * body_size:
                 height = _height(line)
                 near = next((h for h in (height - 1, height + 1) if h in heights), height)
@@ -50,21 +51,22 @@ def _height(line: Line) -> int:
     return round((line.y if line.y < line.page_height / 2 else line.y - line.page_height) / 2)
 
 
-def _at_edges(lines: list[Line]) -> Iterator[Line]:
+def _at_edges(lines: list[Line], body_size: float) -> Iterator[Line]:
     """Yield up to four lines at each end of a page, if a gap divides them from the rest."""
     downwards = sorted(lines, key=lambda line: line.y)
     for ordered in (downwards, downwards[::-1]):
         apart = 0
         for index, line in enumerate(ordered[:4]):
             share = line.y / line.page_height
-            margin = 2 * _MARGIN if _PAGE_NUMBER.fullmatch(line.text) else _MARGIN
-            if (share if ordered is downwards else 1 - share) > margin:
+            depth = share if ordered is downwards else 1 - share
+            is_number = bool(_PAGE_NUMBER.fullmatch(line.text))
+            if depth > (2 * _MARGIN if is_number else _MARGIN):
                 break
-            following = ordered[index + 1 : index + 2]
-            if not following or abs(following[0].y - line.y) > 1.7 * line.size:
+            # Where the body's own text can be, the gap must be more than a blank line.
+            may_be_body = line.size >= body_size and not (is_number or _is_outermost(line))
+            gap = (2.6 if may_be_body and len(line.cells) == 1 else 1.7) * line.size
+            if all(abs(other.y - line.y) > gap for other in ordered[index + 1 : index + 2]):
                 apart = index + 1
-                if not following or following[0].size >= line.size:
-                    break
         yield from ordered[:apart]
 
 
@@ -74,31 +76,37 @@ def _recurring(candidates: list[_Candidate], body_size: float) -> list[_Candidat
     return [
         candidate
         for candidate, found in zip(candidates, marks, strict=True)
-        if (_PAGE_NUMBER.fullmatch(candidate.line.text)
-        and (
-            len(candidates) > 1
-            or not candidate.line.text.isdecimal()
-            or int(candidate.line.text) == candidate.page + 1
-        ))
-        or any(counts[mark] > 1 for mark in found)
+        if any(counts[mark] > 1 for mark in found) or _is_page_number(candidate)
     ]
+
+
+def _is_page_number(candidate: _Candidate) -> bool:
+    """Bare digits must be the page's own number. Other ones are found by their offset."""
+    text = candidate.line.text
+    if not _PAGE_NUMBER.fullmatch(text):
+        return False
+    return not text.isdecimal() or int(text) == candidate.page + 1
 
 
 def _marks(candidate: _Candidate, body_size: float) -> set[str | int]:
     """What a line may share with those of other pages. A page number is given by its offset."""
     page, line = candidate
     marks: set[str | int] = {line.text}
-    for cell in (line.cells[0], line.cells[-1]):
-        text = " ".join(word.text for word in cell)
-        if text.isdecimal() and len(text) < 5:
-            marks.add(int(text) - page)
+    for text in (joined(line.cells[0]), joined(line.cells[-1])):
+        number = _PAGE_NUMBER.fullmatch(text)
+        if number and number[1].isdecimal():
+            marks.add(int(number[1]) - page)
+        elif _is_outermost(line):
+            marks.add(text)
     # "Step 3" on the third page is a heading, so a number among words needs another sign.
-    if (
-        line.size < body_size
-        or line.y > line.page_height / 2
-        or re.search(r"(?i)\bpage\b", line.text)
-    ):
+    if line.size < body_size or _is_outermost(line) or "page" in line.text.lower():
         for number in _NUMBER.finditer(line.text):
-            before, after = line.text[: number.start()], line.text[number.end() :]
+            before = line.text[: number.start()]
+            after = line.text[number.end() :]
             marks.add(f"{before}\0{int(number[0]) - page}\0{after}")
     return marks
+
+
+def _is_outermost(line: Line) -> bool:
+    """Whether a line is nearer to an edge than a page's body usually comes."""
+    return not _OUTER_MARGIN < line.y / line.page_height < 1 - _OUTER_MARGIN

@@ -38,7 +38,7 @@ def to_markdown(
     lines = [line for page in page_lines for line in page]
     words = Counter(re.findall(r"\w+(?:-\w+)*", " ".join(line.text for line in lines).lower()))
     has_code = sum(line.fixed for line in lines) < 0.8 * len(lines)  # else it is typewritten
-    parts = []
+    parts: list[str] = []
     last_page = -1
     was_item = False
     for page, block in _blocks(pages, heading_levels(page_lines, bookmarks), has_code):
@@ -133,8 +133,10 @@ def _continues(block: _Block, line: Line, page: int, spacing: float, has_code: b
         return True
     if had_room or (last.bold != line.bold and len(block.lines) == 1 and last.bold):
         return False
+    if last.right - last.left < 12 * last.size:  # too short to have been wrapped
+        return False
     if moved:
-        return not ended and last.right - last.left > 15 * last.size
+        return not ended
     is_indented = line.left - last.left > 0.8 * line.size and not in_item
     return not (ended and is_indented)
 
@@ -145,10 +147,17 @@ def _joined(block: _Block, words: Counter[str]) -> str:
         last = parts.pop()
         if re.search(f"[^\\W\\d][{HYPHEN}\u00ad\u2010-]$", last[-2:]):
             last = last[:-1] + ("-" if _is_compound(last[:-1], line.text, words) else "")
-        elif not _UNSPACED.match(last[-1] + line.text[0]):
+        elif not _is_one_word(last.rpartition(" ")[2], line.text.partition(" ")[0]):
             last += " "
         parts += [last, _PAGE_BREAK * (page - before) + line.text]
     return _LEADER.sub(" … ", "".join(parts)).replace(HYPHEN, "-").replace("\u00ad", "")
+
+
+def _is_one_word(before: str, after: str) -> bool:
+    """Whether a line was broken inside an address, or in a script that has no spaces."""
+    if "://" in before and before.endswith("/") and re.search(r"\w[/.=]\w", after):
+        return True
+    return bool(_UNSPACED.match(before[-1:] + after[:1]))
 
 
 def _is_compound(before: str, after: str, words: Counter[str]) -> bool:

@@ -19,6 +19,8 @@ from antahkarana.importing.documents.html_writer import to_markdown
 
 MAX_UNPACKED = 40_000_000
 """In bytes, of the XML inside the file. Images are never unpacked."""
+MAX_ELEMENTS = 1_000_000
+"""Of that XML. Mammoth would use up the child's memory on more, but only after a long time."""
 
 _STYLE_MAP = """
 p.Code => pre:separator('\\n')
@@ -67,16 +69,18 @@ def _parts(data: bytes) -> dict[str, Element]:
                 f"unpacks to {size // 10**6:,} MB, over the limit of {MAX_UNPACKED // 10**6} MB. "
                 "Split it into smaller documents."
             )
-        try:
-            return {
-                member.filename: ElementTree.fromstring(archive.read(member))
-                for member in members
-                if member.file_size
-            }
-        except DefusedXmlException:
-            raise Unreadable(
-                "declares XML entities, which can expand without bound. Save it again in Word."
-            ) from None
+        files = {member.filename: archive.read(member) for member in members}
+    if sum(xml.count(b"<") - xml.count(b"</") for xml in files.values()) > MAX_ELEMENTS:
+        raise Unreadable(
+            f"has more XML elements than the limit of {MAX_ELEMENTS:,}. "
+            "Split it into smaller documents."
+        )
+    try:
+        return {name: ElementTree.fromstring(xml) for name, xml in files.items() if xml}
+    except DefusedXmlException:
+        raise Unreadable(
+            "declares XML entities, which can expand without bound. Save it again in Word."
+        ) from None
 
 
 def _convert(parts: dict[str, Element]) -> str:
