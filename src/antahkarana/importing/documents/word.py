@@ -24,7 +24,6 @@ MAX_ELEMENTS = 1_000_000
 
 _STYLE_MAP = """
 p.Code => pre:separator('\\n')
-p.SourceCode => pre:separator('\\n')
 p.Contents => !
 r[style-name='Verbatim Char'] => code
 r[style-name='HTML Code'] => code
