@@ -11,6 +11,7 @@ nav:
       - Give your model memory: how-to/give-your-model-memory.md
       - Know the person: how-to/know-the-person.md
       - Know when things happen: how-to/know-when.md
+      - Answer from documents: how-to/answer-from-documents.md
       - Keep a fact up to date: how-to/keep-a-fact-up-to-date.md
       - Forget a memory or a user: how-to/forget.md
       - Import a file: how-to/import-a-file.md

@@ -12,8 +12,8 @@ from antahkarana.models.db.database import Database
 from antahkarana.models.memory.embedder import GRAPH
 from antahkarana.utils.settings import Servers
 
-for module in pkgutil.iter_modules(models.__path__):
-    import_module(f"{models.__name__}.{module.name}")
+for module in pkgutil.walk_packages(models.__path__, f"{models.__name__}."):
+    import_module(module.name)
 
 
 def is_ours(name: str | None, kind: str, _: object) -> bool:

@@ -25,6 +25,7 @@ import antahkarana.controller
 import antahkarana.web
 from antahkarana import Antahkarana, AntahkaranaError, AsyncAntahkarana, Job
 from antahkarana.cli.app import app
+from antahkarana.client.base import Namespace
 from antahkarana.contracts.memory import Note, Query
 from antahkarana.contracts.names import GLOSS
 from antahkarana.contracts.request import Request
@@ -32,13 +33,14 @@ from antahkarana.contracts.request import Request
 REFERENCE = Path(__file__).parent / "reference"
 REGION = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 INTERNAL = re.compile(
-    r"\._(?!_init__)|\.(fingerprint|likeness)$|Job\.__init__|Objection\.(key|basis)$"
+    r"\._(?!_init__)|\.(fingerprint|likeness)$|(Job|Namespace)\.__init__|Objection\.(key|basis)$"
     r"|Impression\.(impulse|round|elapsed_ms)$|Action\.(argument_types|resume_error)$"
     r"|\.(database|policy_cache|encoder)$"
 )
 """The members that the reference leaves out, since they are no part of the promise."""
 OPTIONS = {"RunOptions": Request, "NoteOptions": Note, "Filters": Query}
 """Keyword options, and the class whose fields say what they mean."""
+NAMESPACES = Namespace.__subclasses__()
 FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 MAX_SIGNATURE = 88
 
@@ -62,6 +64,9 @@ def client():
         elif methods:
             title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", subject.__name__).capitalize()
             parts += [f"## {title}", _prose(_node(subject)), *methods]
+    for namespace in NAMESPACES:
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", namespace.__name__).lower()
+        parts += [f"## `mind.{name}`", _prose(_node(namespace)), *_methods([namespace], 3)]
     parts += ["## `AsyncAntahkarana`", _prose(_node(AsyncAntahkarana)), _class(Job, 2)]
     return _join(*parts, *(_entry(value, 2) for value in _exported() if inspect.isfunction(value)))
 
@@ -76,7 +81,7 @@ def values():
         for cls in found
         if inspect.isclass(cls)
         and not issubclass(cls, (Exception, AsyncAntahkarana))
-        and cls not in (*Antahkarana.__mro__, Job)
+        and cls not in (*Antahkarana.__mro__, *NAMESPACES, Job)
     ]
     return _join(*(_class(cls, 2) for cls in sorted(shown, key=lambda cls: cls.__name__)))
 

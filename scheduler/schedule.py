@@ -12,6 +12,7 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.memory.write.rereading import IS_READ_BY_OLD_RULES
 from antahkarana.models.admin.cycle_jobs import Realms
+from antahkarana.models.memory.documents import is_long_replaced
 from antahkarana.models.memory.maintenance import (
     awaits,
     has_expired,
@@ -32,7 +33,11 @@ from antahkarana.scheduler.steps.fading import delete_faded, expire, fade
 from antahkarana.scheduler.steps.labelling import awaits_labels, label_sentences
 from antahkarana.scheduler.steps.patterns import find_patterns
 from antahkarana.scheduler.steps.rereading import reread
-from antahkarana.scheduler.steps.retention import drop_old_runs, trim_audit_log
+from antahkarana.scheduler.steps.retention import (
+    drop_old_runs,
+    drop_replaced_pieces,
+    trim_audit_log,
+)
 from antahkarana.scheduler.steps.review import review
 from antahkarana.scheduler.steps.themes import keep_themes
 
@@ -102,6 +107,7 @@ CYCLES = (
             RealmStep(
                 delete_faded, lambda now, tuning: realms_with(is_past_grace(now, tuning.grace_days))
             ),
+            RealmStep(drop_replaced_pieces, lambda now, _: realms_with(is_long_replaced(now))),
             RealmStep(review, lambda *_: realms_to_review()),
         ),
         (autotune, drop_old_runs, trim_audit_log),

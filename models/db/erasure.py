@@ -13,9 +13,12 @@ _TABLES = text(f"""
 _UNSHARE = text("""
     WITH own AS (SELECT id FROM antahkarana.partitions WHERE realm = :realm),
     passages AS (
-        DELETE FROM antahkarana.passages WHERE partition_id = (SELECT id FROM own)
+        DELETE FROM antahkarana.passages WHERE partition_id IN (SELECT id FROM own)
         RETURNING position
-    ), postings AS (DELETE FROM antahkarana.postings WHERE partition_id = (SELECT id FROM own))
+    ), postings AS (DELETE FROM antahkarana.postings WHERE partition_id IN (SELECT id FROM own)),
+    readers AS (
+        UPDATE antahkarana.runs SET also_realms = nullif(array_remove(also_realms, :realm), '{}')
+        WHERE also_realms @> ARRAY[:realm])
     UPDATE antahkarana.memories SET shared_with = array_remove(shared_with, :realm),
         visibility = CASE WHEN shared_with <@ ARRAY[:realm] THEN 'private' ELSE visibility END
     WHERE position IN (SELECT position FROM passages) AND :realm = ANY(shared_with)
@@ -24,7 +27,7 @@ _UNSHARE = text("""
 
 def erase_rest(db: Connection, realm: str) -> None:
     """Delete every row that still names a realm, once its runs and memories have gone, and take
-    it off the memories that other realms shared with it."""
+    it off the memories that other realms shared with it, and off their runs that read it."""
     db.execute(_UNSHARE, {"realm": realm})
     for table in db.scalars(_TABLES).all():
         db.execute(text(f"DELETE FROM {SCHEMA}.{table} WHERE realm = :realm"), {"realm": realm})

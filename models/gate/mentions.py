@@ -59,7 +59,8 @@ _MENTIONS = text(f"""
         coalesce(m.source ->> 'kind', 'chat'), m.speaker, NULL, m.origin, NULL, NULL
      FROM antahkarana.memories m WHERE m.position IN (
         SELECT position FROM antahkarana.postings WHERE term = ANY(CAST(:terms AS bigint[]))
-        AND partition_id IN (SELECT id FROM antahkarana.partitions WHERE realm IN (:realm, '')))
+        AND partition_id IN (SELECT id FROM antahkarana.partitions
+                             WHERE realm = ANY(CAST(:realms AS text[]) || text '')))
      AND m.created_at <= :until AND
      coalesce(least(m.superseded_at, m.faded_at, m.expires_at) > :until, true)
      AND {_matches("m.text")} ORDER BY m.created_at DESC LIMIT {MAX_MENTIONS})
@@ -67,8 +68,13 @@ _MENTIONS = text(f"""
 
 
 def containing(
-    db: Connection, realm: str, pattern: str, term_ids: Sequence[int], until: datetime
+    db: Connection, realms: Sequence[str], pattern: str, term_ids: Sequence[int], until: datetime
 ) -> list[Mention]:
-    """Return the mentions that match a pattern. A memory must also have one of the terms."""
-    parameters = {"realm": realm, "pattern": pattern, "terms": list(term_ids), "until": until}
-    return fetch_all(db, Mention, _MENTIONS, parameters)
+    """Return the mentions that match a pattern. A memory must also have one of the terms.
+
+    Messages and results are of the first realm. Memories and documents are of any of them.
+    """
+    parameters = {"pattern": pattern, "terms": list(term_ids), "until": until}
+    return fetch_all(
+        db, Mention, _MENTIONS, parameters | {"realm": realms[0], "realms": list(realms)}
+    )

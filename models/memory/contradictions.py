@@ -14,7 +14,7 @@ from antahkarana.contracts.memory import Link
 from antahkarana.models.db.base import equal_to, fetch_all, integer_array
 from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.memory.links import LinkRow
-from antahkarana.models.memory.memories import NOW, MemoryRow
+from antahkarana.models.memory.memories import IS_PIECE, NOW, MemoryRow
 
 MIN_WEIGHT = 0.5
 """A weaker edge only reorders results."""
@@ -121,6 +121,7 @@ def said_before(
         faded_at=None,
     )
     recent = same.where(
+        ~IS_PIECE,
         MemoryRow.position < memory.position,
         MemoryRow.occurred_at.between(memory.occurred_at - within, memory.occurred_at),
     )

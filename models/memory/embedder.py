@@ -1,6 +1,6 @@
 """Which model made the stored vectors, and the rows that still wait for one."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pgvector import HalfVector
 from sqlalchemy import (
@@ -62,6 +62,8 @@ class WaitingPassage(NamedTuple):
     position: int
     part: int
     text: str
+    place: dict[str, Any] | None
+    """For a piece of a document, its metadata."""
 
 
 def current(db: Connection) -> EmbedderRow | None:
@@ -148,7 +150,8 @@ def count_waiting(db: Connection) -> int:
 
 def waiting_passages(db: Connection, limit: int) -> list[WaitingPassage]:
     waiting = text("""
-        SELECT position, part, substr(m.text, start + 1, stop - start) AS text
+        SELECT position, part, substr(m.text, start + 1, stop - start) AS text,
+            CASE WHEN m.kind = 'document' THEN m.metadata END AS place
         FROM (SELECT DISTINCT ON (position, part) position, part, start, stop
         FROM antahkarana.passages
               WHERE embedding IS NULL AND NOT embedding_refused

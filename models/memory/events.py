@@ -14,7 +14,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from antahkarana.contracts.memory import Form, Kind, Origin
 from antahkarana.models.db.base import Row, among, fetch_all
 from antahkarana.models.db.prepared import Prepared, Write
-from antahkarana.models.memory.memories import MemoryPosition, MemoryRow
+from antahkarana.models.memory.memories import IS_PIECE, MemoryPosition, MemoryRow
 from antahkarana.models.memory.memory_filters import IS_CURRENT
 
 MAX_EVENTS = 2_000
@@ -77,6 +77,7 @@ _AROUND = Prepared("""
                         period (start, stop, first, last),
     LATERAL ((SELECT position, false FROM antahkarana.memories
               WHERE realm = ANY(:realms) AND occurred_at BETWEEN period.start AND period.stop
+              AND kind != 'document'
               ORDER BY occurred_at LIMIT :limit)
              UNION ALL
              (SELECT position, true FROM antahkarana.events e
@@ -123,7 +124,10 @@ def said_between(
         func.octet_length(MemoryRow.text),
         MemoryRow.speaker,
     ).where(
-        MemoryRow.realm.in_(realms), MemoryRow.occurred_at >= start, MemoryRow.occurred_at < stop
+        ~IS_PIECE,
+        MemoryRow.realm.in_(realms),
+        MemoryRow.occurred_at >= start,
+        MemoryRow.occurred_at < stop,
     )
     told = said.where(
         IS_CURRENT,

@@ -24,7 +24,7 @@ from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.memory import decay, links, memory_filters
 from antahkarana.models.memory.contradictions import MIN_WEIGHT
 from antahkarana.models.memory.links import LinkRow
-from antahkarana.models.memory.memories import MemoryRow, PendingJob
+from antahkarana.models.memory.memories import IS_PIECE, MemoryRow, PendingJob
 from antahkarana.models.memory.search_index import PassageRow
 from antahkarana.models.memory.uses import UseRow
 
@@ -143,7 +143,7 @@ def staying(
         select(MemoryRow.position, MemoryRow.stated_at, MemoryRow.speaker, vector)
         .join(PassageRow, PassageRow.position == MemoryRow.position)
         .where(MemoryRow.realm == realm, MemoryRow.stated_at <= until, ~weak, PassageRow.current)
-        .where(MemoryRow.form != Form.FILLER, MemoryRow.origin != Origin.CYCLE)
+        .where(MemoryRow.form != Form.FILLER, MemoryRow.origin != Origin.CYCLE, ~IS_PIECE)
         .where(PassageRow.embedding.is_not(None))
     )
     return fetch_all(db, StayingMemory, rows.order_by(MemoryRow.stated_at.desc()).limit(limit))

@@ -29,7 +29,7 @@ from sqlalchemy import Sequence as DatabaseSequence
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
-from antahkarana.contracts.memory import Form, Origin, Visibility
+from antahkarana.contracts.memory import Form, Kind, Origin, Visibility
 from antahkarana.models.db.base import (
     BigInt,
     CreatedAt,
@@ -169,6 +169,7 @@ MemoryPosition = Annotated[
 """A column that refers to a memory, in a row that is deleted with it."""
 
 
+IS_PIECE = MemoryRow.kind == Kind.DOCUMENT.value
 NOW = func.statement_timestamp()
 FADED_AT = func.coalesce(
     MemoryRow.faded_at, case((MemoryRow.expires_at <= NOW, MemoryRow.expires_at))
@@ -195,6 +196,7 @@ _SAME_WORDS_SESSION_FIRST = Prepared(
         MemoryRow.superseded_at.desc().nulls_first(),
         MemoryRow.position.desc(),
     )
+    .where(~IS_PIECE)
     .limit(50)
 )
 _SAME_WRITE = Prepared(

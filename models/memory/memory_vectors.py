@@ -22,7 +22,8 @@ def vectors(
     """A page of a realm's vectors by position, or with `spread` a sample from all over it."""
     page = text(f"""
         SELECT position, halfvec_send(embedding) AS vector FROM antahkarana.passages
-        WHERE partition_id = (SELECT id FROM antahkarana.partitions WHERE realm = :realm)
+        WHERE partition_id = (SELECT id FROM antahkarana.partitions
+                              WHERE realm = :realm AND NOT of_documents)
         AND position IN (SELECT position FROM antahkarana.memories WHERE realm = :realm)
         AND position > :after AND part = 0 AND current AND embedding IS NOT NULL
         ORDER BY {"hashint8(position)" if spread else "position"} LIMIT :limit

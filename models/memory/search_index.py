@@ -1,9 +1,10 @@
 """The search index. Each realm has a partition, which holds every memory that the realm may see.
 
-So no search ever filters by visibility: it reads its realm's partition and the global one.
+So no search ever filters by visibility: it reads its realm's partition and the global one. A
+realm's documents have a second partition, so that neither crowds the other out of a search.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from sqlalchemy import (
     Identity,
     Index,
     Text,
+    UniqueConstraint,
     any_,
     bindparam,
     delete,
@@ -36,13 +38,19 @@ MAX_SPEAKERS = 200
 
 class PartitionRow(Row):
     __tablename__ = "partitions"
+    __table_args__ = (UniqueConstraint("realm", "of_documents"),)
 
     id: Mapped[BigInt] = mapped_column(Identity(), primary_key=True)
-    realm: Mapped[str] = mapped_column(unique=True)
+    realm: Mapped[str]
     passages: Mapped[BigInt] = mapped_column(server_default="0")
     length: Mapped[BigInt] = mapped_column(server_default="0", comment="In terms.")
     speakers: Mapped[list[str]] = mapped_column(server_default="{}")
     additions: Mapped[BigInt] = mapped_column(server_default="0", comment="It only ever grows.")
+    of_documents: Mapped[bool] = mapped_column(server_default="false")
+
+
+PartitionKey = tuple[str, bool]
+"""A realm, and whether it is the partition of its documents."""
 
 
 class PassageRow(Row):
@@ -91,7 +99,7 @@ class NewPassage(NamedTuple):
 
 
 class Locked(NamedTuple):
-    partitions: dict[str, PartitionRow]
+    partitions: dict[PartitionKey, PartitionRow]
     now: datetime
     """Read under the locks, so that the later write has the later time."""
     model: int | None
@@ -99,16 +107,17 @@ class Locked(NamedTuple):
 
 
 _LOCK = Prepared("""
-    INSERT INTO antahkarana.partitions AS s (realm)
-    SELECT realm FROM unnest(CAST(:realms AS text[])) realm ORDER BY realm
-    ON CONFLICT (realm) DO UPDATE SET realm = s.realm
-    RETURNING id, realm, passages, length, speakers, additions, clock_timestamp(),
+    INSERT INTO antahkarana.partitions AS s (realm, of_documents)
+    SELECT * FROM unnest(CAST(:realms AS text[]), CAST(:of_documents AS boolean[])) ORDER BY 1, 2
+    ON CONFLICT (realm, of_documents) DO UPDATE SET realm = s.realm
+    RETURNING id, realm, passages, length, speakers, additions, of_documents, clock_timestamp(),
         (SELECT id FROM antahkarana.embedder FOR KEY SHARE)
 """)
 _READABLE = Prepared(
     select(PartitionRow).where(
         PartitionRow.realm == any_(bindparam("realms", type_=ARRAY(Text))),
         PartitionRow.passages > 0,
+        ~PartitionRow.of_documents,
     )
 )
 _ADD_PASSAGE = """
@@ -132,6 +141,13 @@ _ADD_FIRST_PASSAGE_AND_POSTINGS = Write(
             (p ->> 0)::bigint, (p ->> 1)::int, (p ->> 2)::int, (p ->> 3)::int
         FROM jsonb_array_elements(CAST(:postings AS jsonb)) p""",
 )
+_DROP_POSTINGS = text("""
+    DELETE FROM antahkarana.postings WHERE ctid = ANY(ARRAY(
+        SELECT p.ctid
+        FROM unnest(CAST(:positions AS bigint[]), CAST(:terms AS bigint[])) own (at, id),
+        LATERAL (SELECT ctid FROM antahkarana.postings
+                 WHERE (partition_id, term, position) = (:partition, own.id, own.at) OFFSET 0) p))
+""")
 
 
 def lock_existing(db: Connection, realms: Sequence[str]) -> None:
@@ -139,19 +155,21 @@ def lock_existing(db: Connection, realms: Sequence[str]) -> None:
     existing = (
         select(PartitionRow.id)
         .where(among(PartitionRow.realm, realms))
-        .order_by(PartitionRow.realm)
+        .order_by(PartitionRow.realm, PartitionRow.of_documents)
     )
     db.execute(existing.with_for_update())
 
 
-def lock_partitions(db: Connection, realms: Sequence[str]) -> Locked:
+def lock_partitions(db: Connection, keys: Iterable[PartitionKey]) -> Locked:
     """Lock the realms' partitions, making those that are missing. Writers of a realm queue here."""
-    rows = _LOCK.run(db, {"realms": list(set(realms))}).fetchall()
+    realms, of_documents = map(list, zip(*set(keys), strict=True))
+    rows = _LOCK.run(db, {"realms": realms, "of_documents": of_documents}).fetchall()
     partitions = PartitionRow.from_values(row[:-2] for row in rows)
-    return Locked({row.realm: row for row in partitions}, *rows[-1][-2:])
+    return Locked({(row.realm, row.of_documents): row for row in partitions}, *rows[-1][-2:])
 
 
 def readable(db: Connection, *realms: str) -> list[PartitionRow]:
+    """Return the partitions of the memories that these realms read, less their documents."""
     return fetch_all(db, PartitionRow, _READABLE, {"realms": [*realms, GLOBAL]})
 
 
@@ -188,8 +206,13 @@ def set_current(db: Connection, positions: Sequence[int], current: bool) -> None
     sentences.set_current(db, positions, current)
 
 
-def clear(db: Connection, positions: Sequence[int]) -> None:
-    """Take memories out of every partition, along with the speakers that only they had."""
+def clear(
+    db: Connection, positions: Sequence[int], terms: Iterable[tuple[int, int]] | None = None
+) -> None:
+    """Take memories out of every partition, along with the speakers that only they had.
+
+    `terms` pairs each position with each of its terms. Without it, all the postings are read.
+    """
     taken = text("""
         WITH gone AS (
             DELETE FROM antahkarana.passages WHERE position = ANY(:positions)
@@ -208,8 +231,11 @@ def clear(db: Connection, positions: Sequence[int]) -> None:
     sentences.clear(db, positions)
     events.clear(db, positions)
     touched = list(db.scalars(taken, {"positions": list(positions)}))
-    db.execute(
-        delete(PostingRow).where(
-            PostingRow.partition_id.in_(touched), among(PostingRow.position, positions)
+    if terms is None:
+        own = (PostingRow.partition_id.in_(touched), among(PostingRow.position, positions))
+        db.execute(delete(PostingRow).where(*own))
+    elif pairs := list(terms):
+        columns = dict(
+            zip(("positions", "terms"), map(list, zip(*pairs, strict=True)), strict=True)
         )
-    )
+        db.execute(_DROP_POSTINGS, [columns | {"partition": each} for each in touched or [0]])

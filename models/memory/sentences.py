@@ -178,7 +178,7 @@ _EARLIER: ColumnElement[str] = literal_column("""(
     WHERE realm = memories.realm AND session IS NOT DISTINCT FROM memories.session
     AND speaker IS NOT DISTINCT FROM memories.speaker AND position < memories.position
     AND occurred_at BETWEEN memories.occurred_at - interval '1 hour' AND memories.occurred_at
-    AND coalesce(faded_at, superseded_at, expires_at) IS NULL
+    AND coalesce(faded_at, superseded_at, expires_at) IS NULL AND kind != 'document'
     ORDER BY occurred_at DESC, position DESC LIMIT 1)""")
 _lead = func.coalesce(SentenceRow.lead, SentenceRow.start)
 _MATCHING = Prepared(

@@ -74,6 +74,12 @@ class RunRow(Row):
         Index("runs_stopped", "status", "seq", postgresql_where=text(_IS_STOPPED)),
         Index("runs_flagged", "seq", postgresql_where=text("flagged")),
         Index("runs_joined", "seq", postgresql_where=text("joined")),
+        Index(
+            "runs_also_realms",
+            "also_realms",
+            postgresql_using="gin",
+            postgresql_where=text("also_realms IS NOT NULL"),
+        ),
     )
 
     id: Mapped[Id] = mapped_column(primary_key=True)
@@ -117,6 +123,7 @@ class RunRow(Row):
     joined: Mapped[bool] = mapped_column(
         server_default=false(), comment="Stored in an app's transaction, and not yet seen by Prana."
     )
+    also_realms: Mapped[list[str] | None]
 
 
 class ContentRow(Row):
@@ -161,6 +168,9 @@ class RunEmbeddingRow(Row):
         ForeignKey(ContentRow.run_id, ondelete="CASCADE"), primary_key=True
     )
     embedding: Mapped[bytes]
+    in_context: Mapped[bytes | None] = mapped_column(
+        comment="With the turns before it, for a search of documents."
+    )
 
 
 class Contact(NamedTuple):
@@ -177,8 +187,10 @@ class RefutedAnswer(NamedTuple):
 
 
 GIVEN = """realm, agent, session, priority, idempotency_key, digest, inline, alone, advised,
-    compact, traceparent, joined"""
-GIVEN_VALUES = re.sub(r"\w+", r":\g<0>", GIVEN)
+    compact, traceparent, joined, also_realms"""
+GIVEN_VALUES = re.sub(r"\w+", r":\g<0>", GIVEN).replace(
+    ":also_realms", "CAST(:also_realms AS text[])"
+)
 UNLESS_RETRIED = "ON CONFLICT (realm, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING"
 ADD_CONTENT = """INSERT INTO antahkarana.contents (run_id, text, request)
     SELECT id, :text, CAST(:request AS json)"""
@@ -206,8 +218,9 @@ _CHANGE_CONTENT = Write(content=update(ContentRow).where(ContentRow.run_id == bi
 
 _KEEP_EMBEDDING = Write(
     embedded="""
-        INSERT INTO antahkarana.run_embeddings VALUES (:run, :embedding)
-        ON CONFLICT (run_id) DO UPDATE SET embedding = excluded.embedding"""
+        INSERT INTO antahkarana.run_embeddings VALUES (:run, :embedding, :in_context)
+        ON CONFLICT (run_id)
+        DO UPDATE SET embedding = excluded.embedding, in_context = excluded.in_context"""
 )
 _DROP_EMBEDDINGS = Write(
     unembedded="DELETE FROM antahkarana.run_embeddings WHERE run_id = ANY(CAST(:runs AS uuid[]))"
@@ -220,8 +233,9 @@ def add(db: Connection, request: Request, values: Values) -> QueuedRun | None:
 
 
 def parameters_to_add(request: Request, values: Values) -> dict[str, object]:
-    rest = request.model_dump_json(exclude={"text"}, exclude_defaults=True)
-    return vars(request) | {"request": rest, "joined": False} | as_parameters(values)
+    rest = request.model_dump_json(exclude={"text", "also_realms"}, exclude_defaults=True)
+    own = {"request": rest, "joined": False, "also_realms": list(request.also_realms) or None}
+    return vars(request) | own | as_parameters(values)
 
 
 def get(db: Connection, run_id: UUID, *, lock: bool = False) -> RunRow | None:
@@ -244,8 +258,10 @@ def change_content(db: Connection, run_id: UUID, values: Values) -> None:
     _CHANGE_CONTENT.defer(db, as_parameters(values) | {"run": run_id})
 
 
-def keep_embedding(db: Connection, run_id: UUID, embedding: bytes) -> None:
-    _KEEP_EMBEDDING.defer(db, {"run": run_id, "embedding": embedding})
+def keep_embedding(
+    db: Connection, run_id: UUID, embedding: bytes, in_context: bytes | None = None
+) -> None:
+    _KEEP_EMBEDDING.defer(db, {"run": run_id, "embedding": embedding, "in_context": in_context})
 
 
 def drop_embeddings(db: Connection, run_ids: Sequence[UUID]) -> None:
@@ -305,4 +321,6 @@ def blank(db: Connection, ids: Sequence[UUID]) -> None:
 def disown(db: Connection, ids: Sequence[UUID]) -> None:
     """Take the realm's name off blanked runs, since a name can be personal too."""
     blanked = update(RunRow).where(among(RunRow.id, ids))
-    db.execute(blanked.values(realm="", reason=None, session=None, idempotency_key=None))
+    db.execute(
+        blanked.values(realm="", reason=None, session=None, idempotency_key=None, also_realms=None)
+    )

@@ -14,7 +14,8 @@ from antahkarana.models.memory.search_index import GLOBAL, PartitionRow
 
 class Snapshot(NamedTuple):
     partitions: Sequence[PartitionRow] = ()
-    """Those that the realm reads, and that hold anything."""
+    """Those of the memories that the realm reads, and that hold anything."""
+    document_partitions: Sequence[PartitionRow] = ()
     model: int | None = None
     """The id that a usable embedding has."""
     has_goals: bool = False
@@ -34,7 +35,9 @@ class Snapshot(NamedTuple):
 
     @classmethod
     def from_json(cls, values: list[Any]) -> Self:
-        return cls(PartitionRow.from_values(values[0] or ()), *values[1:])
+        rows = PartitionRow.from_values(values[0] or ())
+        of_documents = [row for row in rows if row.of_documents]
+        return cls([row for row in rows if not row.of_documents], of_documents, *values[1:])
 
 
 class Current(NamedTuple):
@@ -47,7 +50,8 @@ class Current(NamedTuple):
 def as_json(realms: str, realm: str, agent: str) -> str:
     """Return a snapshot's SQL, given that for the realms to read, the own one and the agent."""
     return f"""json_build_array(
-        (SELECT json_agg(json_build_array(id, realm, passages, length, speakers, additions))
+        (SELECT json_agg(json_build_array(
+            id, realm, passages, length, speakers, additions, of_documents))
          FROM antahkarana.partitions
          WHERE realm = ANY({realms} || text '{GLOBAL}') AND passages > 0),
         (SELECT id FROM antahkarana.embedder),

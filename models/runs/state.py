@@ -35,12 +35,14 @@ class RunState(NamedTuple):
     expires_at: datetime
     erased_at: datetime | None
     traceparent: str | None
+    also_realms: list[str] | None
     progressed_at: datetime | None
     now: datetime
     text: str | None
     request: dict[str, Any] | None
     advice: dict[str, str] | None
     embedding: bytes | None
+    in_context: bytes | None
     memory_id: UUID | None
     impressions: list[bytes]
     """Packed, step by step."""
@@ -60,16 +62,15 @@ class Locked(NamedTuple):
 
 _RUN = """r.id, r.seq, r.realm, r.agent, r.pass_no, r.compact, r.policy_id, r.tuning_id, r.status,
     r.held_by, r.reason, r.correct, r.created_at, r.queued_at, r.expires_at, r.erased_at,
-    r.traceparent, r.progressed_at, now() AS now"""
-_STORED = f"""{_RUN}, c.text, c.request, c.advice,
-    (SELECT embedding FROM antahkarana.run_embeddings WHERE run_id = r.id) AS embedding,
-    c.memory_id,
+    r.traceparent, r.also_realms, r.progressed_at, now() AS now"""
+_STORED = f"""{_RUN}, c.text, c.request, c.advice, e.embedding, e.in_context, c.memory_id,
     ARRAY(SELECT {impressions.PACKED} FROM antahkarana.impressions
           WHERE (run_id, pass_no) = (r.id, r.pass_no) ORDER BY place) AS impressions"""
-_CONTENT = "LEFT JOIN antahkarana.contents c ON c.run_id = r.id"
+_CONTENT = """LEFT JOIN antahkarana.contents c ON c.run_id = r.id
+    LEFT JOIN antahkarana.run_embeddings e ON e.run_id = r.id"""
 _KARMA_ID = "(SELECT id FROM antahkarana.ledger WHERE run_id = r.id)"
 _FOR_A_STEP = f"""coalesce({_KARMA_ID}, antahkarana.new_id()) AS karma_id,
-    {snapshot.as_json("ARRAY[r.realm]", "r.realm", "r.agent")} AS snapshot"""
+    {snapshot.as_json("(r.realm || r.also_realms)", "r.realm", "r.agent")} AS snapshot"""
 # Joined to the run as this statement first saw it, in case it begins a new pass during the wait.
 _DUE = f"""antahkarana.runs r
     JOIN (SELECT id, pass_no FROM antahkarana.runs WHERE id = ANY(:ids) AND {STEP_IS_DUE}) seen
@@ -83,7 +84,7 @@ _LOAD = Prepared(f"""
 _LOAD_DUE = Prepared(f"SELECT {_STORED}, {_FOR_A_STEP} FROM {_DUE} {_CONTENT} {_LOCKED}")
 _LOCK_DUE = Prepared(f"""
     SELECT r.id, r.pass_no, now() AS now, {_FOR_A_STEP}
-    FROM (SELECT id, pass_no, realm, agent FROM antahkarana.runs r
+    FROM (SELECT id, pass_no, realm, also_realms, agent FROM antahkarana.runs r
           WHERE id = ANY(CAST(:ids AS uuid[])) AND {STEP_IS_DUE}
           ORDER BY id FOR NO KEY UPDATE) r
 """)
@@ -101,7 +102,7 @@ _OPEN = Prepared(f"""
         {runs.UNLESS_RETRIED} RETURNING *
     ), content AS ({runs.ADD_CONTENT} FROM r)
     SELECT {_RUN}, NULL AS text, NULL AS request, NULL AS advice, NULL AS embedding,
-        NULL AS memory_id, ARRAY[]::bytea[] AS impressions, {_FOR_A_STEP}
+        NULL AS in_context, NULL AS memory_id, ARRAY[]::bytea[] AS impressions, {_FOR_A_STEP}
     FROM r
 """)
 

@@ -1,4 +1,4 @@
-"""The retention of old runs and of the audit log."""
+"""The retention of old runs, of documents' old revisions, and of the audit log."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -8,10 +8,13 @@ from sqlalchemy import Connection
 
 from antahkarana.config import past_actions
 from antahkarana.contracts.policy import MAX_WINDOW
+from antahkarana.memory import forgetting
 from antahkarana.models.admin import cycles
 from antahkarana.models.audit import audit_chain
 from antahkarana.models.gate import charges, early_answers, observations
 from antahkarana.models.gate import past_actions as past_action_rows
+from antahkarana.models.memory import documents
+from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs import reviews
 from antahkarana.scheduler.context import PAGE, CycleContext
 
@@ -57,6 +60,17 @@ def drop_old_runs(context: CycleContext) -> None:
         charges.drop_before(db, now - MAX_WINDOW)  # a limit may come back, or get a longer window
         cycles.drop_before(db, cutoff)
         early_answers.drop_before(db, cutoff)
+
+
+def drop_replaced_pieces(context: CycleContext) -> None:
+    """Delete the text that documents' revisions have replaced, once no waiting run can show it."""
+
+    def process(page: list[MemoryRow]) -> None:
+        with context.batch() as db:
+            count = forgetting.delete(db, [piece.id for piece in page])
+            context.note("pieces dropped", "A revision had replaced them.", count=count)
+
+    context.for_pages(documents.is_long_replaced(context.now), process, size=500)
 
 
 def trim_audit_log(context: CycleContext) -> None:

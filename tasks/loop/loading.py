@@ -33,7 +33,9 @@ def as_run(
     if row.erased_at:
         request = Request.model_construct(text="", realm=row.realm, agent=row.agent)
     elif request is None:
-        request = Request.model_validate(dict(row.request or {}, text=row.text))
+        request = Request.model_validate(
+            dict(row.request or {}, text=row.text, also_realms=row.also_realms or ())
+        )
     return Run(
         id=row.id,
         pass_no=row.pass_no,
@@ -44,6 +46,7 @@ def as_run(
         queued_at=row.queued_at,
         expires_at=row.expires_at,
         embedding=Embedding.from_bytes(row.embedding),
+        in_context=Embedding.from_bytes(row.in_context),
         memory_id=row.memory_id,
         traceparent=row.traceparent,
         advice=row.advice or {},

@@ -20,7 +20,7 @@ GROUPS = (Group.SENSE, Group.ATTEND, Group.ALIGN, Group.DECIDE)
 
 @contextmanager
 def previewing(
-    runtime: Runtime, request: Request, chars: int | None = None, also_realms: tuple[str, ...] = ()
+    runtime: Runtime, request: Request, chars: int | None = None
 ) -> Iterator[tuple[Connection, Run]]:
     """Take a request through the groups before the gate, and apply none of their effects.
 
@@ -28,14 +28,12 @@ def previewing(
     """
     runtime.encoder.check()
     with runtime.database.begin() as db:
-        realm, policy_id, tuning_id, now = snapshot.current(
-            db, (request.realm, *also_realms), request.agent
-        )
+        realm, policy_id, tuning_id, now = snapshot.current(db, request.realms, request.agent)
         rulebook, tuning = runtime.policy_cache.at(db, policy_id, tuning_id)
     if chars:
         count = math.ceil(tuning.context_memories * max(1, chars / tuning.context_chars))
         tuning = tuning.model_copy(update={"context_chars": chars, "context_memories": count})
-    run = Run(uuid4(), 1, request, rulebook, tuning, now, now, now + timedelta(days=1), also_realms)
+    run = Run(uuid4(), 1, request, rulebook, tuning, now, now, now + timedelta(days=1))
     run.snapshot = realm
     runtime.driver.prepare(runtime.driver.plan(GROUPS, [run]))
     with runtime.database.begin(durable=False) as db:

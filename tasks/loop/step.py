@@ -142,7 +142,8 @@ def _keep_embeddings(db: Connection, batch: Sequence[Run]) -> None:
     """Store each new embedding, in case another process takes the run's next step."""
     for run in batch:
         if run.embedding and run.embedding is not run.stored_embedding:
-            runs.keep_embedding(db, run.id, run.embedding.to_bytes())
+            in_context = run.in_context.to_bytes() if run.in_context else None
+            runs.keep_embedding(db, run.id, run.embedding.to_bytes(), in_context)
             run.stored_embedding = run.embedding
 
 

@@ -21,6 +21,8 @@ async def use(plain: Antahkarana, awaitable: AsyncAntahkarana, row: MemoryRow) -
     with awaitable:  # type: ignore[attr-defined]
         pass
     (await awaitable.receipt("id"))["staus"]  # type: ignore[misc]
+    revision: int = (await awaitable.documents.list("shop"))[0].revision
+    revision = plain.documents.get("returns").revision
     healthy: bool = plain.status()["healthy"]
 """
 
@@ -33,7 +35,16 @@ def test_every_call_has_a_docstring_and_an_async_form():
         for name in calls
         if not inspect.iscoroutinefunction(getattr(AsyncAntahkarana, name, None))
     }
-    assert plain == {"audit_export", "calls", "export", "from_env", "guard", "local", "store"}
+    assert plain == {
+        "audit_export",
+        "calls",
+        "documents",
+        "export",
+        "from_env",
+        "guard",
+        "local",
+        "store",
+    }
 
 
 def test_mypy_catches_a_misspelt_argument_or_column_and_a_missing_await(tmp_path):

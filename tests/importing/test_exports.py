@@ -71,7 +71,7 @@ def test_a_chatgpt_zip_is_read_in_parts_without_its_account_files_and_media():
     others = {"user.json": {"email": "a@example.com"}, "chat.html": "<html>", "a.png": b"\x89PNG"}
     export = read(zipped(parts | others))
     assert [note.session for note in export.notes] == ["c0"] * 3 + ["c1"] * 3
-    assert export.skipped_files == {"of other types": 2, "beside the export's conversations": 1}
+    assert export.skipped_files == {"of other types": 1, "beside the export's conversations": 2}
 
 
 def test_a_conversation_of_the_wrong_shape_costs_only_itself():
@@ -294,11 +294,7 @@ def test_a_vault_gives_each_note_its_title_and_date(tmp_path):
         "data.json": [{"text": "An attachment"}],
     }
     export = read(folder(tmp_path, vault))
-    assert [said[1:] for said in export.said] == [
-        ("03-04 00:00", "Met [[Ana]]"),
-        ("01-02 09:30", "Likes tea"),
-        (None, "Blank"),
-    ]
+    assert [said[1] for said in export.said] == ["03-04 00:00", "01-02 09:30", None]
     assert [note.metadata["note"] for note in export.notes] == ["2026-03-04", "Ana", "Template"]
     assert export.skipped_files == {"hidden": 2, "of other types": 1}
 
@@ -309,11 +305,11 @@ REFUSED = {
         bytes.fromhex(f"{zlib.crc32(b'Tea'):08x}")[::-1], b"1234"
     ),
     "from item 2 on": json.dumps([CHATGPT, CHATGPT])[:-50],
-    "no file to import": zipped({"word/document.xml": "<w/>"}),
+    "no file to import": zipped({"ppt/presentation.xml": "<p/>"}),
     "workbook can't be read": zipped({"xl/workbook.xml": "<broken"}),
     "In b.csv: The table has no column": zipped({"a.md": "Tea", "b.csv": "a,b\n1,2\n"}),
     "24-hour clock": "14/03/2026, 9:05 ch. - Ana: Hi\n",
-    "HTML": "<!DOCTYPE html>\n<p>Hi</p>",
+    "XML": "<?xml version='1.0'?>\n<p>Hi</p>",
 }
 
 

@@ -20,12 +20,20 @@ LIST = (SAMPLES / "memories.json").read_text("utf-8")
 LINES = TABLE.split("\n")
 
 
+def with_text(entry):
+    """A row's note. A document's has its whole text."""
+    if not entry.document:
+        return entry.note
+    with entry.document.source.text() as text:
+        return entry.note.model_copy(update={"text": text.read()})
+
+
 def read(content, **options):
     """The notes and the problems. The file has no name, so only its content tells its format."""
     data = content.encode() if isinstance(content, str) else content
     with reading(io.BytesIO(data), ImportOptions(**options)) as reader:
         rows = list(reader)
-    notes = [row.note for row in rows if isinstance(row, Entry)]
+        notes = [with_text(row) for row in rows if isinstance(row, Entry)]
     return notes, [row.message for row in rows if isinstance(row, Problem)]
 
 
@@ -184,55 +192,31 @@ def test_a_wrapper_too_long_to_hold_is_streamed(monkeypatch):
         read(json.dumps({"memories": rows, "realm": "r"}))
 
 
-def test_markdown_gives_a_memory_for_each_paragraph_item_and_block_of_code():
-    page = (
-        "---\ntags: shop\n---\n# Shop\nOne\nline.\n\n1. Two\n```\na\n\n# b\n```\n## Nothing below\n"
-    )
-    notes, _ = read(page)
-    assert [note.text for note in notes] == [
-        "One line.",
-        "Two",
-        "```\na\n\n# b\n```",
-        "Nothing below",
-    ]
-    assert {(note.tags, note.metadata["heading"]) for note in notes} == {(("shop",), "Shop")}
+def test_notes_are_one_document_whose_pieces_share_its_front_matter():
+    [shared], _ = read("---\ntags: shop\ndate: 2026-03-04\nby: Ann\n---\n# Shop\nOne.\n")
+    assert (shared.tags, shared.occurred_at.day, shared.metadata["by"]) == (("shop",), 4, "Ann")
 
 
 @pytest.mark.parametrize(
-    ("content", "expected"),
+    ("content", "suffix"),
     [
-        ("text\nTea, not coffee\n", ["Tea, not coffee"]),
-        (
-            "Mornings\nemail, text, phone\nNo, never\n",
-            ["Mornings", "email, text, phone", "No, never"],
-        ),
-        ("Tea\n# of guests is 12\nJam\n", ["Tea", "# of guests is 12", "Jam"]),
-        ("# Notes\nTea\nJam\n<!-- hidden -->\n", ["Tea", "Jam"]),
-        ("# Ann\n- Allergies:\n  - nuts\n- Tea\n", ["Allergies: - nuts", "Tea"]),
-        (
-            "# All\n\n| Who | Likes |\n|---|--:|\n| Ann | tea |\n\nJam",
-            ["Who: Ann; Likes: tea", "Jam"],
-        ),
-        ("# All\n| Who |\n|---|\n| Ann | tea |\nJam", ["Who: Ann; : tea", "Jam"]),
+        ("text\nTea, not coffee\n", None),
+        ("Mornings\nemail, text, phone\nNo, never\n", ".txt"),
+        ("Tea\n# of guests is 12\nJam\n", ".txt"),
+        ("[] Buy tape, glue\nText\n", ".txt"),
+        ("# Notes\nTea\nJam\n", ".md"),
     ],
 )
-def test_no_line_is_lost_or_run_into_another(content, expected):
-    assert texts(content) == expected
+def test_notes_are_told_from_a_table_and_markdown_from_plain_text(content, suffix):
+    with reading(io.BytesIO(content.encode()), ImportOptions()) as reader:
+        [entry] = reader
+    assert (entry.document and entry.document.suffix) == suffix
 
 
 def test_a_text_or_a_column_under_an_unknown_name_is_no_silent_loss():
     assert "--column text=NAME" in read('[{"role": "user", "message": "Hello"}]')[1][0]
     with pytest.raises(InvalidInput, match="'Dat'"):
         read("text,Date\na,2026-01-01\n", columns={"occurred_at": "Dat"})
-
-
-def test_plain_notes_are_a_line_each_unless_wrapped():
-    wrapped = "The supplier in Porto has asked that every invoice should be\nsent on a Monday."
-    assert texts(f"[] Buy tape, glue\nText\n{wrapped}\n") == [
-        "[] Buy tape, glue",
-        "Text",
-        wrapped.replace("\n", " "),
-    ]
 
 
 def test_a_table_with_no_text_column_names_the_option_that_chooses_one():
@@ -251,7 +235,7 @@ def test_a_short_file_keeps_its_accents(layout, encoding):
 
 def test_a_short_file_with_control_characters_is_read():
     assert texts("text\nCafé\nTea\n\x1a".encode()) == ["Café", "Tea"]
-    assert len(texts(b"\x1b[32mok\x1b[0m built\n\x1b[31mno\x1b[0m tests\n")) == 2
+    assert "tests" in texts(b"\x1b[32mok\x1b[0m built\n\x1b[31mno\x1b[0m tests\n")[0]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])

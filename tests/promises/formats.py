@@ -33,6 +33,7 @@ def fill(mind: Antahkarana) -> dict:
         mind.remember(f"My desk is on floor {floor}.", realm=REALM, key="desk", occurred_at=day)
     mind.remember("我每天早上喝乌龙茶", realm=REALM, tags=["tea"], metadata={"cups": 2})
     mind.relate("Ines", "owns", "billing", realm=REALM)
+    mind.documents.put("hives", "# Hives\n\nPaint them in May.", realm=REALM)
     mind.add_goal("Settle every refund", realm=REALM)
 
     def run(text, **options):

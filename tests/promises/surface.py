@@ -52,7 +52,7 @@ NAMED_TUNING = """
 INTERNAL = re.compile(
     r"Impulse\.|Impression\.(impulse|round|elapsed_ms)|Objection\.(key|basis)|\.fingerprint"
     r"|\.likeness|Action\.(argument_types|resume_error)|Seams\."
-    r"|(Job|Calls|StoreService|Claimed|Held|Refused|Repeated)\.__init__"
+    r"|(Job|Calls|(Async)?Documents|StoreService|Claimed|Held|Refused|Repeated)\.__init__"
     r"|Capability\.__init__\((id|description|defer_loading)="
     r"|(Calls|StoreService)\.(database|policy_cache|encoder)"
     rf"|Tuning\.(?!({'|'.join(NAMED_TUNING.split())})\b)"

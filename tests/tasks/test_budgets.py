@@ -119,6 +119,14 @@ def test_a_question_in_a_session_inline(mind, counting):
         assert mind.process_cognitive(QUESTION, realm=REALM, session="new", inline=True).memories
 
 
+def test_a_question_with_documents_inline(mind, counting):
+    mind.documents.put("kettles", "Take a blue kettle to the market.", realm="shop")
+    with counting(statements=10, transactions=2):
+        assert mind.process_cognitive(
+            QUESTION, realm=REALM, also_realms=["shop"], inline=True
+        ).documents
+
+
 def test_a_question_on_workers(mind, counting):
     with counting(statements=29, transactions=13):
         job = mind.enqueue(QUESTION, realm=REALM)

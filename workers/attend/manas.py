@@ -6,13 +6,15 @@ from functools import partial
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import LayerID
+from antahkarana.memory.context.message import Message
 from antahkarana.memory.context.selection import (
-    Message,
     Selection,
     select_for_context,
     select_for_period,
     worth_loading,
 )
+from antahkarana.memory.documents import citing
+from antahkarana.memory.documents.searching import Ranked, search_documents
 from antahkarana.memory.lifecycle import faded_at, is_superseded
 from antahkarana.memory.person import choosing
 from antahkarana.memory.person.choosing import Known
@@ -54,7 +56,9 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         else:
             result = _search_before_ask(db, run) or run.search(db, self.memory)
             goal = max((goal.similarity or 0.0 for goal in nearest_goals(db, run)), default=0.0)
-        shown, rows = _select(db, run, result.hits)
+        pieces = _search_documents(db, run)
+        reserved = citing.room_to_reserve(pieces, run.tuning.context_chars)
+        shown, rows, room = _select(db, run, result.hits, reserved)
         run.rows |= rows
         quoted = {hit.id for hit in shown if hit.section is not Section.INSTRUCTIONS}
         # Of what the context leaves out, the record keeps only what a later layer may read.
@@ -77,6 +81,7 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
             found=result.with_hits([*kept, *left_out]),
             goal=goal,
             additions=run.snapshot.additions if run.request.action else None,
+            documents=citing.choose(pieces, room) if pieces else (),
         )
 
     def decide(self, run: Run, inputs: RecallInputs) -> WorkingMemory:
@@ -92,7 +97,11 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         nudge = MAX_NUDGE * (run.advice_on("manas.attention").delta or 0)
         salience = sum(_SALIENCE[name] * part for name, part in parts.items()) + nudge
         return WorkingMemory(
-            outcome="widened" if earlier else "recalled" if kept else "nothing_relevant",
+            outcome="widened"
+            if earlier
+            else "recalled"
+            if kept or inputs.documents
+            else "nothing_relevant",
             certainty=inputs.found.confidence if run.wants_answer() else parts["relevance"],
             salience=round(min(1.0, max(0.0, salience)), 3),
             salience_map=parts,
@@ -107,6 +116,7 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
             left_out=len(hits) - len(kept),
             new=len({hit.id for hit in kept} - set(earlier.memory_ids if earlier else ())),
             keywords_only=inputs.found.keywords_only,
+            documents=len(inputs.documents),
         )
 
     def apply(self, db: Connection, run: Run, inputs: RecallInputs, record: WorkingMemory) -> None:
@@ -139,7 +149,15 @@ class Manas(Layer[RecallInputs, WorkingMemory]):
         )
 
 
-def _select(db: Connection, run: Run, hits: Sequence[Hit]) -> Selection:
+def _search_documents(db: Connection, run: Run) -> list[Ranked]:
+    envelope = run.record(Envelope)
+    is_pleasantry = envelope and envelope.speech == "pleasantry"
+    if is_pleasantry or not (partitions := run.snapshot.document_partitions):
+        return []
+    return citing.bearing(search_documents(db, partitions, run.text, run.embedding, run.in_context))
+
+
+def _select(db: Connection, run: Run, hits: Sequence[Hit], reserved: int) -> Selection:
     """Choose what the context quotes. A pleasantry gets only what is in every block."""
     envelope = run.record(Envelope)
     says_something = envelope is None or envelope.speech != "pleasantry"
@@ -148,7 +166,9 @@ def _select(db: Connection, run: Run, hits: Sequence[Hit]) -> Selection:
     is_about_a_speaker = run.reading.only_asks and bool(named_speakers(run.text, partitions))
     has_action = run.request.action is not None
     today = run.said_at.date()
-    message = Message(run.query(), run.reading, situations, today, has_action, is_about_a_speaker)
+    message = Message(
+        run.query(), run.reading, situations, today, has_action, is_about_a_speaker, reserved
+    )
     wanted = worth_loading(message, hits, run.tuning) if says_something else []
     picks: Sequence[periods.Pick] = ()
     if run.period:

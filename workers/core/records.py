@@ -20,6 +20,7 @@ from antahkarana.gate.grounding import Ungrounded
 from antahkarana.gate.history import HistoryRecord
 from antahkarana.gate.limits import Usage
 from antahkarana.llm.client import Advice
+from antahkarana.memory.documents.citing import Cited
 from antahkarana.memory.recall.hits import SearchResult
 
 Speech = Literal["question", "statement", "pleasantry"]
@@ -100,6 +101,7 @@ class RecallInputs(Frozen, frozen=True):
     goal: float = 0.0
     additions: int | None = None
     """The realm's count of them at the search, for an action that a person may be asked about."""
+    documents: tuple[Cited, ...] = ()
 
 
 class WorkingMemory(LayerRecord, frozen=True):
@@ -113,10 +115,16 @@ class WorkingMemory(LayerRecord, frozen=True):
     new: int
     """How many of the memories this search added."""
     keywords_only: bool
+    documents: int = 0
+    """How many documents the context quotes."""
 
     def summary(self) -> str:
         count = len(self.memory_ids)
-        return f"{count} {'memory' if count == 1 else 'memories'}, salience {self.salience:.2f}"
+        notes = [f"{count} {'memory' if count == 1 else 'memories'}"]
+        notes += (
+            [f"{self.documents} document{'s' * (self.documents > 1)}"] if self.documents else []
+        )
+        return f"{', '.join(notes)}, salience {self.salience:.2f}"
 
 
 class Identity(LayerRecord, frozen=True):

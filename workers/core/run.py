@@ -19,6 +19,7 @@ from antahkarana.contracts.values import Frozen
 from antahkarana.controller import Effort
 from antahkarana.llm.client import Advice
 from antahkarana.llm.prompts import Reply
+from antahkarana.memory.documents.citing import Cited
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.recall.hits import Hit, SearchResult, by_score
 from antahkarana.memory.service import MemoryService
@@ -64,8 +65,9 @@ class Run:
     now: datetime
     queued_at: datetime
     expires_at: datetime
-    also_realms: tuple[str, ...] = ()
     embedding: Embedding | None = None
+    in_context: Embedding | None = None
+    """For a follow-up, its embedding blended with those of the turns before it."""
     memory_id: UUID | None = None
     traceparent: str | None = None
     advice: dict[str, str] = field(default_factory=dict)
@@ -208,7 +210,7 @@ class Run:
         return Query.model_construct(
             query=keywords or self.text,
             realm=self.request.realm,
-            also_realms=self.also_realms,
+            also_realms=self.request.also_realms,
             session=session,
             now=self.request.occurred_at,
         )
@@ -253,6 +255,11 @@ class Run:
             Judgment, DecisionInputs
         )
         return (inputs and inputs.found) or SearchResult()
+
+    def cited(self) -> tuple[Cited, ...]:
+        """What the context quotes of documents."""
+        inputs = self.inputs_of(WorkingMemory, RecallInputs)
+        return inputs.documents if inputs else ()
 
     def recalled(self) -> SearchResult:
         """The few most relevant memories, best first, whether or not the context shows them."""

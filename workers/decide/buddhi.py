@@ -78,7 +78,7 @@ class Buddhi(Layer[DecisionInputs, Judgment]):
         if run.request.action:
             confidence, options = _on_action(run, evidence, inputs.screening)
         elif run.wants_answer():
-            has_leads = bool(trusted or (run.period and run.found().hits))
+            has_leads = bool(trusted or run.cited() or (run.period and run.found().hits))
             confidence, options = _on_question(run, answer, has_leads)
         else:
             confidence, options = _on_statement(run, trusted)
@@ -123,7 +123,7 @@ def _searches_again(run: Run, strategy: Strategy) -> bool:
         and searches[-1].characters < run.tuning.context_chars / 3
         and not has_converged(changes)
         and not narrowed_by(run)
-        and not run.period
+        and not (run.period or searches[-1].documents)
     )
 
 

@@ -12,9 +12,11 @@ from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.request import CALL
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.checks import may_weigh_evidence
+from antahkarana.memory.documents.searching import EARLIER_TURNS, may_follow_up, with_earlier_turns
 from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.person.needs import Situations, situations_of
 from antahkarana.memory.write.sifting import Sifted, sift
+from antahkarana.models.memory import documents
 from antahkarana.reading import reader
 from antahkarana.reading.masking.secrets import masked_kinds
 from antahkarana.reading.words import opening
@@ -32,6 +34,7 @@ class Perception:
     reworded: bool
     needs_recall: bool = True
     situations: Situations = field(default_factory=dict)
+    in_context: Embedding | None = None
 
 
 class PerceptionInputs(Frozen, frozen=True):
@@ -74,7 +77,19 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
         if embedding and encoder.embeds_queries_apart and run.reading.only_asks:
             [embedding] = encoder.embed_or_none([text], query=True)
             reworded = True  # so that it is not stored as a passage
-        return Perception(embedding, sifted, reworded, situations=situations)
+        in_context = embedding and self._in_context(run, embedding)
+        return Perception(embedding, sifted, reworded, situations=situations, in_context=in_context)
+
+    def _in_context(self, run: Run, embedding: Embedding) -> Embedding | None:
+        """Return the vector by which a follow-up, such as "And for sofas?", searches documents."""
+        request = run.request
+        if not (run.snapshot.document_partitions and request.session and may_follow_up(run.text)):
+            return None
+        with self.memory.database.begin() as db:
+            turns = documents.earlier_turns(
+                db, request.realm, request.session, request.text, run.queued_at, EARLIER_TURNS
+            )
+        return with_earlier_turns(self.memory.encoder, run.text, embedding, turns)
 
     def gather(self, db: Connection, run: Run) -> PerceptionInputs:
         perception: Perception = run.prepared[self]
@@ -82,6 +97,10 @@ class Indriya(Layer[PerceptionInputs, Envelope]):
         usable = embedding and embedding.model == self.memory.encoder.follow(run.snapshot.model)
         # Rounded as it will be stored, so that both runners go on from the same numbers.
         run.embedding = Embedding.from_bytes(embedding.to_bytes() if embedding and usable else None)
+        in_context = perception.in_context
+        run.in_context = Embedding.from_bytes(
+            in_context.to_bytes() if in_context and usable else None
+        )
         return PerceptionInputs(
             embedded=bool(run.embedding),
             sifted=perception.sifted,

@@ -43,6 +43,16 @@ FACTS = (
     "The customer prefers to be contacted by email.",
     "The customer's espresso machine has a two-year warranty.",
 )
+HELP_PAGE = """# Delivery
+
+## Coffee
+
+Coffee is sent by post, and comes within two days.
+
+## Machines
+
+A machine comes by courier within a week. Someone must sign for it.
+"""
 CHAT = ("Please keep your answers short.", "The box had a free biscotti, but I'm allergic to nuts.")
 
 
@@ -116,6 +126,13 @@ def tell_story(mind: Antahkarana) -> None:
     request = "Suggest a cake to go with my espresso"
     block = mind.process_cognitive(request, realm=REALM, agent="support", speaker="user").context
     say(f"  {request}\n{textwrap.indent(block, '  → ')}")
+
+    _heading("10. A help page is quoted under its headings, and can be cited")
+    mind.documents.put("delivery", HELP_PAGE, realm=REALM, url="https://shop.example/delivery")
+    question = "Do I have to be at home for the courier?"
+    say(f"  {question}")
+    for cited in mind.process_cognitive(question, realm=REALM, agent="support").documents:
+        say(f"  → {cited.text}\n    {cited.title} > {cited.heading}, at {cited.url}")
 
 
 def _refund(mind: Antahkarana, text: str, order: int, amount: int, **more: str) -> CognitiveResult:

@@ -7,6 +7,7 @@ import typer
 
 from antahkarana.cli.common import (
     Agent,
+    AlsoRealms,
     AnyRealm,
     AsJson,
     Limit,
@@ -49,6 +50,7 @@ def process(
     idempotency_key: str | None = None,
     occurred_at: Time = None,
     metadata: Metadata = None,
+    also_realms: AlsoRealms = None,
     inline: Annotated[bool, flag("--inline", "Run the layers here, with no workers.")] = False,
     advise: Annotated[bool, flag("--advise", "Ask a language model's advice.")] = False,
     timeout: float = 30,

@@ -5,15 +5,19 @@ import inspect
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, Self, Unpack
+from operator import attrgetter
+from typing import Any, Self, TypeVar, Unpack
 
 from antahkarana.client.arguments import TIMEOUT, RunOptions, When, parse_run_id, parse_timeout
 from antahkarana.client.base import MARK, AsyncClient, services_of
+from antahkarana.client.documents import Documents
 from antahkarana.client.mind import Antahkarana, SharedCalls
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.views import ExportedMemory
 from antahkarana.guard.client import Client
+
+Class = TypeVar("Class", bound=type)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,30 @@ class AsyncJob:
         return await self._client.result(self.trace_id, timeout)
 
 
+def _in_threads(calls: type, blocking: Callable[[Any], object]) -> Callable[[Class], Class]:
+    """Give a class a coroutine for each marked call, which makes it on `blocking(self)`."""
+
+    def in_thread(name: str) -> Callable[..., Any]:
+        @wraps(getattr(calls, name))
+        async def call(self: object, /, *args: Any, **kwargs: Any) -> Any:
+            return await asyncio.to_thread(getattr(blocking(self), name), *args, **kwargs)
+
+        return call
+
+    def decorate(cls: Class) -> Class:
+        for name, _ in inspect.getmembers(calls, lambda member: hasattr(member, MARK)):
+            setattr(cls, name, in_thread(name))
+        return cls
+
+    return decorate
+
+
+@_in_threads(Documents, lambda self: Documents(services_of(self)))
+class AsyncDocuments(AsyncClient, Documents):
+    """The calls of `Documents`, awaitable."""
+
+
+@_in_threads(SharedCalls, attrgetter("sync"))
 class AsyncAntahkarana(AsyncClient, SharedCalls):
     """The calls of `Antahkarana`, awaitable. Waiting holds no thread and no connection."""
 
@@ -37,6 +65,10 @@ class AsyncAntahkarana(AsyncClient, SharedCalls):
     @classmethod
     def from_env(cls) -> Self:
         return cls(Antahkarana.from_env())
+
+    @property
+    def documents(self) -> AsyncDocuments:
+        return AsyncDocuments(self._services)
 
     async def enqueue(self, text: str, **options: Unpack[RunOptions]) -> AsyncJob:
         if "connection" in options:  # in another thread, Django's would be another connection
@@ -86,15 +118,3 @@ class AsyncAntahkarana(AsyncClient, SharedCalls):
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
-
-
-def _in_thread(name: str) -> Callable[..., Any]:
-    @wraps(getattr(Antahkarana, name))
-    async def call(self: AsyncAntahkarana, /, *args: Any, **kwargs: Any) -> Any:
-        return await asyncio.to_thread(getattr(self.sync, name), *args, **kwargs)
-
-    return call
-
-
-for _name, _ in inspect.getmembers(SharedCalls, lambda member: hasattr(member, MARK)):
-    setattr(AsyncAntahkarana, _name, _in_thread(_name))

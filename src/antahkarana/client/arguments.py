@@ -41,6 +41,7 @@ class RunOptions(TypedDict, total=False):
     advise: bool | None
     occurred_at: When | None
     metadata: Mapping[str, Any] | None
+    also_realms: Sequence[str] | None
 
 
 class NoteOptions(TypedDict, total=False):

@@ -22,7 +22,14 @@ class ClientBase(ABC):
         """The client whose calls block: this one, or the one that an async client wraps."""
 
 
-def services_of(mind: ClientBase) -> Services:
+class Namespace:
+    """A feature's calls, which hang off the client under one name."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+
+def services_of(mind: ClientBase | Namespace) -> Services:
     """The services behind a client, to wire into our own servers, commands and fixture.
 
     They check no argument, and are no promise. An adapter uses the client alone.

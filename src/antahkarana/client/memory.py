@@ -108,13 +108,14 @@ class MemoryCalls(ClientBase):
         `speaker` says whose facts and instructions apply, where a realm has several people.
         `now` is the moment from which "last week" counts.
         """
-        others = parse_query(query, {"also_realms": also_realms}).also_realms
         place = {"realm": realm, "session": session, "agent": agent, "speaker": speaker}
         request = parse_request(
-            query, place | {"occurred_at": now and parse(LocalMoment, now, "now")}
+            query,
+            place
+            | {"also_realms": also_realms, "occurred_at": now and parse(LocalMoment, now, "now")},
         )
         limit = None if chars is None else parse(BlockSize, chars, "chars")
-        return preview_context(self._services.runtime, request, limit, others)
+        return preview_context(self._services.runtime, request, limit)
 
     @awaitable
     def profile(
@@ -277,6 +278,7 @@ class MemoryCalls(ClientBase):
         file: str | os.PathLike[str] | BinaryIO,
         *,
         realm: str | EllipsisType | None = ...,
+        name: str | None = None,
         dry_run: bool = False,
         dates: str | None = None,
         encoding: str | None = None,
@@ -285,15 +287,17 @@ class MemoryCalls(ClientBase):
     ) -> ImportReport:
         """Store a file's memories: a table, JSON, a chat log, notes, or an export.
 
-        It also takes a zip or a folder, and reads the exports of ChatGPT, Claude, Slack, WhatsApp,
+        Notes, HTML, PDF and Word become documents, and a changed file is a new revision. It also
+        takes a zip or a folder, and reads the exports of ChatGPT, Claude, Slack, WhatsApp,
         mem0 and the MCP memory server as they come.
 
         What is there already is left alone, so after a stop, call it again. Bad rows are in the
         report, and the others are stored. `realm` overrides the rows' own, and with None each
         row must name its own. `dates` is `dmy`, `mdy` or `ymd`. `columns` renames, as in
-        `{"text": "Note"}`. `progress` is told how many rows are done, and of how many.
+        `{"text": "Note"}`. `progress` is told how many rows are done, and of how many. `name` is
+        for an open file, so that a later one with that name is its next revision.
         """
-        options = drop_none(dates=dates, encoding=encoding, columns=columns)
+        options = drop_none(name=name, dates=dates, encoding=encoding, columns=columns)
         options |= {} if realm is ... else {"realm": realm, "may_use_default": False}
         return importer.import_file(
             self._services.memory,

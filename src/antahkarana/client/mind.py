@@ -16,6 +16,7 @@ from antahkarana.client.arguments import (
     parse_timeout,
 )
 from antahkarana.client.base import awaitable
+from antahkarana.client.documents import Documents
 from antahkarana.client.gate import GateCalls
 from antahkarana.client.inspection import InspectionCalls
 from antahkarana.client.memory import MemoryCalls
@@ -78,6 +79,11 @@ class Antahkarana(SharedCalls):
 
         up(Home.from_env())
         return cls.from_env()
+
+    @property
+    def documents(self) -> Documents:
+        """Help pages, manuals and notes, with their revisions."""
+        return Documents(self._services)
 
     @property
     def calls(self) -> Calls:

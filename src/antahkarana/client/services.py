@@ -6,6 +6,7 @@ from antahkarana.config.service import ConfigService
 from antahkarana.gate.calls import Calls
 from antahkarana.gate.claims import Claims
 from antahkarana.gate.service import GateService
+from antahkarana.memory.documents.service import DocumentService
 from antahkarana.memory.graph import GraphService
 from antahkarana.memory.person.profile import ProfileService
 from antahkarana.memory.write.editing import EditingService
@@ -27,6 +28,7 @@ class Services:
         self.graph = GraphService(runtime.memory)
         self.editing = EditingService(runtime.memory)
         self.profiles = ProfileService(self.editing)
+        self.documents = DocumentService(runtime.memory)
         self.store = StoreService(runtime.database, runtime.encoder)
         self.runs = RunService(runtime)
         self.goals = GoalService(runtime)

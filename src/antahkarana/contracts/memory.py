@@ -3,10 +3,11 @@
 import re
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
+from antahkarana.contracts.documents import Citation
 from antahkarana.contracts.request import DEFAULT, Source
 from antahkarana.contracts.values import (
     Frozen,
@@ -16,11 +17,13 @@ from antahkarana.contracts.values import (
     Moment,
     Name,
     Names,
+    OtherRealms,
     Since,
     Text,
     Until,
 )
 
+NOT_A_DOCUMENT = "kind can't be 'document'. Store a document with `documents.put`."
 OPERATORS = ("eq", "ne", "gt", "gte", "lt", "lte", "in")
 _FOREIGN_NAME = re.compile(
     r"^\$|[<>=~]\s*$"
@@ -51,6 +54,8 @@ class Kind(StrEnum):
     """A standing instruction that the app sets. It is in every context block of its speaker."""
     SYMBOL = "symbol"
     """A function or class stored by `index_code`."""
+    DOCUMENT = "document"
+    """A piece of a document. Its metadata has `document`, `title`, `url`, `heading` and `page`."""
 
 
 class Visibility(StrEnum):
@@ -189,7 +194,7 @@ class Query(Frozen, frozen=True):
     """A filter on metadata. Each key has a value, or tests such as `{"gte": 3}`."""
     as_of: Until | None = None
     """Search the memories that were current at this time, even if superseded since."""
-    also_realms: Annotated[Names, Field(max_length=20)] = ()
+    also_realms: OtherRealms = ()
     """Other realms to search too, in one ranking."""
     now: LocalMoment | None = None
     """The moment from which "last week" counts. Its UTC offset says which day it is."""
@@ -312,6 +317,8 @@ class Context(Frozen, frozen=True):
     """The block for the prompt. It is empty when there is nothing worth showing."""
     memories: tuple[Recalled, ...]
     """Exactly the memories that the block shows, in its order."""
+    documents: tuple[Citation, ...] = ()
+    """The passages of documents that it quotes, in its order."""
 
 
 class Event(Frozen, frozen=True):

@@ -12,6 +12,7 @@ from antahkarana.contracts.values import (
     Metadata,
     Name,
     Names,
+    OtherRealms,
     Seconds,
     Text,
     UnitFloat,
@@ -100,6 +101,13 @@ class Request(Frozen, frozen=True):
     was. The default is now, in UTC."""
     metadata: Metadata = {}
     """Your own JSON data, for the memory that the message becomes."""
+    also_realms: OtherRealms = ()
+    """Other realms whose memories and documents the run reads too. It writes to none of them."""
+
+    @property
+    def realms(self) -> tuple[str, ...]:
+        """Every realm that it names."""
+        return (self.realm, *self.also_realms)
 
 
 def digest(value: Any) -> bytes:

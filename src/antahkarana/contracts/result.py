@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import computed_field
 
+from antahkarana.contracts.documents import Citation
 from antahkarana.contracts.memory import Recalled
 from antahkarana.contracts.names import LayerID, Outcome, Status, Strategy
 from antahkarana.contracts.request import Action
@@ -44,6 +45,8 @@ class CognitiveResult(Frozen, frozen=True):
     set_aside: tuple[str, ...] = ()
     """The ids of the memories that the message asks to have forgotten. They have faded, so
     `restore` undoes it and `forget` completes it."""
+    documents: tuple[Citation, ...] = ()
+    """The passages of documents that `context` quotes, in its order."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -35,7 +35,7 @@ class Format(StrEnum):
     JSON = "json"
     """JSON or JSON Lines, including chat logs and exports."""
     NOTES = "notes"
-    """Markdown or plain text, including an Obsidian vault."""
+    """Documents: Markdown, plain text, HTML, PDF or Word, including an Obsidian vault."""
     XLSX = "xlsx"
     """An Excel workbook."""
     CHATGPT = "chatgpt"
@@ -59,6 +59,8 @@ class ImportOptions(Frozen, frozen=True):
 
     realm: Name | None = None
     """Store every row in this realm, in place of the rows' own."""
+    name: Name | None = None
+    """The name of a file that comes as a stream. A document is known by it when it comes again."""
     may_use_default: bool = True
     """Whether a file that names no realm goes into `default`."""
     dates: DateOrder | None = None
@@ -106,7 +108,7 @@ class ImportReport(Frozen, frozen=True):
     format: Format
     """The format that the file was read as. For a mixed folder or zip, that of most rows."""
     added: int
-    """The number of memories added, or in a dry run the number that would be."""
+    """The number of memories added, or in a dry run that would be. A document's piece is one."""
     known: int
     """The number of rows that were already stored, or that the file repeats."""
     wordless: int
@@ -185,6 +187,10 @@ class ExportState(Frozen, frozen=True):
     """Its subject, predicate and object, if it is a triplet."""
     edges: tuple[Edge, ...]
     """Its links to memories that come earlier in the export."""
+    piece: (
+        tuple[Annotated[int, Field(ge=1, lt=2**31)], Annotated[int, Field(ge=0, lt=2**31)]] | None
+    ) = None
+    """For a piece of a document, that document's revision and its place in it."""
 
     def moved(self, note: Note) -> tuple[Note, Self]:
         """Return copies with new ids, for import into another realm.

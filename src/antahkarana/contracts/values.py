@@ -148,6 +148,7 @@ Names = Annotated[
     Field(max_length=MAX_NAMES),
     BeforeValidator(_wrap_single_name),
 ]
+OtherRealms = Annotated[Names, Field(max_length=20)]
 Json = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value))]
 Metadata = Annotated[dict[str, Any], BeforeValidator(lambda value: json_object(value, repaired))]
 JsonValue = Annotated[Any, BeforeValidator(lambda value: json_object({"": value}, repaired)[""])]

@@ -40,6 +40,8 @@ class Receipt(_Standing, _Pass):
     reflection_report: Data | None
     goal_alignment_score: float | None
     eval_record: Data | None
+    also_realms: list[str]
+    documents: list[Data]
     answers: list[Data]
     original_arguments: Data | None
     arguments: Data | None

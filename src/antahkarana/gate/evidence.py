@@ -65,7 +65,7 @@ def screen(
     def counts(memory: MemoryRow | None) -> bool:
         return bool(
             memory
-            and is_visible(memory, request.realm)
+            and is_visible(memory, *request.realms)
             and not (faded_at(memory, now) or is_superseded(memory, now))
             and (str(memory.id) not in cited or policy.is_trusted(memory.provenance, request.agent))
             and not _may_be_requesters(memory, request)

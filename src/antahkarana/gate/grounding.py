@@ -63,7 +63,7 @@ def load_mentions(db: Connection, policy: Policy, request: Request, until: datet
         for value in values or ():
             term_ids = list(map(term_id, search_terms(value)))
             pattern = search_pattern(value)
-            found[repr(value)] = mentions.containing(db, request.realm, pattern, term_ids, until)
+            found[repr(value)] = mentions.containing(db, request.realms, pattern, term_ids, until)
     return found
 
 

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from io import TextIOBase
 from pathlib import Path, PurePosixPath
@@ -19,6 +19,7 @@ from antahkarana.contracts.values import repaired
 from antahkarana.importing.sources import Bundle, Source
 from antahkarana.utils.files import opened
 
+_OFFICE_PARTS = {"xl/workbook.xml", "word/document.xml"}
 _ENCRYPTED = 0x1
 _DAMAGED = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
 
@@ -27,7 +28,7 @@ _DAMAGED = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedErro
 def open_sources(given: Path | BinaryIO, options: ImportOptions) -> Iterator[list[Source]]:
     # Path.is_dir raises on a name that is too long, which `opened` explains.
     if isinstance(given, Path) and os.path.isdir(folder := given.expanduser()):  # noqa: PTH112
-        yield _in_folder(folder, options)
+        yield in_folder(folder, options)
         return
     with ExitStack() as stack:
         file = stack.enter_context(opened(given)) if isinstance(given, Path) else given
@@ -37,14 +38,22 @@ def open_sources(given: Path | BinaryIO, options: ImportOptions) -> Iterator[lis
             pipe = file
             file = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(pipe, file)
-        path = PurePosixPath(given.name if isinstance(given, Path) else "")
-        alone = Source(path, lambda: nullcontext(file), options)
+        path = PurePosixPath(
+            repaired(given.name) if isinstance(given, Path) else options.name or ""
+        )
+        origin = str(given.expanduser().resolve()) if isinstance(given, Path) else options.name
+        alone = Source(path, partial(_rewound, file), options, origin=origin)
         if is_zip(file):
             archive = stack.enter_context(open_zip(file))
-            is_workbook = "xl/workbook.xml" in archive.namelist()
-            yield [alone] if is_workbook else _in_zip(archive, options)
+            is_one_file = not _OFFICE_PARTS.isdisjoint(archive.namelist())
+            yield [alone] if is_one_file else _in_zip(archive, options, origin)
         else:
             yield [alone]
+
+
+def _rewound(file: BinaryIO) -> AbstractContextManager[BinaryIO]:
+    file.seek(0)
+    return nullcontext(file)
 
 
 def is_zip(file: BinaryIO) -> bool:
@@ -69,29 +78,34 @@ def check_unpacked_size(size: int, limit: int, remedy: str) -> None:
         )
 
 
-def _in_folder(folder: Path, options: ImportOptions) -> list[Source]:
+def in_folder(folder: Path, options: ImportOptions) -> list[Source]:
     """Links are not followed, since they can lead out of the folder."""
 
     def refuse(error: OSError) -> None:
         raise InvalidInput(f"Can't read {error.filename!r}: {error.strerror}.")
 
     bundle = Bundle()
+    root = folder.resolve()
     for parent, _, names in os.walk(folder, onerror=refuse):
         for file in (Path(parent, name) for name in names):
             if file.is_file() and not file.is_symlink():
                 path = PurePosixPath(repaired(file.relative_to(folder).as_posix()))
-                bundle.files[path] = Source(path, partial(opened, file), options, bundle)
+                bundle.files[path] = Source(
+                    path, partial(opened, file), options, bundle, origin=str(root / path)
+                )
     return [bundle.files[path] for path in sorted(bundle.files)]
 
 
-def _in_zip(archive: ZipFile, options: ImportOptions) -> list[Source]:
+def _in_zip(archive: ZipFile, options: ImportOptions, origin: str | None) -> list[Source]:
     bundle = Bundle()
     for member in archive.infolist():
         name = member.filename.replace("\\", "/")  # as Windows PowerShell writes them
         if not name.endswith("/"):
             path = PurePosixPath(name)
             unpack = partial(_unpacked, archive, member)
-            bundle.files[path] = Source(path, unpack, options, bundle, member.file_size)
+            bundle.files[path] = Source(
+                path, unpack, options, bundle, member.file_size, origin and f"{origin}/{path}"
+            )
     return [bundle.files[path] for path in sorted(bundle.files)]
 
 

@@ -1,12 +1,14 @@
 """Chooses which files of a folder or zip to read, and the reader for each."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import partial
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.transfer import Format
-from antahkarana.importing.archives import check_unpacked_size, is_zip
+from antahkarana.importing.archives import check_unpacked_size, is_zip, open_zip
+from antahkarana.importing.documents import files
 from antahkarana.importing.exports import (
     chatgpt,
     claude_ai,
@@ -17,6 +19,7 @@ from antahkarana.importing.exports import (
     whatsapp,
 )
 from antahkarana.importing.formats import general_reader
+from antahkarana.importing.notes import read_rich_text
 from antahkarana.importing.sources import FormatReader, Source
 
 MAX_UNPACKED = 4_000_000_000
@@ -39,8 +42,9 @@ _HAVE_OTHER_FILES = (
     Format.WHATSAPP,
 )
 """These exports come with account details, settings or attachments, which are not memories."""
-_MARKDOWN = (".md", ".markdown")
-_SUFFIXES = (*_MARKDOWN, ".txt", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx")
+_RICH_TEXT = re.compile(rb"%PDF-|(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNORECASE)
+_MARKDOWN = (".md", ".markdown", ".mdx")
+_SUFFIXES = (*files.SUFFIXES, ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx")
 
 
 def choose_readers(
@@ -49,7 +53,7 @@ def choose_readers(
     """Return the files to read with their readers, and a count of the others by reason."""
     is_vault = any(".obsidian" in source.path.parts for source in sources)
     suffixes = _MARKDOWN if is_vault else _SUFFIXES
-    visible = [source for source in sources if not _is_hidden(source)]
+    visible = [source for source in sources if not source.is_hidden]
     readable = [source for source in visible if not source.bundle or source.suffix in suffixes]
     size = sum(source.unpacked_size for source in readable)
     check_unpacked_size(size, MAX_UNPACKED, "Unpack it, and import the folder.")
@@ -73,18 +77,12 @@ def choose_readers(
     return readers, +Counter(skipped)
 
 
-def _is_hidden(source: Source) -> bool:
-    """Excel keeps a lock file, named ~$…, beside an open workbook."""
-    hidden = (".", "__MACOSX", "~$")
-    return bool(source.bundle) and any(part.startswith(hidden) for part in source.path.parts)
-
-
 def _export_reader(source: Source) -> FormatReader | None:
     # --column says how to read the file's own keys, so no product's layout is assumed.
     if source.options.columns or source.suffix in (*_MARKDOWN, ".csv", ".tsv"):
         return None
     with source.named_in_errors():
-        if _is_workbook(source):
+        if _is_rich_text(source) or _is_workbook(source):
             return None
         head = source.head()
         return next((reader for reader in EXPORTS if reader.recognizes(source, head)), None)
@@ -92,11 +90,24 @@ def _export_reader(source: Source) -> FormatReader | None:
 
 def _other_reader(source: Source, text_names: Collection[str]) -> FormatReader:
     with source.named_in_errors():
+        if _is_rich_text(source):
+            return FormatReader(Format.NOTES, read_rich_text)
         if not _is_workbook(source):
             return general_reader(source, source.head(), text_names)
     from antahkarana.importing.workbooks import read_workbook  # openpyxl is slow to import
 
     return FormatReader(Format.XLSX, partial(read_workbook, text_names))
+
+
+def _is_rich_text(source: Source) -> bool:
+    """Whether it is HTML, PDF, Word or the like. A stream has only its content to go by."""
+    if source.suffix in (*files.SUFFIXES, *files.UNREADABLE_SUFFIXES):
+        return source.suffix not in (*_MARKDOWN, ".txt")
+    with source.open() as file:
+        if source.suffix or not is_zip(file):
+            file.seek(0)
+            return bool(_RICH_TEXT.match(file.read(1_024)))
+        return "word/document.xml" in open_zip(file).namelist()
 
 
 def _is_workbook(source: Source) -> bool:

@@ -28,12 +28,14 @@ def general_reader(source: Source, start: str, text_names: Collection[str]) -> F
     if has_json_suffix or _JSON.match(start) or _are_json_lines(head):
         return FormatReader(Format.JSON, partial(_read_json, text_names))
     is_table = suffix in (".csv", ".tsv")
-    is_markdown = suffix in (".md", ".markdown")
+    is_markdown = suffix in (".md", ".markdown", ".mdx")
     header = tables.find_header(head, text_names)
     if header and (is_table or _starts_table(header, head, is_markdown)):
         return FormatReader(Format.TABLE, lambda table: tables.read_table(table.lines(), header))
     if not is_markdown and _MARKUP.match(start):
-        raise InvalidInput("HTML and XML can't be imported. Export JSON, CSV or text instead.")
+        raise InvalidInput(
+            "XML can't be imported. Export JSON, CSV or text, or name a web page .html."
+        )
     whole_lines = head if len(start) < HEAD_CHARACTERS else head[:-1]
     if (is_table and start.strip()) or (not is_markdown and tables.looks_like_table(whole_lines)):
         raise tables.no_text_column(head)

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from antahkarana.contracts.documents import Place
 from antahkarana.contracts.errors import InvalidInput
-from antahkarana.contracts.memory import Kind, Note
+from antahkarana.contracts.memory import NOT_A_DOCUMENT, Kind, Note
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import STATE, ExportState, Format, ImportOptions, Problem
 from antahkarana.contracts.values import said_in_utc
@@ -17,7 +18,7 @@ from antahkarana.importing.archives import open_sources
 from antahkarana.importing.detection import choose_readers
 from antahkarana.importing.fields import Fields, is_message
 from antahkarana.importing.repeats import Repeats
-from antahkarana.importing.rows import Row, Skip, normalize
+from antahkarana.importing.rows import DocumentFile, Row, Skip, normalize
 from antahkarana.importing.sources import FormatReader, Source
 from antahkarana.importing.survey import Survey
 from antahkarana.importing.times import Dates
@@ -35,7 +36,7 @@ class Entry:
     repeat: int
     """Counts earlier identical rows with no date, so that a second "Yes" in a chat is stored."""
     source_id: str | None = None
-    twin: Note | None = None
+    document: DocumentFile | None = None
     triplet: tuple[str, str, str] | None = None
     """These three are the row's own."""
     is_chat: bool = False
@@ -127,14 +128,14 @@ class Reader:
             kept = parse(ExportState, state | {"id": row.fields.get("id")}, STATE)
             if note.realm != fields.get("realm"):
                 note, kept = kept.moved(note)
+        if kept and kept.piece:
+            parse(Place, Place.of(note.metadata)._asdict(), "metadata")
         may_repeat = row.may_repeat or (
             (note.key or is_message(row.fields)) and not note.occurred_at
         )
         repeat = repeats.count(note.model_dump(mode="json")) if may_repeat else 0
-        twin = None
-        if row.twin:
-            with suppress(InvalidInput):  # as a bad row, it was not stored
-                twin = self._note(self._fields.to_arguments(row.twin), dates)
+        if note.kind is Kind.DOCUMENT and not (row.document or (kept and kept.piece)):
+            raise InvalidInput(NOT_A_DOCUMENT)
         source_id = row.source_id
         if row.any_session:
             source_id = digest(
@@ -145,7 +146,7 @@ class Reader:
             and not kept
             and (file.reader.format not in _OWN_FORMATS or "kind" not in map(normalize, row.fields))
         )
-        return Entry(note, kept, repeat, source_id, twin, row.triplet, is_chat)
+        return Entry(note, kept, repeat, source_id, row.document, row.triplet, is_chat)
 
     def _note(self, fields: dict[str, Any], dates: Dates) -> Note:
         if "occurred_at" in fields:

@@ -5,9 +5,12 @@ import unicodedata
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from antahkarana.contracts.memory import Note
+
+if TYPE_CHECKING:
+    from antahkarana.importing.sources import Source
 
 MAX_ROW = 16_000_000
 """In characters: room for the longest text, even with all of it escaped."""
@@ -28,6 +31,12 @@ class Skip(StrEnum):
     OTHER_SHEET = "on sheets that are hidden or have no text column"
 
 
+class DocumentFile(NamedTuple):
+    source: "Source"
+    suffix: Literal[".md", ".txt"] | None
+    """For notes, whether they read as Markdown or as plain text, whatever the file is named."""
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
@@ -41,8 +50,7 @@ class Row:
     skip: Skip | None = None
     source_id: str | None = None
     """Its id in the product that exported it, which a new title or name doesn't change."""
-    twin: dict[str, Any] | None = None
-    """A note's fields if it were imported the other way: in its folder, or alone."""
+    document: DocumentFile | None = None
     triplet: tuple[str, str, str] | None = None
     may_repeat: bool = False
     """Whether an equal row with the same time is a memory of its own."""

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import BinaryIO, TextIO
 
 from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import Format, ImportOptions
 from antahkarana.importing.rows import MAX_ROW, Row
 from antahkarana.utils.files import as_text
@@ -34,6 +35,18 @@ class Source:
     bundle: Bundle | None = None
     unpacked_size: int = 0
     """In bytes, if it is in a zip."""
+    origin: str | None = None
+    """Its whole path, by which it is known when it is read again."""
+
+    @property
+    def path_hash(self) -> bytes | None:
+        return digest(self.origin) if self.origin else None
+
+    @property
+    def is_hidden(self) -> bool:
+        """Excel and Word keep a lock file, named ~$…, beside an open one."""
+        hidden = (".", "__MACOSX", "~$")
+        return bool(self.bundle) and any(part.startswith(hidden) for part in self.path.parts)
 
     @property
     def suffix(self) -> str:

@@ -58,6 +58,7 @@ class AgentSession:
     session: str | None = None
     inline: bool = False
     errors: ErrorRules = field(default_factory=ErrorRules)
+    also_realms: tuple[str, ...] = ()
     shows_memory: bool = True
 
     def for_sub_agent(self) -> "AgentSession":
@@ -90,7 +91,7 @@ class AgentSession:
         if not (self.shows_memory and text.strip()):
             return ""
         with or_warn("Going on without memory"):
-            return self.mind.context(text, **self._place()).text
+            return self.mind.context(text, **self._reach()).text
         return ""
 
     def hear_assistant(self, text: str, message_id: str | None = None) -> None:
@@ -217,7 +218,7 @@ class AgentSession:
     def _proposal(self, call: ToolCall, message: str | None, key: str | None) -> CognitiveResult:
         if earlier := key and self.mind.calls.find(self.realm, key):
             return self.mind.result(str(earlier.run_id))
-        options = self._place()
+        options = self._reach()
         options.update(idempotency_key=key, ttl=ASK_TTL, inline=self.inline)
         arguments = call.arguments if call.replacement is None else call.replacement
         action = {"name": call.name, "arguments": arguments, "pauses": True}
@@ -302,7 +303,11 @@ class AgentSession:
 
     def _message_options(self, speaker: str, text: str, message_id: str | None) -> dict[str, Any]:
         key = message_id and f"said:{digest([self.agent, self.session, message_id, text]).hex()}"
-        return self._place() | {"speaker": speaker, "idempotency_key": key}
+        place = self._place() if speaker == "assistant" else self._reach()  # nobody reads its block
+        return place | {"speaker": speaker, "idempotency_key": key}
+
+    def _reach(self) -> dict[str, Any]:
+        return self._place() | {"also_realms": self.also_realms}
 
     def _place(self) -> dict[str, Any]:
         session = self.session

@@ -8,8 +8,8 @@ from uuid import UUID
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.memory import Memory, Recalled, Visibility
-from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.memory import Kind, Memory, Recalled, Visibility
+from antahkarana.contracts.policy import Policy, hash_provenance
 from antahkarana.contracts.request import Source
 from antahkarana.contracts.values import Frozen
 from antahkarana.memory.belief import cautious
@@ -17,6 +17,7 @@ from antahkarana.memory.lifecycle import faded_at
 from antahkarana.memory.recall.hits import Hit
 from antahkarana.models.memory import decay, memories
 from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.reading.words import opening
 from antahkarana.utils.parsing import not_found
 
 _USUAL_SOURCE = Source()
@@ -89,5 +90,22 @@ def with_rows(
     ]
 
 
-def is_visible(memory: MemoryRow, realm: str) -> bool:
-    return memory.visibility == Visibility.GLOBAL or realm in (memory.realm, *memory.shared_with)
+def is_visible(memory: MemoryRow, *realms: str) -> bool:
+    """Whether any of these realms can read a memory."""
+    readers = {memory.realm, *memory.shared_with}
+    return memory.visibility == Visibility.GLOBAL or not readers.isdisjoint(realms)
+
+
+def unranked(row: MemoryRow, relevance: float = 0) -> Hit:
+    """A memory that recall didn't rank, and that a block shows all the same."""
+    return Hit(
+        id=str(row.id),
+        score=0,
+        why={},
+        relevance=relevance,
+        similarity=0,
+        start=0,
+        stop=len(row.text if row.kind == Kind.DOCUMENT else opening(row.text)),
+        provenance=hash_provenance(row.provenance),
+        origin=row.origin,
+    )

@@ -13,10 +13,21 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.config.cache import PolicyCache, Rules
-from antahkarana.contracts.memory import Context, Memory, Note, Query, Recalled
+from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.memory import (
+    NOT_A_DOCUMENT,
+    Context,
+    Kind,
+    Memory,
+    Note,
+    Query,
+    Recalled,
+)
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory import forgetting, lifecycle
 from antahkarana.memory.context import block
+from antahkarana.memory.documents import citing
+from antahkarana.memory.documents.citing import Cited
 from antahkarana.memory.embedding.backlog import embed_waiting
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import in_background
@@ -24,7 +35,7 @@ from antahkarana.memory.embedding.vectors import Embedding
 from antahkarana.memory.recall.hits import SearchResult, by_score
 from antahkarana.memory.recall.query import as_spoken, parse_query
 from antahkarana.memory.recall.ranking import search_memories
-from antahkarana.memory.rows import RowLoader, as_memory, as_recalled, with_rows
+from antahkarana.memory.rows import RowLoader, as_memory, as_recalled, unranked, with_rows
 from antahkarana.memory.write.drafts import Draft, batches, embedded_ahead
 from antahkarana.memory.write.writing import Writer
 from antahkarana.models.db.database import Database
@@ -54,6 +65,9 @@ class MemoryService:
 
     def remember(self, notes: Iterable[Note]) -> list[Memory]:
         stored = []
+        notes = list(notes)
+        if any(note.kind is Kind.DOCUMENT for note in notes):
+            raise InvalidInput(NOT_A_DOCUMENT)
         read = caching_reader()
         waiting = batches((Draft(note, read=read) for note in notes), BATCH)
         for drafts in embedded_ahead(self.encoder, waiting):
@@ -79,7 +93,7 @@ class MemoryService:
             realm, policy_id, tuning_id, _ = snapshot.current(db, query.realms)
             policy = self.policy_cache.at(db, policy_id, tuning_id).rulebook.policy
         self.encoder.follow(realm.model)
-        if not (partitions := realm.partitions):
+        if not (partitions := [*realm.partitions, *realm.document_partitions]):
             return []
         [embedding] = self.embed_queries([query.query], partitions)
         with self.database.begin(durable=False) as db:
@@ -137,15 +151,22 @@ class MemoryService:
         self,
         load: RowLoader,
         selected: SearchResult,
+        cited: Sequence[Cited],
         selected_at: datetime,
         realm: str,
         rules: Rules,
         sections: Mapping[str, Sequence[str]],
         today: date,
     ) -> Context:
-        """The block for the model: the caller's own `sections`, and then the selected memories."""
-        pairs = with_rows(load, selected.hits, selected_at)
-        text, shown = block.render(sections, pairs, rules.tuning.context_chars, today)
+        """The block for the model: the caller's own `sections`, the memories, and the documents."""
+        chars = rules.tuning.context_chars
+        piece_ids = [name for each in cited for name in each.relevance]
+        rows = load([*(hit.id for hit in selected.hits), *piece_ids])
+        pairs = with_rows(lambda _: rows, selected.hits, selected_at)
+        body, shown = block.render(sections, pairs, chars, today)
+        quoted = citing.render(cited, rows, chars - block.OVERHEAD - len(body))
+        pairs += [(row, unranked(row, relevance)) for row, relevance in quoted.pieces]
+        shown |= {str(row.id) for row, _ in quoted.pieces}
         recalled = [
             as_recalled(
                 row, hit, realm, rules.rulebook.policy, keywords_only=selected.keywords_only
@@ -153,7 +174,8 @@ class MemoryService:
             for row, hit in {hit.id: (row, hit) for row, hit in pairs}.values()
             if hit.id in shown
         ]
-        return Context(text=text, memories=tuple(recalled))
+        text = block.framed(body + quoted.text)
+        return Context(text=text, memories=tuple(recalled), documents=tuple(quoted.citations))
 
     def list_memories(self, query: Query, offset: int, *, faded: bool) -> list[Memory]:
         with self.begin() as (db, policy):

@@ -21,7 +21,7 @@ from antahkarana.memory.rows import with_rows
 from antahkarana.memory.time import dating
 from antahkarana.models.db.database import Database
 from antahkarana.models.gate import ledger, votes
-from antahkarana.models.memory import embedder
+from antahkarana.models.memory import documents, embedder
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs import impressions, runs
 from antahkarana.models.runs.endings import Ending
@@ -71,6 +71,7 @@ def as_result(db: Connection, runtime: Runtime, run: Run, ending: Ending) -> Cog
         karma_id=run.karma_id and str(run.karma_id),
         impressions=tuple(run.impressions),
         set_aside=run.set_aside(),
+        documents=context.documents,
     )
 
 
@@ -88,7 +89,9 @@ def read_context(db: Connection, runtime: Runtime, run: Run, found_at: datetime)
     load = partial(run.memories, db)
     realm = run.request.realm
     today = run.said_at.date()
-    return runtime.memory.context(load, run.shown(), found_at, realm, rules, sections, today)
+    return runtime.memory.context(
+        load, run.shown(), run.cited(), found_at, realm, rules, sections, today
+    )
 
 
 def read_receipt(db: Connection, policy_cache: PolicyCache, run_id: UUID) -> dict[str, Any]:
@@ -99,7 +102,24 @@ def read_receipt(db: Connection, policy_cache: PolicyCache, run_id: UUID) -> dic
     receipt = write_receipt(
         row, run, ledger.as_entry(entry) if entry else None, model.model if model else None
     )
-    return quote_reasons(db, row.realm, receipt | _answers_section(db, run))
+    return quote_reasons(
+        db, row.realm, receipt | _documents_section(db, run) | _answers_section(db, run)
+    )
+
+
+def _documents_section(db: Connection, run: Run) -> dict[str, Any]:
+    """Name each revision that the context quoted. A document whose realm was erased has no name."""
+    rows = documents.by_ids(db, [each.document for each in run.cited()]) if run.cited() else {}
+    shown = [
+        {
+            "id": row.name if (row := rows.get(each.document)) else None,
+            "realm": row.realm if row else None,
+            "revision": each.revision,
+            "memory_ids": [name for passage in each.passages for name in passage],
+        }
+        for each in run.cited()
+    ]
+    return {"also_realms": list(run.request.also_realms), "documents": shown}
 
 
 def _answers_section(db: Connection, run: Run) -> dict[str, Any]:
@@ -119,6 +139,7 @@ def read_trace(db: Connection, run_id: UUID) -> dict[str, Any]:
     for stored in impressions.of_run(db, run_id):
         whole = Impression.model_validate(stored.impression).model_dump(mode="json")
         passes.setdefault(stored.pass_no, []).append(whole)
+    others = {"also_realms": row.also_realms} if row.also_realms else {}
     trace = {
         "trace_id": str(run_id),
         "status": row.status,
@@ -127,7 +148,7 @@ def read_trace(db: Connection, run_id: UUID) -> dict[str, Any]:
         "realm": row.realm,
         "agent": row.agent,
         "created_at": row.created_at.isoformat(),
-        "request": None if row.request is None else row.request | {"text": row.text},
+        "request": None if row.request is None else row.request | others | {"text": row.text},
         "passes": list(passes.values()),
     }
     return quote_reasons(db, row.realm, trace)
@@ -152,10 +173,8 @@ def values_behind_objections(database: Database, run: Run) -> dict[str, dict[str
     return {name: read for name, read in values.items() if read}
 
 
-def preview_context(
-    runtime: Runtime, request: Request, chars: int | None, also_realms: tuple[str, ...]
-) -> Context:
+def preview_context(runtime: Runtime, request: Request, chars: int | None) -> Context:
     """Return the block for a message, with no run. What it shows counts as used."""
-    with previewing(runtime, request, chars, also_realms) as (db, run):
+    with previewing(runtime, request, chars) as (db, run):
         runtime.memory.record_use(db, request.realm, request.session, run.found())
         return read_context(db, runtime, run, datetime.max.replace(tzinfo=UTC))

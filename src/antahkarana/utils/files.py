@@ -49,7 +49,7 @@ def as_text(
         yield text
     except UnicodeError:
         raise InvalidInput(
-            f"{name} is not text in {encoding}. Save it as CSV, JSON or text in UTF-8, "
+            f"{name} is not text in {encoding}. Save it as text in UTF-8, "
             "or unpack it if it is an archive. An import also takes --encoding, as in cp1251."
         ) from None
     finally:
@@ -80,7 +80,7 @@ def _detect_encoding(file: BinaryIO, name: str) -> str:
         return "cp1252"
     likely = "mac_roman" if best == "cp1252" else best
     raise InvalidInput(
-        f"{name} is not in UTF-8 or Windows-1252, and may be in {likely}. Save it as CSV, JSON or "
+        f"{name} is not in UTF-8 or Windows-1252, and may be in {likely}. Save it as "
         f"text in UTF-8. An import also takes the encoding's name, as in --encoding {likely}."
     )
 

@@ -10,7 +10,17 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from antahkarana.client.mind import Antahkarana
 from antahkarana.web import mcp_route, metrics
-from antahkarana.web.api import actions, admin, aims, audit, inspection, memory, rules, runs
+from antahkarana.web.api import (
+    actions,
+    admin,
+    aims,
+    audit,
+    documents,
+    inspection,
+    memory,
+    rules,
+    runs,
+)
 from antahkarana.web.console.pages import ROUTERS
 from antahkarana.web.console.routing import ConsoleRoute
 from antahkarana.web.routing import (
@@ -25,7 +35,8 @@ from antahkarana.web.routing import (
 def api_router(mind: Antahkarana) -> APIRouter:
     """The API under `/sdk/cognitive`, with its keys and its errors: `app.include_router(…)`."""
     routers = [
-        module.router for module in (runs, actions, rules, memory, aims, inspection, admin, audit)
+        module.router
+        for module in (runs, actions, rules, memory, documents, aims, inspection, admin, audit)
     ]
     return _authenticated(mind, routers, "/sdk/cognitive")
 

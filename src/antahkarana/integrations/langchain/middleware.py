@@ -20,7 +20,7 @@ from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.langchain import history, internals, tools
 from antahkarana.integrations.langchain.tools import AsyncHandler, Handler, ToolResult
-from antahkarana.integrations.settings import Setting, Settings
+from antahkarana.integrations.settings import Realms, Setting, Settings
 
 
 class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
@@ -28,7 +28,8 @@ class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
 
     The calls of sub-agents are gated too. `realm` and `agent` are names, or functions of
     LangGraph's `Runtime`. The session is the thread. `failures` lists the errors which mean that a
-    tool did nothing. With `inline`, the layers run in this process and need no workers.
+    tool did nothing. With `inline`, the layers run in this process and need no workers. The
+    memories and documents of `also_realms` are read too.
     """
 
     def __init__(
@@ -37,10 +38,13 @@ class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
         realm: Setting[Runtime[Any]],
         agent: Setting[Runtime[Any]] = DEFAULT,
         *,
+        also_realms: Realms[Runtime[Any]] = (),
         failures: Errors = (),
         inline: bool = False,
     ) -> None:
-        self._settings = Settings(mind, realm, agent, inline, ErrorRules.parse(failures))
+        self._settings = Settings(
+            mind, realm, agent, inline, ErrorRules.parse(failures), also_realms
+        )
         internals.wrap_tool_nodes(tools.execute, tools.execute_async)
 
     def wrap_model_call(

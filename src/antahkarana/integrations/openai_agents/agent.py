@@ -22,7 +22,7 @@ from antahkarana.integrations.openai_agents.conversation import (
 )
 from antahkarana.integrations.openai_agents.tools import WatchedServer, gated
 from antahkarana.integrations.running import enclosing_call
-from antahkarana.integrations.settings import Setting, Settings, resolve
+from antahkarana.integrations.settings import Realms, Setting, Settings, resolve
 
 AnyAgent = TypeVar("AnyAgent", bound=Agent[Any])
 Copies = dict[int, Agent[Any]]
@@ -36,6 +36,7 @@ def protect(
     agent_name: Setting[Context] = DEFAULT,
     *,
     session: Setting[Context] | None = None,
+    also_realms: Realms[Context] = (),
     failures: Errors = (),
     inline: bool = False,
 ) -> AnyAgent:
@@ -43,14 +44,15 @@ def protect(
 
     `realm`, `agent_name` and `session` are names, or functions of the `RunContextWrapper`. They
     must be the same when a run is resumed. `failures` lists the errors which mean that a tool did
-    nothing. With `inline`, the layers run in this process and need no workers.
+    nothing. With `inline`, the layers run in this process and need no workers. The memories
+    and documents of `also_realms` are read too.
 
     It raises `InvalidInput` if the agent has a local tool that can't be gated.
     """
     if isinstance(agent, _Protected):
         raise InvalidInput(f"The agent {agent.name!r} is protected already. Pass the original.")
 
-    settings = Settings(mind, realm, agent_name, inline, ErrorRules.parse(failures))
+    settings = Settings(mind, realm, agent_name, inline, ErrorRules.parse(failures), also_realms)
 
     def sessions(context: Context) -> AgentSession:
         return settings.session(context, None if session is None else resolve(session, context))

@@ -41,7 +41,7 @@ from antahkarana.integrations.pydantic_ai.delegation import (
     wrap_agents,
 )
 from antahkarana.integrations.running import Claimed, enclosing_call, restoring_context
-from antahkarana.integrations.settings import Setting, Settings
+from antahkarana.integrations.settings import Realms, Setting, Settings
 
 _CANNOT_PAUSE = "The agent can't pause, because DeferredToolRequests is not in its output_type."
 
@@ -68,20 +68,24 @@ class AntahkaranaCapability(AbstractCapability[Any]):
 
     The calls of sub-agents are gated too. `realm` and `agent` are names, or functions of the
     `RunContext`. The session is the conversation id. `failures` lists the errors which mean that a
-    tool did nothing. With `inline`, the layers run in this process and need no workers.
+    tool did nothing. With `inline`, the layers run in this process and need no workers. The
+    memories and documents of `also_realms` are read too.
     """
 
     mind: Antahkarana
     realm: Setting[RunContext[Any]]
     agent: Setting[RunContext[Any]] = DEFAULT
     _: KW_ONLY
+    also_realms: Realms[RunContext[Any]] = ()
     failures: Errors = ()
     inline: bool = False
     _run: _RunState = field(default_factory=_RunState, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         errors = ErrorRules.parse(self.failures)
-        self._settings = Settings(self.mind, self.realm, self.agent, self.inline, errors)
+        self._settings = Settings(
+            self.mind, self.realm, self.agent, self.inline, errors, self.also_realms
+        )
         wrap_agents(_with_gate)
 
     @classmethod

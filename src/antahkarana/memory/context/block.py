@@ -48,7 +48,7 @@ def render(
     chars: int,
     today: date,
 ) -> tuple[str, set[str]]:
-    """A block of at most `chars` characters, and the ids of the memories that fit in it."""
+    """The lines of a block of at most `chars` characters, and the ids of the memories that fit."""
     body = ""
     room = chars - OVERHEAD
     for heading, texts in sections.items():
@@ -71,7 +71,11 @@ def render(
             shown |= {hit.id}
         elif hit.section is not Section.INSTRUCTIONS and not hit.pinned:
             break  # or a stale statement could fit where the change above it did not
-    return body and f"{OPENING}\n{body}{CLOSING}", shown
+    return body, shown
+
+
+def framed(body: str) -> str:
+    return body and f"{OPENING}\n{body}{CLOSING}"
 
 
 def memory_line(memory: MemoryRow, hit: Hit, today: date) -> Line:
@@ -107,6 +111,12 @@ def quote(text: str, limit: int | None = None) -> str:
     short = f"{text[: limit - 1]}…" if limit and len(text) > limit else text
     line = " ".join(short.split())
     return encode_basestring(_MARKER.sub(r"(\1)", line) if "[" in line else line)
+
+
+def quote_lines(text: str) -> str:
+    """As `quote`, with the ends of the lines kept as escapes, and their indentation."""
+    lines = "\n".join(text.splitlines())
+    return encode_basestring(_MARKER.sub(r"(\1)", lines))
 
 
 def plain_label(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from antahkarana.contracts.documents import Place
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.memory.embedding.interface import TextRefused, in_background
 from antahkarana.memory.embedding.vectors import Embedding
@@ -44,8 +45,10 @@ def _embed_batch(database: Database, encoder: Encoder) -> int | None:
         passages = embedder.waiting_passages(db, BATCH)
         topics = embedder.waiting_topics(db, BATCH)
         items = store_items.waiting_passages(db, BATCH)
-    texts = [passage.text for passage in passages] + [opening(topic.text) for topic in topics]
-    texts += [item.text for item in items]
+    texts = [
+        Place.of(each.place).indexed(each.text) if each.place else each.text for each in passages
+    ]
+    texts += [opening(topic.text) for topic in topics] + [item.text for item in items]
     if not texts:
         return None
     embeddings: Sequence[Embedding | None]

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from antahkarana.contracts.memory import Note
+from antahkarana.contracts.memory import Kind, Note
 from antahkarana.contracts.transfer import STATE, Edge, ExportState
 from antahkarana.memory.lifecycle import belief_of
 from antahkarana.memory.rows import stored_fields
 from antahkarana.models.db.database import Database
-from antahkarana.models.memory import links, memories, triplets
+from antahkarana.models.memory import documents, links, memories, triplets
 from antahkarana.models.memory.memories import MemoryRow
 
 BATCH = 128
@@ -33,11 +33,23 @@ def export(database: Database, realm: str | None) -> Iterator[dict[str, Any]]:
                 edges[position].append(
                     Edge(other=other, kind=kind, outgoing=outgoing, weight=weight)
                 )
-        yield from (_record(row, parts.get(row.position), edges[row.position]) for row in rows)
+            places = documents.places(db, positions)
+        for row in rows:
+            if (
+                row.kind != Kind.DOCUMENT or row.position in places
+            ):  # a replaced piece is no history
+                yield _record(
+                    row, parts.get(row.position), edges[row.position], places.get(row.position)
+                )
         after = rows[-1]
 
 
-def _record(row: MemoryRow, triplet: Sequence[str] | None, edges: Sequence[Edge]) -> dict[str, Any]:
+def _record(
+    row: MemoryRow,
+    triplet: Sequence[str] | None,
+    edges: Sequence[Edge],
+    piece: tuple[int, int] | None,
+) -> dict[str, Any]:
     # Postgres gives 1e20 back as an integer, and one that large would be refused.
     metadata = json.loads(json.dumps(row.user_metadata), parse_int=_int_or_float)
     note = Note(**stored_fields(row, Note) | {"metadata": metadata, "occurred_at": row.said_at})
@@ -46,8 +58,12 @@ def _record(row: MemoryRow, triplet: Sequence[str] | None, edges: Sequence[Edge]
         "has_day": row.utc_offset is not None,
         "belief_variance": belief_of(row).variance,
     }
-    state = ExportState(format=1, triplet=triplet, edges=edges, **columns)
-    return {"id": str(row.id), **note.model_dump(mode="json"), STATE: state.model_dump(mode="json")}
+    state = ExportState(format=1, triplet=triplet, edges=edges, piece=piece, **columns)
+    return {
+        "id": str(row.id),
+        **note.model_dump(mode="json"),
+        STATE: state.model_dump(mode="json", exclude=None if piece else {"piece"}),
+    }
 
 
 def _int_or_float(digits: str) -> float:

@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from sqlalchemy import Connection
 
+from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.memory import Note
 from antahkarana.contracts.transfer import (
     ExportState,
@@ -18,7 +20,9 @@ from antahkarana.contracts.transfer import (
     Problem,
 )
 from antahkarana.importing.reader import Entry, reading
-from antahkarana.importing.rows import Skip
+from antahkarana.importing.rows import DocumentFile, Skip
+from antahkarana.memory.documents.importing import import_document, is_revised_here, restore_piece
+from antahkarana.memory.documents.revising import Change
 from antahkarana.memory.graph import add_triplet
 from antahkarana.memory.service import MemoryService
 from antahkarana.memory.speakers import is_assistant
@@ -44,16 +48,21 @@ def import_file(
     dry_run: bool,
     progress: Callable[[int, int], object] | None,
 ) -> ImportReport:
-    tally = _Tally()
+    tally = _Tally(partial(import_document, memory, dry_run=dry_run))
     with reading(source, options) as reader:
-        for added in _store_batches(memory, batches(tally.drafts(reader), BATCH), tally, dry_run):
-            tally.counts["added"] += added
+
+        def show_progress() -> None:
             if progress:
                 progress(tally.counts["rows"], reader.total)
+
+        drafts = tally.drafts(reader, show_progress)
+        for added in _store_batches(memory, batches(drafts, BATCH), tally, dry_run):
+            tally.counts["added"] += added
+            show_progress()
     counts = {name: tally.counts[name] for name in ("added", "bad")}
     return ImportReport(
         format=reader.format,
-        known=reader.total - sum(counts.values()) - tally.skipped.total(),
+        known=reader.total + tally.counts["pieces"] - sum(counts.values()) - tally.skipped.total(),
         wordless=tally.skipped[Skip.NO_TEXT],
         skipped=tally.skipped,
         skipped_files=reader.skipped_files,
@@ -67,7 +76,8 @@ def import_file(
 
 
 class _Tally:
-    def __init__(self) -> None:
+    def __init__(self, store_document: Callable[[DocumentFile, Note], Change]) -> None:
+        self._store_document = store_document
         self.counts: Counter[str] = Counter()
         self.problems: list[Problem] = []
         self.realms: list[str] = []
@@ -75,7 +85,10 @@ class _Tally:
         self.skipped: Counter[str] = Counter()
         self.preview: list[PreviewRow] = []
 
-    def drafts(self, rows: Iterable[Entry | Problem | Skip]) -> Iterator[Draft]:
+    def drafts(
+        self, rows: Iterable[Entry | Problem | Skip], on_document: Callable[[], None]
+    ) -> Iterator[Draft]:
+        """Yield the rows that are memories. A document is stored as it comes."""
         read = caching_reader()
         for row in rows:
             self.counts["rows"] += 1
@@ -83,6 +96,10 @@ class _Tally:
                 row = _without_secrets(row)
                 self.realms = list(dict.fromkeys([*self.realms, row.note.realm]))[:MAX_NAMED]
                 self.keys = list(dict.fromkeys([*self.keys, *row.note.metadata]))[:MAX_NAMED]
+                if row.document:
+                    self._add_document(row.document, row.note)
+                    on_document()
+                    continue
                 if len(self.preview) < PREVIEW_ROWS:
                     self.preview.append(_preview(row.note))
                 yield Draft(
@@ -91,7 +108,6 @@ class _Tally:
                     kept=row.kept,
                     repeat=row.repeat,
                     source_id=row.source_id,
-                    twin=row.twin,
                     triplet=row.triplet,
                     has_day=bool(row.note.occurred_at) and (not row.kept or row.kept.has_day),
                     read=read,
@@ -99,9 +115,26 @@ class _Tally:
             elif isinstance(row, Skip):
                 self.skipped[row.value] += 1
             else:
-                self.counts["bad"] += 1
-                if len(self.problems) < MAX_PROBLEMS:
-                    self.problems.append(row)
+                self._add_problem(row)
+
+    def _add_document(self, file: DocumentFile, shared: Note) -> None:
+        try:
+            change = self._store_document(file, shared)
+        except InvalidInput as error:
+            if not file.source.bundle:
+                raise
+            message = f"{file.source.name}: {error}"
+            return self._add_problem(Problem(line=1, item=None, message=message))
+        self.counts["added"] += len(change.added)
+        self.counts["pieces"] += len(change.added) + change.kept + change.forgotten - 1
+        self.skipped += Counter({Skip.FORGOTTEN.value: change.forgotten})
+        self.preview += map(_preview, change.added[: PREVIEW_ROWS - len(self.preview)])
+        return None
+
+    def _add_problem(self, problem: Problem) -> None:
+        self.counts["bad"] += 1
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(problem)
 
 
 def _without_secrets(entry: Entry) -> Entry:
@@ -163,7 +196,11 @@ def _unknown(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
     """The drafts that aren't stored, each once."""
     by_id = memories.by_id(db, [draft.kept.id for draft in drafts if draft.kept])
     ids = set(by_id)
-    drafts = [_unless_edited(db, draft, by_id) for draft in _without_twins(db, drafts)]
+    drafts = [
+        _unless_edited(db, draft, by_id)
+        for draft in drafts
+        if not (draft.is_piece and is_revised_here(db, draft.note))
+    ]
     stored = memories.stored_writes(db, [draft.identity for draft in drafts])
     ever = set(stored)
     current = {identity for identity, is_current in stored.items() if is_current}
@@ -197,13 +234,6 @@ def _unforgotten(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
     ]
 
 
-def _without_twins(db: Connection, drafts: Sequence[Draft]) -> list[Draft]:
-    """Leave out the notes that were imported the other way: in their folder, or alone."""
-    twins = {n: Draft(draft.twin).identity for n, draft in enumerate(drafts) if draft.twin}
-    stored = memories.stored_writes(db, list(twins.values())) if twins else {}
-    return [draft for n, draft in enumerate(drafts) if twins.get(n) not in stored]
-
-
 def _unless_edited(db: Connection, draft: Draft, by_id: dict[str, MemoryRow]) -> Draft:
     """An exported row is a new memory if it has a text that the stored one never had."""
     if not (stored := draft.kept and by_id.get(str(draft.kept.id))):
@@ -222,5 +252,7 @@ def _restore_links(db: Connection, memory: MemoryRow, kept: ExportState) -> None
             ends[edge.kind].append((source.position, target.position, edge.weight))
     for kind, edges in ends.items():
         links.add(db, kind, edges)
+    if kept.piece:
+        restore_piece(db, memory, *kept.piece)
     if kept.triplet:
         triplets.add(db, TripletRow(memory.position, memory.realm, *kept.triplet))

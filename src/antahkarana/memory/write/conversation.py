@@ -79,7 +79,9 @@ def _add(memory: MemoryService, draft: Draft, *, is_restated: bool) -> Memory | 
     note = note.model_copy(update={"pinned": sifted.pinned})
     draft = replace(draft, note=note, form=sifted.form).indexed()
     with memory.begin() as (db, policy):
-        search_index.lock_partitions(db, [note.realm])  # so that two equal calls see each other
+        search_index.lock_partitions(
+            db, [(note.realm, False)]
+        )  # so that two equal calls see each other
         if known := stored_as(db, draft):
             if is_restated and sifted.form is not Form.FILLER:
                 _restate(db, memory, known, draft, policy)

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from pydantic_core import to_json
 
+from antahkarana.contracts.documents import Place
 from antahkarana.contracts.memory import Form, Kind, Note, Origin
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import ExportState
@@ -24,6 +25,7 @@ from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading import reader
 from antahkarana.reading.days import Dated
 from antahkarana.reading.reader import Reader, Reading
+from antahkarana.reading.sentences import Span
 from antahkarana.reading.words import labels, spans, term_id, terms, wording
 from antahkarana.utils.lazy import cached_property
 
@@ -54,8 +56,6 @@ class Draft:
     """Tells it from the equal drafts before it, where each is a memory of its own."""
     source_id: str | None = None
     """Its id in the product it was imported from. That, and not its fields, then identifies it."""
-    twin: Note | None = None
-    """The same note as it would be imported another way. If that is stored, so is this."""
     triplet: tuple[str, str, str] | None = None
     labels: Labels | None = None
     """What its sentences are. None until they have been embedded."""
@@ -65,12 +65,26 @@ class Draft:
     """Reads its text, and those that it is compared with."""
 
     @cached_property
+    def is_piece(self) -> bool:
+        """Whether it is a piece of a document. That is searched, and never read as a statement."""
+        return self.note.kind is Kind.DOCUMENT
+
+    @cached_property
+    def passages(self) -> dict[Span, str]:
+        """The text by which each passage is found."""
+        text = self.note.text
+        found = {span: text[slice(*span)] for span in spans(text)}
+        if not self.is_piece:
+            return found
+        return {span: Place.of(self.note.metadata).indexed(part) for span, part in found.items()}
+
+    @cached_property
     def index(self) -> TextIndex:
         """It takes seconds for a long text, so `indexed` reads it before the transaction opens."""
         passages = []
         postings = []
-        for part, (start, stop) in enumerate(spans(self.note.text)):
-            stems = terms(self.note.text[start:stop])
+        for part, ((start, stop), text) in enumerate(self.passages.items()):
+            stems = terms(text)
             passages.append((start, stop, len(stems)))
             postings += [(term_id(term), part, n, len(stems)) for term, n in Counter(stems).items()]
         postings += [(term_id(tag), 0, 1, 1) for tag in labels(" ".join(self.note.tags))]
@@ -81,8 +95,8 @@ class Draft:
         return self.read(self.note.text)
 
     @cached_property
-    def outline(self) -> Outline:
-        return outline(self.reading, self.dates)
+    def outline(self) -> Outline | None:
+        return None if self.is_piece else outline(self.reading, self.dates)
 
     @cached_property
     def said_at(self) -> datetime:
@@ -90,7 +104,10 @@ class Draft:
 
     @cached_property
     def dates(self) -> list[Dated]:
-        is_told = self.origin is not Origin.CYCLE and self.note.kind is not Kind.SYMBOL
+        is_told = self.origin is not Origin.CYCLE and self.note.kind not in (
+            Kind.SYMBOL,
+            Kind.DOCUMENT,
+        )
         found = self.reading.dates(self.said_at.date()) if is_told else []
         return [each for each in found if self.has_day or not each.is_relative][:MAX_DATES]
 
@@ -101,10 +118,12 @@ class Draft:
 
     @cached_property
     def candidates(self) -> list[labelling.Candidate]:
+        if self.is_piece:
+            return []
         return labelling.candidates(self.note, (self.kept or self).origin, self.reading, self.dates)
 
     def indexed(self) -> Self:
-        _ = self.index, self.identity, self.outline, self.reading.lookups
+        _ = self.index, self.identity, self.outline, self.is_piece or self.reading.lookups
         return self
 
     @cached_property
@@ -128,8 +147,9 @@ class Draft:
 
 
 def draft_of(memory: MemoryRow, text: str | None = None) -> Draft:
-    """A stored memory, perhaps with another text, for indexing, which reads no metadata."""
-    fields = stored_fields(memory, Note) | {"text": text or memory.text, "metadata": {}}
+    """A stored memory to index, perhaps with another text. Only a piece's metadata is indexed."""
+    metadata = memory.user_metadata if memory.kind == Kind.DOCUMENT else {}
+    fields = stored_fields(memory, Note) | {"text": text or memory.text, "metadata": metadata}
     note = Note(**fields | {"occurred_at": memory.said_at})
     return Draft(note, origin=Origin(memory.origin), has_day=memory.utc_offset is not None)
 
@@ -137,7 +157,7 @@ def draft_of(memory: MemoryRow, text: str | None = None) -> Draft:
 def embedded(encoder: Encoder, drafts: Sequence[Draft]) -> list[Draft]:
     """Indexed, and with its vectors and labels unless the embedder is down. Call it in no
     transaction."""
-    passages = [[d.note.text[start:stop] for start, stop in spans(d.note.text)] for d in drafts]
+    passages = [draft.passages.values() for draft in drafts]
     sentences = [candidate.text for draft in drafts for candidate in draft.candidates]
     texts = list(dict.fromkeys([*chain(*passages), *sentences]))
     made = dict(zip(texts, encoder.embed_or_none(texts), strict=True))

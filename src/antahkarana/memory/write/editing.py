@@ -8,7 +8,7 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.errors import Conflict, InvalidInput
-from antahkarana.contracts.memory import Changes, Form, Memory, Query, Triplet
+from antahkarana.contracts.memory import Changes, Form, Kind, Memory, Query, Triplet
 from antahkarana.contracts.policy import Policy
 from antahkarana.memory import forgetting, lifecycle
 from antahkarana.memory.belief import Belief
@@ -40,7 +40,7 @@ class EditingService:
         encoder = self.memory.encoder
         with self.memory.database.begin() as db:
             encoder.current_model(db)  # drops a model that another process has replaced
-            memory = load_memory(db, memory_id)
+            memory = _unless_piece(load_memory(db, memory_id))
         draft = draft_of(memory, changes.text)
         if not _relative_phrases(draft) <= _relative_phrases(draft_of(memory)):
             draft = replace(draft, has_day=False)  # "tomorrow" may count from then or from now
@@ -80,7 +80,7 @@ class EditingService:
         with self.memory.database.begin() as db:
             if revised := editing.revised_from(db, [memory_id]):
                 raise Conflict(f"It is an earlier text of {revised[0].id}. Update that to go back.")
-            memory = load_memory(db, memory_id)
+            memory = _unless_piece(load_memory(db, memory_id))
         draft = draft_of(memory)
         if memory.faded_at:
             [draft] = embedded(self.memory.encoder, [draft])
@@ -106,6 +106,12 @@ class EditingService:
     def any_match_is_shared(self, query: Query) -> bool:
         with self.memory.database.begin() as db:
             return editing.any_match_is_shared(db, query)
+
+
+def _unless_piece(memory: MemoryRow) -> MemoryRow:
+    if memory.kind == Kind.DOCUMENT:
+        raise Conflict("It is a piece of a document. Put or import a new revision of that.")
+    return memory
 
 
 def _relative_phrases(draft: Draft) -> set[str]:

@@ -16,7 +16,7 @@ from antahkarana.models.memory import events, memories, search_index, sentences
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading import reader
 
-IS_READ_BY_OLD_RULES = MemoryRow.reader < reader.VERSION
+IS_READ_BY_OLD_RULES = (MemoryRow.reader < reader.VERSION) & ~memories.IS_PIECE
 
 
 def read_again(encoder: Encoder, rows: Sequence[MemoryRow]) -> dict[str, Draft]:

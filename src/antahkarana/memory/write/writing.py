@@ -20,7 +20,7 @@ from antahkarana.memory.write.traits import traits
 from antahkarana.models.db.base import Values
 from antahkarana.models.memory import events, memories, memory_keys, search, search_index, sentences
 from antahkarana.models.memory.memories import MemoryRow, PendingJob
-from antahkarana.models.memory.search_index import NewPassage
+from antahkarana.models.memory.search_index import NewPassage, PartitionKey
 from antahkarana.policy.rulebook import NO_POLICY
 from antahkarana.reading import reader
 
@@ -29,11 +29,13 @@ SHORTENED_LENGTHS = range(401, 50_001)
 _COLUMNS = {column.name: getattr(MemoryRow, column.key) for column in MemoryRow.__table__.c}
 
 
-def audience(note: Note) -> list[str]:
-    """The realms in whose partitions a memory is indexed."""
+def audience(note: Note) -> list[PartitionKey]:
+    """The partitions in which a memory is indexed."""
+    if note.kind is Kind.DOCUMENT:
+        return [(note.realm, True)]
     if note.visibility is Visibility.GLOBAL:
-        return [search_index.GLOBAL]
-    return list(dict.fromkeys((note.realm, *note.shared_with)))
+        return [(search_index.GLOBAL, False)]
+    return [(realm, False) for realm in dict.fromkeys((note.realm, *note.shared_with))]
 
 
 class Writer:
@@ -48,11 +50,12 @@ class Writer:
     ) -> None:
         self._db = db
         self._policy = policy
-        realms = [realm for draft in drafts for realm in (draft.note.realm, *audience(draft.note))]
-        self._partitions, locked_at, self.model = search_index.lock_partitions(db, realms)
+        keys = [key for draft in drafts for key in audience(draft.note)]
+        keys += [(draft.note.realm, draft.is_piece) for draft in drafts]
+        self._partitions, locked_at, self.model = search_index.lock_partitions(db, keys)
         self._now = now or locked_at
         self._size = Counter(
-            {realm: partition.passages for realm, partition in self._partitions.items()}
+            {key: partition.passages for key, partition in self._partitions.items()}
         )
 
     def write_all(self, drafts: Sequence[Draft]) -> list[MemoryRow]:
@@ -156,9 +159,9 @@ class Writer:
             for part, span in enumerate(draft.index.passages)
         ]
         current = not lifecycle.is_superseded(memory, self._now)
-        realms = audience(draft.note)
-        for realm in realms:
-            partition = self._partitions[realm]
+        keys = audience(draft.note)
+        for key in keys:
+            partition = self._partitions[key]
             search_index.add(
                 self._db,
                 partition.id,
@@ -166,13 +169,15 @@ class Writer:
                 passages,
                 draft.index.postings,
                 current=current,
-                in_graph=self._size[realm] >= search.EXACT,
+                in_graph=self._size[key] >= search.EXACT,
             )
-            self._size[realm] += len(passages)
+            self._size[key] += len(passages)
+        if draft.is_piece:
+            return
         is_same_model = all(each is None or each.model == self.model for each in draft.embeddings)
         store_sentences(self._db, memory, draft if is_same_model else draft_of(memory), current)
         if link:
-            partition = self._partitions[realms[0]]
+            partition = self._partitions[keys[0]]
             linking.link(self._db, memory, draft, partition, usable.get(0))
 
 
@@ -198,9 +203,9 @@ def text_columns(draft: Draft) -> Values:
         MemoryRow.traits: traits(text),
         MemoryRow.outline: draft.outline,
         MemoryRow.reader: reader.VERSION,
-        MemoryRow.labelled: False,
+        MemoryRow.labelled: draft.is_piece,
         MemoryRow.utc_offset: offset // timedelta(minutes=1) if draft.has_day else None,
-        MemoryRow.names: linking.name_ids(text),
+        MemoryRow.names: [] if draft.is_piece else linking.name_ids(text),
     }
 
 
@@ -225,7 +230,7 @@ def pending_jobs(draft: Draft) -> int:
         PendingJob.CONSOLIDATE: note.kind is Kind.EPISODE,
         PendingJob.COMPRESS: len(note.text) in SHORTENED_LENGTHS and note.kind is not Kind.SYMBOL,
     }
-    return sum(job for job, is_due in due.items() if is_due)
+    return sum(job for job, is_due in due.items() if is_due and not draft.is_piece)
 
 
 def _columns(fields: dict[str, Any]) -> Values:

@@ -69,6 +69,7 @@ async def import_file(
     mind: Admin,
     request: Request,
     realm: str | None = None,
+    name: Annotated[str | None, Query(description="A document's, to revise it later.")] = None,
     dry_run: bool = False,
     dates: DateOrder | None = None,
     encoding: str | None = None,
@@ -77,7 +78,7 @@ async def import_file(
     """The body is the file, in any format that `antahkarana import` reads."""
     read = partial(mind.import_file, realm=realm, dry_run=dry_run, dates=dates, encoding=encoding)
     file = BytesIO(await request.body())
-    return await run_in_threadpool(read, file, columns=columns_from(column))
+    return await run_in_threadpool(read, file, name=name, columns=columns_from(column))
 
 
 @router.post("/reembed")

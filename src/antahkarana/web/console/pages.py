@@ -4,7 +4,16 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from antahkarana.web.caller import Who
-from antahkarana.web.console import asks, health, memory, policy, profile, runs, signing_in
+from antahkarana.web.console import (
+    asks,
+    documents,
+    health,
+    memory,
+    policy,
+    profile,
+    runs,
+    signing_in,
+)
 
 router = APIRouter()
 
@@ -21,6 +30,6 @@ def no_such_page(caller: Who, path: str) -> Response:
 
 
 ROUTERS = [
-    *(page.router for page in (signing_in, asks, runs, policy, memory, profile, health)),
+    *(page.router for page in (signing_in, asks, runs, policy, memory, documents, profile, health)),
     router,
 ]

@@ -1,0 +1,56 @@
+"""Finds the memories that an import of notes stored before there were documents."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, delete, func, select, tuple_
+from sqlalchemy.orm import Mapped, mapped_column
+
+from antahkarana.models.db.base import Row, among, fetch_all
+from antahkarana.models.memory.memories import MemoryPosition, MemoryRow
+
+
+class ImportedNoteRow(Row):
+    """A memory that may be one. The upgrade listed them, so no later one is touched."""
+
+    __tablename__ = "imported_notes"
+
+    position: Mapped[MemoryPosition]
+    realm: Mapped[str] = mapped_column(index=True)
+
+
+_NOTE = func.coalesce(MemoryRow.user_metadata["note"].astext, "")
+_CANDIDATES = select(MemoryRow).where(
+    MemoryRow.position.in_(select(ImportedNoteRow.position).filter_by(realm=bindparam("own"))),
+    MemoryRow.faded_at.is_(None),
+    MemoryRow.revised_at.is_(None),
+    ~MemoryRow.pinned,
+)
+
+
+def any_in(db: Connection, realm: str) -> bool:
+    return db.scalar(select(ImportedNoteRow.position).filter_by(realm=realm).limit(1)) is not None
+
+
+def remove(db: Connection, rows: Sequence[MemoryRow]) -> None:
+    """Take memories off the list, so that one that is restored stays."""
+    positions = [row.position for row in rows]
+    db.execute(delete(ImportedNoteRow).where(among(ImportedNoteRow.position, positions)))
+
+
+def with_wordings(db: Connection, realm: str, wordings: Sequence[bytes]) -> list[MemoryRow]:
+    same = _CANDIDATES.filter_by(realm=realm).where(among(MemoryRow.wording, wordings))
+    return fetch_all(db, MemoryRow, same, {"own": realm})
+
+
+def named(db: Connection, realm: str, stem: str, titles: Sequence[str]) -> list[MemoryRow]:
+    """Return those that name this file, or that name none and stood under one of these titles."""
+    title = func.split_part(MemoryRow.user_metadata["heading"].astext, " > ", 1)
+    is_named = _NOTE.in_([stem]) | (_NOTE == "") & title.in_(titles)
+    return fetch_all(db, MemoryRow, _CANDIDATES.where(is_named), {"own": realm})
+
+
+def stored_with(db: Connection, realm: str, rows: Sequence[MemoryRow]) -> list[MemoryRow]:
+    """Return those that were stored in a transaction with one of these, from the same file."""
+    imports = {(row.created_at, str(row.user_metadata.get("note", ""))) for row in rows}
+    together = tuple_(MemoryRow.created_at, _NOTE).in_(imports)
+    return fetch_all(db, MemoryRow, _CANDIDATES.where(together), {"own": realm})
