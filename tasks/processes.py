@@ -19,7 +19,7 @@ from celery.signals import worker_ready
 from setproctitle import setproctitle
 
 from antahkarana.audit.service import AuditService
-from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.errors import InvalidInput, Unavailable
 from antahkarana.tasks.admission import admission
 from antahkarana.tasks.app import build_app
 from antahkarana.tasks.broker.postgres_watch import PostgresWatch
@@ -27,6 +27,7 @@ from antahkarana.tasks.broker.presence import announce
 from antahkarana.tasks.broker.transport import Channel
 from antahkarana.tasks.runtime import Runtime, build_runtime
 from antahkarana.tasks.tracing import Tracing
+from antahkarana.utils import plugins
 from antahkarana.utils.settings import FLOWER_PASSWORD, Servers
 from antahkarana.webhooks import delivery
 
@@ -94,6 +95,12 @@ def start(name: str, servers: Servers) -> Runtime:
     handler.setFormatter(_JsonLines(name))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("antahkarana").setLevel(logging.INFO)
+    try:
+        plugins.load()
+    except (
+        Unavailable
+    ) as error:  # it runs on, so that what needs them is refused and not left waiting
+        logging.getLogger(__name__).error("%s", error)
     return build_runtime(servers, redis_timeout=5)
 
 

@@ -1,24 +1,28 @@
 """API keys and console sessions. Only the hash of a secret is stored."""
 
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from sqlalchemy import (
     Connection,
     ForeignKey,
+    String,
     bindparam,
     delete,
     func,
+    literal_column,
     select,
     update,
 )
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Mapped, mapped_column
 
-from antahkarana.contracts.access import NewKey
+from antahkarana.contracts.access import Key, NewKey
 from antahkarana.contracts.audit import EntryKind
+from antahkarana.models.admin import tenants
 from antahkarana.models.audit import audit
-from antahkarana.models.db.base import CreatedAt, Id, Row, fetch_all, fetch_first
+from antahkarana.models.db.base import CreatedAt, Id, Row, fetch_first
 
 
 class KeyRow(Row):
@@ -41,7 +45,8 @@ class SessionRow(Row):
     until: Mapped[datetime]
 
 
-_LIVE = select(KeyRow).where(KeyRow.revoked_at.is_(None))
+_KEYS = select(KeyRow, literal_column(tenants.name_of("keys.realm"), String).label("tenant"))
+_LIVE = _KEYS.where(KeyRow.revoked_at.is_(None))
 _BY_HASH = _LIVE.where(KeyRow.hash == bindparam("hash"))
 _BY_SESSION = _LIVE.join(SessionRow).where(
     SessionRow.hash == bindparam("hash"), SessionRow.until > func.now()
@@ -54,12 +59,13 @@ def add(db: Connection, key: NewKey, hashed: bytes) -> None:
         _log(db, EntryKind.KEY_CREATED, row)
 
 
-def find(db: Connection, hashed: bytes, *, by_session: bool) -> KeyRow | None:
-    return fetch_first(db, KeyRow, _BY_SESSION if by_session else _BY_HASH, {"hash": hashed})
+def find(db: Connection, hashed: bytes, *, by_session: bool) -> Key | None:
+    row = db.execute(_BY_SESSION if by_session else _BY_HASH, {"hash": hashed}).first()
+    return _as_key(row) if row else None
 
 
-def every(db: Connection) -> list[KeyRow]:
-    return fetch_all(db, KeyRow, select(KeyRow).order_by(KeyRow.id))
+def every(db: Connection) -> list[Key]:
+    return list(map(_as_key, db.execute(_KEYS.order_by(KeyRow.id))))
 
 
 def revoke(db: Connection, key_id: UUID) -> bool:
@@ -83,6 +89,10 @@ def open_session(db: Connection, hashed: bytes, key_id: UUID, length: timedelta)
 
 def close_session(db: Connection, hashed: bytes) -> None:
     db.execute(delete(SessionRow).filter_by(hash=hashed))
+
+
+def _as_key(row: Any) -> Key:
+    return Key.model_validate(row._asdict() | {"id": str(row.id)}, extra="ignore")
 
 
 def _log(db: Connection, kind: EntryKind, key: KeyRow) -> None:

@@ -22,6 +22,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.access import Event, NewWebhook
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.base import CreatedAt, Id, Row, among, fetch_all, fetch_first
 from antahkarana.models.db.prepared import Write
 
@@ -33,7 +34,7 @@ class WebhookRow(Row):
     url: Mapped[str]
     secret: Mapped[str] = mapped_column(comment="It signs, so it can't be stored as a hash.")
     events: Mapped[list[str]]
-    realm: Mapped[str | None]
+    realm: Mapped[str | None] = mapped_column(index=True)
     last_error: Mapped[str | None]
     format: Mapped[str] = mapped_column(server_default="events")
     paused_until: Mapped[datetime | None]
@@ -55,11 +56,12 @@ class EventRow(Row):
 
 def posting(events: str) -> str:
     """Return the SQL that posts each row of a subquery: an event's type, and its data."""
+    tenant = tenants.name_of("data ->> 'realm'")
     return f"""
         INSERT INTO antahkarana.outbox (webhook_id, type, data)
         SELECT w.id, type, data FROM antahkarana.webhooks w, {events} event (type, data)
-        WHERE type = ANY(w.events) AND (w.realm IS NULL OR w.realm = data ->> 'realm')
-            AND w.disabled_at IS NULL"""
+        WHERE type = ANY(w.events) AND w.disabled_at IS NULL AND (
+            w.realm IS NULL OR w.realm = data ->> 'realm' OR w.realm = {tenant})"""
 
 
 _POST = Write(event=posting("(SELECT CAST(:type AS text), CAST(:data AS json))"))

@@ -2,11 +2,13 @@
 
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from sqlalchemy import JSON, Connection, Identity, Text, cast, func, insert, select
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.audit import EntryKind
+from antahkarana.models.admin import tenants
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import CreatedAt, Row
 from antahkarana.models.db.prepared import Prepared
@@ -31,12 +33,28 @@ class TuningRow(VersionRow):
 POLICY_ID = "(SELECT max(id) FROM antahkarana.policies)"
 TUNING_ID = "(SELECT max(id) FROM antahkarana.tunings)"
 _CURRENT = Prepared(f"SELECT {POLICY_ID}, {TUNING_ID}")
+_FOR_REALM = Prepared(f"SELECT {POLICY_ID}, {TUNING_ID}, {tenants.settings_id(':realm')}")
+_REALM_OF_RUN = "(SELECT realm FROM antahkarana.runs WHERE id = :run)"
+_FOR_RUN = Prepared(f"SELECT {POLICY_ID}, {TUNING_ID}, {tenants.settings_id(_REALM_OF_RUN)}")
+
+Versions = tuple[int | None, int | None, int | None]
+"""The ids of a policy, a tuning and a tenant's settings."""
 
 
 def current(db: Connection) -> tuple[int | None, int | None]:
     """The ids of the current policy and tuning."""
     [(policy_id, tuning_id)] = _CURRENT.run(db)
     return policy_id, tuning_id
+
+
+def current_for(db: Connection, realm: str) -> Versions:
+    found: Versions = _FOR_REALM.run(db, {"realm": realm}).fetchall()[0]
+    return found
+
+
+def current_for_run(db: Connection, run_id: UUID) -> Versions:
+    found: Versions = _FOR_RUN.run(db, {"run": run_id}).fetchall()[0]
+    return found
 
 
 def policies_since(db: Connection, since: datetime | None) -> list[int]:

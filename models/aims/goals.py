@@ -48,6 +48,10 @@ def active(db: Connection, realm: str) -> list[GoalRow]:
     return fetch_all(db, GoalRow, _ACTIVE, {"realm": realm})
 
 
+def get(db: Connection, goal_id: UUID) -> GoalRow | None:
+    return fetch_first(db, GoalRow, select(GoalRow).filter_by(id=goal_id))
+
+
 def close(db: Connection, goal_id: UUID, status: str, realm: str | None) -> GoalRow | None:
     goal = update(GoalRow).where(*equal_to({GoalRow.id: goal_id, GoalRow.realm: realm}))
     return fetch_first(db, GoalRow, goal.values(status=status).returning(GoalRow))

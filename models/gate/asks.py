@@ -1,7 +1,7 @@
 """Questions for a person, their answers, and the day's spending of attention."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -19,9 +19,11 @@ from sqlalchemy import (
     update,
 )
 from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, aliased, mapped_column
 
 from antahkarana.contracts.names import IN_PROGRESS
+from antahkarana.contracts.tenants import first_part
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.base import (
     CreatedAt,
     Row,
@@ -34,9 +36,12 @@ from antahkarana.models.db.base import (
     whole_row,
 )
 from antahkarana.models.db.prepared import Prepared, Write
+from antahkarana.models.gate import ask_timers
 from antahkarana.models.gate.ledger import LedgerRow
 from antahkarana.models.gate.votes import VoteRow
 from antahkarana.models.runs.runs import ContentRow, RunRow
+
+JUST_APPROVED = timedelta(days=1)
 
 
 class AskRow(Row):
@@ -71,6 +76,7 @@ _WAITING = (
     select(AskRow.run_id, AskRow.reasons, AskRow.recommended, AskRow.asked_at)
     .add_columns(RunRow.expires_at, RunRow.status, ContentRow.text, ContentRow.request)
     .add_columns(AskRow.objections, ContentRow.original_arguments)
+    .add_columns(RunRow.realm, RunRow.also_realms, ask_timers.escalated(AskRow.run_id))
     .join(RunRow, RunRow.id == AskRow.run_id)
     .join(ContentRow, ContentRow.run_id == RunRow.id)
     .where(*ANSWERABLE)
@@ -78,10 +84,11 @@ _WAITING = (
 
 
 class Spending(NamedTuple):
-    """A day's admitted asks: in all, of one agent, and of that agent in one realm."""
+    """A day's admitted asks: in all, of one agent, and of that agent in one tenant and realm."""
 
     total: int
     of_agent: int
+    in_tenant: int
     in_realm: int
 
 
@@ -96,6 +103,15 @@ class WaitingAsk(NamedTuple):
     request: dict[str, Any]
     objections: list[str]
     original_arguments: dict[str, Any] | None
+    realm: str
+    also_realms: list[str] | None
+    escalated: list[str]
+
+
+class Identical(NamedTuple):
+    run_id: UUID
+    other: UUID
+    is_approved: bool
 
 
 class AskState(NamedTuple):
@@ -104,6 +120,8 @@ class AskState(NamedTuple):
     """Oldest first."""
     content: ContentRow | None
     now: datetime
+    escalated: list[str]
+    """The groups to which the ask has been escalated."""
 
 
 _run = bindparam("run", type_=Uuid)
@@ -118,6 +136,7 @@ _STATE = Prepared(
         ),
         select(whole_row(ContentRow)).where(ContentRow.run_id == _run).scalar_subquery(),
         func.clock_timestamp(),
+        ask_timers.escalated(_run),
     )
 )
 _new = insert(AskRow)
@@ -143,12 +162,13 @@ _LATEST_ANSWERS = Prepared(
 
 def state(db: Connection, run_id: UUID) -> AskState:
     """Read all that answering a run's ask depends on."""
-    [(ask, cast, content, now)] = _STATE.run(db, {"run": run_id})
+    [(ask, cast, content, now, escalated)] = _STATE.run(db, {"run": run_id})
     return AskState(
         ask and AskRow.from_values([ask])[0],
         VoteRow.from_values(cast),
         content and ContentRow.from_values([content])[0],
         now,
+        escalated,
     )
 
 
@@ -182,13 +202,14 @@ def spent(
     db: Connection, day: date, agent: str | None = None, realm: str | None = None
 ) -> Spending:
     of_agent = func.count().filter(AskRow.agent == agent)
-    counts = select(func.count(), of_agent, of_agent.filter(AskRow.realm == realm))
+    in_tenant = of_agent.filter(func.split_part(AskRow.realm, "/", 1) == first_part(realm or ""))
+    counts = select(func.count(), of_agent, in_tenant, of_agent.filter(AskRow.realm == realm))
     return fetch_one(db, Spending, counts.where(AskRow.admitted_on == day))
 
 
 def waiting(db: Connection, realm: str | None, limit: int, after: UUID | None) -> list[WaitingAsk]:
     """The asks that can be answered, oldest first."""
-    page = _WAITING.where(*equal_to({AskRow.realm: realm}))
+    page = _WAITING.where(*tenants.within(db, RunRow.realm, realm))
     if after:
         page = page.where(AskRow.run_id > after)
     return fetch_all(db, WaitingAsk, page.order_by(AskRow.run_id).limit(limit))
@@ -198,6 +219,23 @@ def waiting_among(db: Connection, run_ids: Sequence[UUID]) -> list[WaitingAsk]:
     """Return the waiting asks of these runs, in the order of `run_ids`."""
     rows = fetch_all(db, WaitingAsk, _WAITING.where(AskRow.run_id.in_(run_ids)))
     return sorted(rows, key=lambda row: run_ids.index(row.run_id))
+
+
+def identical(db: Connection, run_ids: Sequence[UUID]) -> list[Identical]:
+    """Return the runs whose action is that of one of these, and that wait or were just approved."""
+    own = aliased(LedgerRow)
+    is_alike = (LedgerRow.realm == own.realm) & (LedgerRow.likeness == own.likeness)
+    approved = AskRow.approved & (AskRow.answered_at > func.now() - JUST_APPROVED)
+    found = (
+        select(own.run_id, LedgerRow.run_id, AskRow.approved.is_not(None))
+        .join_from(own, LedgerRow, is_alike & LedgerRow.action.is_not(None))
+        .join(RunRow, RunRow.id == LedgerRow.run_id)
+        .join(AskRow, AskRow.run_id == LedgerRow.run_id)
+        .where(
+            own.run_id.in_(run_ids), LedgerRow.run_id != own.run_id, and_(*ANSWERABLE) | approved
+        )
+    )
+    return fetch_all(db, Identical, found.order_by(LedgerRow.run_id))
 
 
 def count_waiting(db: Connection) -> int:

@@ -27,7 +27,6 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Mapped, mapped_column
 
-from antahkarana.contracts.request import realm_key
 from antahkarana.models.db import base
 from antahkarana.models.db.base import Row, fetch_all, fetch_one
 from antahkarana.models.db.prepared import Prepared, Write
@@ -90,6 +89,9 @@ _OF_RUN = Prepared(select(ChargeRow).filter_by(run_id=bindparam("run")))
 _FULLEST = text(f"""
     SELECT sum(amount) AS used, CAST(max(run_id::text) AS uuid) AS latest_run_id
     {_COUNTED} AND (CAST(:key AS bytea) IS NULL OR key = :key)
+    AND (CAST(:tenant AS text) IS NULL OR run_id IN (
+        SELECT run_id FROM antahkarana.ledger
+        WHERE split_part(realm, '/', 1) = :tenant AND action IS NOT NULL))
     GROUP BY key ORDER BY used DESC LIMIT :limit
 """)
 # The ledger entry, which the next step writes, replaces this first `reserved_until`.
@@ -146,9 +148,15 @@ def room_at(
 
 
 def fullest(
-    db: Connection, meter: bytes, key: bytes | None, window: timedelta, limit: int
+    db: Connection,
+    meter: bytes,
+    key: bytes | None,
+    tenant: str | None,
+    window: timedelta,
+    limit: int,
 ) -> list[KeyTotal]:
-    parameters = {"meter": meter, "key": key, "window": window, "limit": limit}
+    """Return the greatest totals: one key's, those of a tenant's actions, or all."""
+    parameters = {"meter": meter, "key": key, "tenant": tenant, "window": window, "limit": limit}
     return fetch_all(db, KeyTotal, _FULLEST, parameters)
 
 
@@ -173,6 +181,6 @@ def drop_before(db: Connection, cutoff: datetime) -> None:
     db.execute(delete(ChargeRow).where(func.coalesce(counted_until < cutoff, ~run.exists())))
 
 
-def erase(db: Connection, realm: str) -> None:
-    """Delete the charges of the realm's own totals, and leave those of shared ones."""
-    db.execute(delete(ChargeRow).filter_by(key=realm_key(realm)))
+def erase(db: Connection, key: bytes) -> None:
+    """Delete the charges of a realm's or a tenant's own totals. Those of shared ones stay."""
+    db.execute(delete(ChargeRow).filter_by(key=key))

@@ -9,6 +9,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.normal_form import normal_name
+from antahkarana.contracts.tenants import first_part
+from antahkarana.models.admin import tenants
+from antahkarana.models.admin.tenants import TenantRow
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import (
     CreatedAt,
@@ -45,6 +48,11 @@ _APPLIES = or_(
     HaltRow.realm_hash.is_(None),
     HaltRow.realm_hash == bindparam("exact"),
     HaltRow.realm_hash == bindparam("any_case"),
+    (
+        (HaltRow.realm_hash == bindparam("tenant_exact"))
+        | (HaltRow.realm_hash == bindparam("tenant_any_case"))
+    )
+    & select(TenantRow.id).filter_by(name=bindparam("tenant")).exists(),
 )
 _STANDING = Prepared(
     select(HaltRow).where(HaltRow.lifted_at.is_(None), _APPLIES).order_by(HaltRow.id)
@@ -72,7 +80,7 @@ def get(db: Connection, halt_id: UUID) -> HaltRow | None:
 
 def standing(db: Connection, realm: str) -> list[HaltRow]:
     """Return the standing halts that apply to a realm, oldest first."""
-    return fetch_all(db, HaltRow, _STANDING, _hashes(realm))
+    return fetch_all(db, HaltRow, _STANDING, _names(realm))
 
 
 def lift(db: Connection, halt_id: UUID, by: str, reason: str | None) -> HaltRow | None:
@@ -91,10 +99,12 @@ def lock_against_lifting(db: Connection) -> None:
 
 
 def newest(db: Connection, realm: str | None, *, lifted: bool, limit: int) -> list[HaltRow]:
-    """Return the newest halts, or with a realm only those that apply to it."""
+    """Return the newest halts, or with a realm only those that apply to it or within it."""
     rows = select(HaltRow) if lifted else select(HaltRow).filter_by(lifted_at=None)
     if realm:
-        rows = rows.where(_APPLIES).params(_hashes(realm))
+        rows = rows.where(or_(_APPLIES, *tenants.within(db, HaltRow.realm, realm))).params(
+            _names(realm)
+        )
     return fetch_all(db, HaltRow, rows.order_by(HaltRow.id.desc()).limit(limit))
 
 
@@ -107,6 +117,16 @@ def erase(db: Connection, realm: str) -> None:
 def _log(db: Connection, kind: EntryKind, halt: HaltRow, by: str, reason: str | None) -> None:
     facts = {"halt_id": halt.id, "agent": halt.agent, "action": halt.action}
     audit.add(db, kind, realm=halt.realm, facts=facts, details={"by": by, "reason": reason})
+
+
+def _names(realm: str) -> dict[str, object]:
+    """Return the parameters of `_APPLIES`."""
+    tenant = first_part(realm)
+    return {
+        "tenant": tenant,
+        **_hashes(realm),
+        **{f"tenant_{k}": v for k, v in _hashes(tenant).items()},
+    }
 
 
 def _hashes(realm: str) -> dict[str, bytes]:

@@ -27,9 +27,10 @@ from sqlalchemy.orm import Mapped, mapped_column
 from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.names import Outcome
 from antahkarana.contracts.result import LedgerEntry
-from antahkarana.models.admin import versions
+from antahkarana.models.admin import tenants, versions
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import (
+    SCHEMA,
     CreatedAt,
     Id,
     Row,
@@ -59,6 +60,12 @@ class LedgerRow(Row):
             "ledger_actions", "realm", "action", "id", postgresql_where=text("action IS NOT NULL")
         ),
         Index("ledger_latest", "realm", "id", postgresql_where=text("action IS NOT NULL")),
+        Index(
+            "ledger_of_tenant",
+            text(tenants.FIRST_PART),
+            "run_id",
+            postgresql_where=text("action IS NOT NULL"),
+        ),
         Index("ledger_twins", "realm", "likeness", postgresql_where=text("action IS NOT NULL")),
         Index(
             "ledger_lessons", "realm", "action", "id", postgresql_where=text("lesson IS NOT NULL")
@@ -132,13 +139,15 @@ class ClaimState(NamedTuple):
     fresh_facts: dict[str, Any] | None
     policy_id: int | None
     tuning_id: int | None
+    tenant_id: int | None
+    also_realms: list[str] | None
     yeses: list[dict[str, Any]] | None
-    """The approvals, each with `by` and `covers`."""
+    """The approvals, each with the fields of a `Yes`."""
     rejected_by: list[str]
     any_halt: bool
     """Whether a halt stands against anything at all."""
-    allowed_under: int | None
-    """The policy that allowed the action."""
+    allowed_under: list[int | None]
+    """The policy and the tenant's settings that allowed the action."""
     claimable_until: datetime | None
     now: datetime
 
@@ -159,6 +168,7 @@ class Names(NamedTuple):
 
 class RealmReports(NamedTuple):
     here: bool
+    owner: str
     reports: int
     bad: int
     first_bad: datetime | None
@@ -201,13 +211,16 @@ _CLAIM_STATE = Prepared(f"""
            AND l.claimable_until IS NOT NULL AS unclaimed,
         c.text, c.request, c.fresh_facts,
         {versions.POLICY_ID} AS policy_id, {versions.TUNING_ID} AS tuning_id,
-        (SELECT json_agg(json_build_object('by', answered_by, 'covers', covers) ORDER BY id)
+        {tenants.settings_id("r.realm")} AS tenant_id, r.also_realms,
+        (SELECT json_agg(json_build_object('by', answered_by, 'covers', covers,
+            'escalated', escalated, 'standing_id', standing_id) ORDER BY id)
          FROM antahkarana.votes WHERE run_id = r.id AND approved AND NOT void) AS yeses,
         ARRAY(SELECT answered_by FROM antahkarana.early_answers
          WHERE realm = l.realm AND (likeness = l.likeness OR fingerprint = l.fingerprint)
          AND NOT approved AND until > r.created_at ORDER BY id) AS rejected_by,
         {halts.ANY_STANDING} AS any_halt,
-        r.policy_id AS allowed_under, l.claimable_until, clock_timestamp() AS now
+        ARRAY[r.policy_id, r.tenant_id] AS allowed_under, l.claimable_until,
+        clock_timestamp() AS now
     FROM antahkarana.runs r LEFT JOIN antahkarana.contents c ON c.run_id = r.id
     LEFT JOIN antahkarana.ledger l ON l.run_id = r.id WHERE r.id = :run
 """)
@@ -237,13 +250,15 @@ _REPORT = Prepared(
     carries=True,
 )
 _CLAIMS_LOCK = "claims"
-_LOCK_FOR_CLAIM = Prepared(
-    select(func.pg_advisory_xact_lock_shared(lock_id(_CLAIMS_LOCK)))
-    .where(RunRow.id == bindparam("run"))
-    .with_for_update()
-)
-_RECENT_REPORTS = Prepared("""
-    SELECT realm = :realm AS here, count(*) AS reports, count(*) FILTER (WHERE bad) AS bad,
+_LOCK_FOR_CLAIM = Prepared(f"""
+    SELECT pg_advisory_xact_lock_shared(hashtextextended('{SCHEMA}:{_CLAIMS_LOCK}', 0)),
+        pg_advisory_xact_lock_shared(
+            hashtextextended('{SCHEMA}:{_CLAIMS_LOCK}:' || split_part(realm, '/', 1), 0))
+    FROM antahkarana.runs WHERE id = :run FOR UPDATE
+""")
+_RECENT_REPORTS = Prepared(f"""
+    SELECT realm = :realm AS here, {tenants.owner_of("realm")} AS owner,
+           count(*) AS reports, count(*) FILTER (WHERE bad) AS bad,
            min(reported_at) FILTER (WHERE bad) AS first_bad
     FROM (SELECT realm, reported_at, regret OR outcome = 'failure' AS bad FROM antahkarana.ledger
           WHERE agent = :agent AND reported_at > now() - :window) recent
@@ -288,6 +303,12 @@ def lock_for_claim(db: Connection, run_id: UUID) -> None:
     _LOCK_FOR_CLAIM.run(db, {"run": run_id})
 
 
+def pause_claims_of(db: Connection, tenant: str) -> None:
+    """As `pause_claims`, for one tenant alone. The policy too stays as it is meanwhile."""
+    db.execute(select(func.pg_advisory_xact_lock_shared(lock_id(_CLAIMS_LOCK))))
+    lock(db, f"{_CLAIMS_LOCK}:{tenant}")
+
+
 def pause_claims(db: Connection) -> None:
     """Wait for the claims under way, and hold new ones back until this transaction ends."""
     lock(db, _CLAIMS_LOCK)
@@ -324,7 +345,7 @@ def recent_reports(db: Connection, agent: str, realm: str, seconds: float) -> li
 def recent_names(db: Connection, realm: str | None) -> list[Names]:
     """The agents and actions of the latest proposals."""
     latest = select(LedgerRow.agent, LedgerRow.action).where(
-        LedgerRow.action.is_not(None), *equal_to({LedgerRow.realm: realm})
+        LedgerRow.action.is_not(None), *tenants.within(db, LedgerRow.realm, realm)
     )
     rows = latest.order_by(LedgerRow.run_id.desc()).limit(10_000).subquery()
     return fetch_all(db, Names, select(rows).distinct())
@@ -358,9 +379,12 @@ def add_to_audit_log(
     audit.add(db, kind, realm=entry.realm, run_id=entry.run_id, facts=facts, details=details)
 
 
-def recent(db: Connection, limit: int, before: UUID | None, filters: Values) -> list[LedgerRow]:
+def recent(
+    db: Connection, realm: str | None, limit: int, before: UUID | None, filters: Values
+) -> list[LedgerRow]:
     """The newest entries that have an action."""
     actions = select(LedgerRow).where(LedgerRow.action.is_not(None), *equal_to(filters))
+    actions = actions.where(*tenants.within(db, LedgerRow.realm, realm))
     if before:
         actions = actions.where(LedgerRow.run_id < before)
     return fetch_all(db, LedgerRow, actions.order_by(LedgerRow.run_id.desc()).limit(limit))

@@ -11,7 +11,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.names import Status
 from antahkarana.contracts.signals import Objection
-from antahkarana.models.db.base import CreatedAt, Row, equal_to, fetch_all
+from antahkarana.models.admin import tenants
+from antahkarana.models.db.base import CreatedAt, Row, fetch_all
 from antahkarana.models.db.prepared import Write
 from antahkarana.models.runs.runs import RunRow
 
@@ -62,7 +63,7 @@ def counts(db: Connection, realm: str | None, since: datetime | None) -> list[Ru
     kinds = (ObjectionRow.rule, ObjectionRow.hold, ObjectionRow.shadow)
     allowed = func.count().filter(RunRow.status == Status.COMPLETED)
     rows = select(*kinds, func.count(), allowed, func.max(cast(RunRow.id, Text))).join(RunRow)
-    rows = rows.where(*equal_to({RunRow.realm: realm}))
+    rows = rows.where(*tenants.within(db, RunRow.realm, realm))
     if since:
         rows = rows.where(ObjectionRow.created_at >= since)
     return fetch_all(db, RuleCount, rows.group_by(*kinds).order_by(func.count().desc(), *kinds))

@@ -24,6 +24,11 @@ class VoteRow(Row):
     edited: Mapped[bool]
     void: Mapped[bool] = mapped_column(server_default=false())
     answered_at: Mapped[CreatedAt]
+    via: Mapped[str | None] = mapped_column(comment="The key that answered for them.")
+    standing_id: Mapped[UUID | None]
+    escalated: Mapped[list[str]] = mapped_column(
+        server_default="{}", comment="The groups to which the ask had been escalated by then."
+    )
 
 
 _ADD = Prepared(insert(VoteRow).returning(VoteRow))
@@ -41,12 +46,16 @@ def add(
     reason: str | None,
     covers: Sequence[str],
     edited: bool = False,
+    via: str | None = None,
+    standing_id: UUID | None = None,
+    escalated: Sequence[str] = (),
 ) -> VoteRow:
     """Store a vote. One with an edit voids the votes before it."""
     if edited:
         db.execute(update(VoteRow).filter_by(run_id=run_id).values(void=True))
     vote = {"answered_by": by, "approved": approved, "reason": reason, "edited": edited}
-    return fetch_one(db, VoteRow, _ADD, vote | {"run_id": run_id, "covers": list(covers)})
+    how = {"via": via, "standing_id": standing_id, "escalated": list(escalated)}
+    return fetch_one(db, VoteRow, _ADD, vote | how | {"run_id": run_id, "covers": list(covers)})
 
 
 def of_runs(db: Connection, run_ids: Sequence[UUID]) -> list[VoteRow]:
@@ -68,4 +77,5 @@ def erase(db: Connection, run_ids: Sequence[UUID]) -> None:
 
 def as_given(row: VoteRow) -> GivenAnswer:
     fields = vars(row) | {"by": row.answered_by, "at": row.answered_at}
+    fields["standing_approval_id"] = row.standing_id and str(row.standing_id)
     return GivenAnswer.model_validate(fields, extra="ignore")

@@ -44,6 +44,11 @@ _OTHER_MEMORIES = text(f"""
     AND (m.tags = own.tags OR '{{}}' IN (m.tags, own.tags))
     AND (m.occurred_at = own.occurred_at OR {_GIVEN_NO_TIME.format("m")}
          OR {_GIVEN_NO_TIME.format("own")})
+    UNION
+    SELECT m.id FROM own JOIN antahkarana.pieces piece USING (position)
+    JOIN antahkarana.pieces past ON past.document_id = piece.document_id AND past.place IS NULL
+    JOIN antahkarana.memories m ON m.position = past.position
+    WHERE piece.place IS NOT NULL AND strpos(own.text, m.text) > 0
 """)
 _WORDS = """
     SELECT * FROM unnest(CAST(:realms AS text[]), CAST(:needles AS text[])) own (realm, needle)

@@ -16,11 +16,15 @@ from sqlalchemy import (
     func,
     select,
     text,
+    tuple_,
     update,
 )
 from sqlalchemy.dialects.postgresql import JSONB, insert
 from sqlalchemy.orm import Mapped, mapped_column
 
+from antahkarana.contracts.memory import Kind
+from antahkarana.contracts.transfer import PiecePlace
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.base import (
     ArrayLiteral,
     BigInt,
@@ -65,6 +69,8 @@ class DocumentRow(Row):
 
 
 class PieceRow(Row):
+    """A memory that a document has or had. One that format 0016 imported has no place either."""
+
     __tablename__ = "pieces"
     __table_args__ = (Index(None, "document_id", "place"),)
 
@@ -93,6 +99,13 @@ class StoredVector(NamedTuple):
     tokens: bytes | None
 
 
+DELETED: Values = {
+    DocumentRow.title: None,
+    DocumentRow.url: None,
+    DocumentRow.digest: None,
+    DocumentRow.path_hash: None,
+    DocumentRow.source: {},
+}
 _EXISTS = DocumentRow.title.is_not(None)
 _SIMILARITY = """(SELECT max(-(embedding <#> (SELECT CAST(:{} AS halfvec))))
     FROM antahkarana.passages WHERE position = m.position)"""
@@ -163,7 +176,7 @@ def listed(
 
 def realms(db: Connection, within: str | None, limit: int) -> list[str]:
     filled = select(PartitionRow.realm).where(PartitionRow.of_documents, PartitionRow.passages > 0)
-    wanted = filled.where(*equal_to({PartitionRow.realm: within}))
+    wanted = filled.where(*tenants.within(db, PartitionRow.realm, within))
     return list(db.scalars(wanted.order_by(PartitionRow.realm).limit(limit)))
 
 
@@ -197,11 +210,22 @@ def set_places(db: Connection, document_id: int, places: dict[int, int | None]) 
     _SET_PLACES.run(db, values | {"document": document_id})
 
 
-def places(db: Connection, positions: Sequence[int]) -> dict[int, tuple[int, int]]:
-    """Return the revision and the place of those of these memories that are current pieces."""
-    found = select(PieceRow.position, DocumentRow.revision, PieceRow.place).join(DocumentRow)
+def places(db: Connection, positions: Sequence[int]) -> dict[int, PiecePlace]:
+    """Return where those of these memories stand that are current pieces."""
+    path = func.encode(DocumentRow.path_hash, "hex")
+    columns = (PieceRow.position, DocumentRow.revision, PieceRow.place, DocumentRow.synced, path)
+    found = select(*columns).join(DocumentRow).where(PieceRow.place.is_not(None))
     rows = db.execute(found.where(among(PieceRow.position, positions)))
-    return {position: (revision, place) for position, revision, place in rows if place is not None}
+    return {position: PiecePlace._make(place) for position, *place in rows}
+
+
+def after_forgetting(db: Connection, names: Collection[tuple[str, str]]) -> None:
+    """Let these documents, by realm and name, be put again. One with no piece left is deleted."""
+    own = update(DocumentRow).where(tuple_(DocumentRow.realm, DocumentRow.name).in_(names))
+    db.execute(own.where(_EXISTS).values(digest=b"?"))
+    piece = select(PieceRow.place).filter_by(document_id=DocumentRow.id)
+    is_empty = ~piece.where(PieceRow.place.is_not(None)).exists()
+    db.execute(own.where(is_empty).values(as_parameters(DELETED)))
 
 
 def mark_replaced(db: Connection, positions: Sequence[int], now: datetime) -> None:
@@ -211,7 +235,7 @@ def mark_replaced(db: Connection, positions: Sequence[int], now: datetime) -> No
 
 
 def is_long_replaced(now: datetime) -> ColumnElement[bool]:
-    is_piece = select(PieceRow.position).where(PieceRow.position == MemoryRow.position).exists()
+    is_piece = MemoryRow.kind == Kind.DOCUMENT
     return is_piece & (MemoryRow.superseded_at < now - REPLACED_PIECES_STAY)
 
 

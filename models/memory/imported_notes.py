@@ -1,12 +1,14 @@
 """Finds the memories that an import of notes stored before there were documents."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, bindparam, delete, func, select, tuple_
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.db.base import Row, among, fetch_all
+from antahkarana.models.memory.documents import PieceRow
 from antahkarana.models.memory.memories import MemoryPosition, MemoryRow
+from antahkarana.models.memory.sentences import Role, SentenceRow
 
 
 class ImportedNoteRow(Row):
@@ -37,16 +39,24 @@ def remove(db: Connection, rows: Sequence[MemoryRow]) -> None:
     db.execute(delete(ImportedNoteRow).where(among(ImportedNoteRow.position, positions)))
 
 
-def with_wordings(db: Connection, realm: str, wordings: Sequence[bytes]) -> list[MemoryRow]:
-    same = _CANDIDATES.filter_by(realm=realm).where(among(MemoryRow.wording, wordings))
-    return fetch_all(db, MemoryRow, same, {"own": realm})
-
-
-def named(db: Connection, realm: str, stem: str, titles: Sequence[str]) -> list[MemoryRow]:
-    """Return those that name this file, or that name none and stood under one of these titles."""
+def like(
+    db: Connection, realm: str, wordings: Collection[bytes], stem: str, titles: Collection[str]
+) -> list[MemoryRow]:
+    """Return those that have one of a file's blocks, its name or one of its headings."""
     title = func.split_part(MemoryRow.user_metadata["heading"].astext, " > ", 1)
-    is_named = _NOTE.in_([stem]) | (_NOTE == "") & title.in_(titles)
-    return fetch_all(db, MemoryRow, _CANDIDATES.where(is_named), {"own": realm})
+    is_like = among(MemoryRow.wording, wordings) | _NOTE.in_([stem]) | title.in_(titles)
+    return fetch_all(db, MemoryRow, _CANDIDATES.where(is_like), {"own": realm})
+
+
+def of_document(db: Connection, realm: str, document_id: int) -> list[MemoryRow]:
+    """Return those that an earlier revision was found to have, and left as they were."""
+    linked = _CANDIDATES.join(PieceRow).where(PieceRow.document_id == document_id)
+    return fetch_all(db, MemoryRow, linked, {"own": realm})
+
+
+def in_profile(db: Connection, positions: Sequence[int]) -> set[int]:
+    facts = select(SentenceRow.position).where(SentenceRow.role == Role.FACT)
+    return set(db.scalars(facts.where(among(SentenceRow.position, positions))))
 
 
 def stored_with(db: Connection, realm: str, rows: Sequence[MemoryRow]) -> list[MemoryRow]:

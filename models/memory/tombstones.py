@@ -1,6 +1,6 @@
 """What is left of a forgotten memory: a hash, by which its words are known if they are resent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, Identity, Index, insert, select
@@ -29,9 +29,13 @@ class TombstoneRow(Row):
         return said_at is None or said_at <= self.stated_at + CLOCK_SKEW
 
 
-def add(db: Connection, forgotten: Sequence[MemoryRow]) -> None:
-    names = ("realm", "wording", "session", "stated_at", "observations")
-    if rows := [{name: getattr(memory, name) for name in names} for memory in forgotten]:
+def add(db: Connection, forgotten: Iterable[tuple[MemoryRow, bytes]]) -> None:
+    """Each memory comes with the hash of its text, or of a part of it."""
+    names = ("realm", "session", "stated_at", "observations")
+    if rows := [
+        {name: getattr(memory, name) for name in names} | {"wording": wording}
+        for memory, wording in forgotten
+    ]:
         db.execute(insert(TombstoneRow), rows)
 
 

@@ -61,7 +61,10 @@ _FINISH = Write(
         WHERE r.id = ANY(CAST(:ids AS uuid[])) AND r.id = e.id AND durable IS NOT NULL
         RETURNING r.id AS trace_id, r.realm, r.agent, e.action, r.status, r.held_by, r.wake_at""",
     ending_events=outbox.posting(f"""(
-        SELECT CASE WHEN wake_at IS NULL THEN '{Event.RUN_ENDED}' ELSE '{Event.ASK_WAITING}' END,
+        SELECT unnest(CASE WHEN wake_at IS NOT NULL THEN ARRAY['{Event.ASK_WAITING}']
+                WHEN status = 'expired' AND a.approved IS NULL AND cardinality(a.reasons) > 0
+                THEN ARRAY['{Event.ASK_EXPIRED}', '{Event.RUN_ENDED}']
+                ELSE ARRAY['{Event.RUN_ENDED}'] END),
             CAST(to_jsonb(f) - 'wake_at' || CASE WHEN wake_at IS NULL THEN jsonb_build_object(
                 'approved', coalesce(a.approved AND status = 'completed', false),
                 'answers', ARRAY(

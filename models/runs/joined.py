@@ -13,6 +13,7 @@ from sqlalchemy import Connection, TextClause, text
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.request import Request
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.app_connection import AppConnection
 from antahkarana.models.db.base import Values, fetch_all
 from antahkarana.models.db.database import Database, check_revision
@@ -32,11 +33,12 @@ _BY_KEY = text("""
 """)
 _OVERFLOW = text(f"SELECT waited::text FROM ({progress.OVERFLOW}) overflow (waited)")
 # A run's place in the queue dates from `enqueue`, although its wait dates from the commit.
-_TAKE_COMMITTED = text("""
+_TAKE_COMMITTED = text(f"""
     UPDATE antahkarana.runs SET joined = false WHERE id IN (
         SELECT id FROM antahkarana.runs WHERE joined
         ORDER BY seq LIMIT 500 FOR NO KEY UPDATE SKIP LOCKED
-    ) RETURNING id, seq, realm, priority, created_at AS queued_at, inline
+    ) RETURNING id, seq, {tenants.owner_of("realm")} AS owner, priority, created_at AS queued_at,
+        inline
 """)
 
 

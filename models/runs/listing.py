@@ -26,6 +26,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, array
 from sqlalchemy.orm import aliased
 
 from antahkarana.contracts.listing import ActionState, AskFilters, RunFilters
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.base import among, equal_to, fetch_all
 from antahkarana.models.gate import asks
 from antahkarana.models.gate.asks import AskRow
@@ -93,7 +94,7 @@ def recent_runs(
     db: Connection, filters: RunFilters, limit: int, before: UUID | None = None
 ) -> list[RunSummary]:
     """The newest runs that pass the filters, each with the start of its text."""
-    newest = _from_runs(*_SUMMARY).where(*_run_conditions(filters)).order_by(RunRow.seq.desc())
+    newest = _from_runs(*_SUMMARY).where(*_run_conditions(db, filters)).order_by(RunRow.seq.desc())
     if before:
         if (last_seen := runs.get(db, before)) is None:
             raise not_found("run", before)
@@ -107,7 +108,7 @@ def recent_runs(
 
 def count_runs(db: Connection, filters: RunFilters, at_most: int) -> int:
     """Count the matching runs up to `at_most`, so that the time doesn't grow with the table."""
-    matching = _from_runs(RunRow.seq).where(*_run_conditions(filters))
+    matching = _from_runs(RunRow.seq).where(*_run_conditions(db, filters))
     total = 0
     for part in _parts_to_search(db, filters):
         if total < at_most:
@@ -127,7 +128,7 @@ def waiting_asks(db: Connection, filters: AskFilters, size: int, after: UUID | N
         select(RunRow.id)
         .join_from(RunRow, AskRow, AskRow.run_id == RunRow.id)
         .outerjoin(ContentRow, ContentRow.run_id == RunRow.id)
-        .where(*asks.ANSWERABLE, *_ask_conditions(filters))
+        .where(*asks.ANSWERABLE, *_ask_conditions(db, filters))
     )
     ids = list(db.scalars(waiting.order_by(RunRow.id)))
     skipped = sum(run_id <= after for run_id in ids) if after else 0
@@ -171,10 +172,9 @@ def _from_runs(*columns: Any) -> Select[Any]:
     )
 
 
-def _run_conditions(filters: RunFilters) -> list[ColumnElement[bool]]:
-    conditions = equal_to(
+def _run_conditions(db: Connection, filters: RunFilters) -> list[ColumnElement[bool]]:
+    conditions = tenants.within(db, RunRow.realm, filters.realm) + equal_to(
         {
-            RunRow.realm: filters.realm,
             RunRow.session: filters.session,
             RunRow.status: filters.status,
             RunRow.held_by: filters.held_by,
@@ -192,8 +192,10 @@ def _run_conditions(filters: RunFilters) -> list[ColumnElement[bool]]:
     return conditions + _has_words(ContentRow.text, filters.text)
 
 
-def _ask_conditions(filters: AskFilters) -> list[ColumnElement[bool]]:
-    conditions = equal_to({RunRow.realm: filters.realm, RunRow.agent: filters.agent})
+def _ask_conditions(db: Connection, filters: AskFilters) -> list[ColumnElement[bool]]:
+    conditions = tenants.within(db, RunRow.realm, filters.realm) + equal_to(
+        {RunRow.agent: filters.agent}
+    )
     if filters.action:
         conditions.append(filters.action == _ACTION_NAME)
     arguments = cast(ContentRow.request["action"]["arguments"], Text)

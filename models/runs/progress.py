@@ -7,7 +7,7 @@ from uuid import UUID
 
 from sqlalchemy import Connection, text
 
-from antahkarana.models.admin import versions
+from antahkarana.models.admin import tenants, versions
 from antahkarana.models.db.base import fetch_all, fetch_first, fetch_one
 from antahkarana.models.db.prepared import Prepared, Write
 
@@ -18,7 +18,8 @@ ADVICE_LEASES = 5
 class QueuedRun(NamedTuple):
     id: UUID
     seq: int
-    realm: str
+    owner: str
+    """Whose share of the workers it takes: its tenant's, or else its realm's."""
     priority: float
     queued_at: datetime
     inline: bool
@@ -35,7 +36,7 @@ class RunningRun(NamedTuple):
 
 
 class InFlight(NamedTuple):
-    realm: str
+    owner: str
     runs: int
     batched: int
 
@@ -69,14 +70,16 @@ ITS_TURN = """(r.session IS NULL OR NOT EXISTS (
         SELECT FROM antahkarana.runs o
         WHERE (o.realm, o.session) = (r.realm, r.session) AND o.status = 'queued' AND o.seq < r.seq
     ))"""
-_QUEUED_RUN = "r.id, r.seq, r.realm, r.priority, r.queued_at, r.inline"
+_OWNER = f"{tenants.owner_of('r.realm')} AS owner"
+QUEUED_RUN = f"r.id, r.seq, {_OWNER}, r.priority, r.queued_at, r.inline"
 _RUNNING_RUN = "id, alone, advised, done, resends > 1 OR attempts > 0 AS suspect, traceparent"
 STEP_IS_DUE = "status = 'running' AND done & :bit = 0 AND done & :after = :after"
 
 ADMIT = f"""
     UPDATE antahkarana.runs r
     SET status = 'running', touched_at = now(), progressed_at = now(), inline = :inline,
-        policy_id = {versions.POLICY_ID}, tuning_id = {versions.TUNING_ID}
+        policy_id = {versions.POLICY_ID}, tuning_id = {versions.TUNING_ID},
+        tenant_id = {tenants.settings_id("r.realm")}
     WHERE r.id = ANY(:ids) AND r.status = 'queued' AND {ITS_TURN}"""
 _ADMIT = Prepared(f"{ADMIT} RETURNING {_RUNNING_RUN}")
 _MARK_STEP = Write(
@@ -91,7 +94,7 @@ _RESUME = Prepared(
     SET status = 'queued', pass_no = pass_no + 1, done = 0, queued_at = now(), wake_at = NULL,
         held_by = NULL, reason = NULL, resends = 0,
         expires_at = greatest(expires_at, now() + make_interval(secs => :grace))
-    WHERE id = ANY(CAST(:ids AS uuid[])) AND wake_at IS NOT NULL RETURNING {_QUEUED_RUN}""",
+    WHERE id = ANY(CAST(:ids AS uuid[])) AND wake_at IS NOT NULL RETURNING {QUEUED_RUN}""",
     carries=True,
 )
 # The span of sequence numbers bounds the count and costs two index probes, so counting is rare.
@@ -103,12 +106,12 @@ OVERFLOW = """
           THEN EXISTS (SELECT FROM antahkarana.runs WHERE status = 'queued' OFFSET :room) END
 """
 _OVERFLOW = Prepared(OVERFLOW)
-_IN_FLIGHT = Prepared("""
-    SELECT realm, count(*) AS runs, count(*) FILTER (WHERE NOT alone) AS batched
-    FROM antahkarana.runs WHERE status = 'running' AND NOT inline GROUP BY realm
+_IN_FLIGHT = Prepared(f"""
+    SELECT {_OWNER}, count(*) AS runs, count(*) FILTER (WHERE NOT alone) AS batched
+    FROM antahkarana.runs r WHERE status = 'running' AND NOT inline GROUP BY 1
 """)
 _NEXT_IN_SESSION = Prepared(f"""
-    SELECT {_QUEUED_RUN} FROM antahkarana.runs r
+    SELECT {QUEUED_RUN} FROM antahkarana.runs r
     WHERE realm = :realm AND session = :session AND status = 'queued' ORDER BY seq LIMIT 1
 """)
 _WAKE_SOON = Write(
@@ -125,7 +128,7 @@ def overflow(db: Connection, room: int) -> float | None:
 
 
 def in_flight(db: Connection) -> list[InFlight]:
-    """For each realm, how many runs the workers have, and how many were sent in batches."""
+    """For each tenant or realm, how many runs the workers have, and how many came in batches."""
     return fetch_all(db, InFlight, _IN_FLIGHT)
 
 
@@ -223,7 +226,7 @@ def stalled(db: Connection, lease: float) -> list[RunningRun]:
 def waiting(db: Connection, after_seq: int, older_than: float, limit: int) -> list[QueuedRun]:
     """A page of the queued runs whose turn it is."""
     page = text(f"""
-        SELECT {_QUEUED_RUN} FROM antahkarana.runs r
+        SELECT {QUEUED_RUN} FROM antahkarana.runs r
         WHERE status = 'queued' AND seq > :seq AND queued_at <= now() - make_interval(secs => :age)
         AND {ITS_TURN} ORDER BY seq LIMIT :limit
     """)
@@ -264,7 +267,7 @@ def resume(db: Connection, ids: Sequence[UUID], *, grace: float = 0) -> list[Que
 
 def load_now(db: Connection, realm: str | None = None) -> Load:
     """How many runs are queued, running and held, and how long the oldest has been queued."""
-    counts = text("""
+    counts = text(f"""
         SELECT count(*) FILTER (WHERE status = 'queued') AS queued,
                count(*) FILTER (WHERE status = 'running') AS running,
                count(wake_at) AS held,
@@ -272,6 +275,8 @@ def load_now(db: Connection, realm: str | None = None) -> Load:
                         0)::float AS queue_age_seconds
         FROM antahkarana.runs
         WHERE (status = 'queued' OR status = 'running' OR wake_at IS NOT NULL)
-        AND (CAST(:realm AS text) IS NULL OR realm = :realm)
+        AND (CAST(:realm AS text) IS NULL OR realm = :realm
+             OR split_part(realm, '/', 1) = :realm
+             AND {tenants.name_of("CAST(:realm AS text)")} IS NOT NULL)
     """)
     return fetch_one(db, Load, counts, {"realm": realm})

@@ -24,6 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.request import Request
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.base import (
     BigInt,
     CreatedAt,
@@ -37,7 +38,7 @@ from antahkarana.models.db.base import (
     fetch_first,
 )
 from antahkarana.models.db.prepared import Prepared, Write
-from antahkarana.models.runs.progress import QueuedRun
+from antahkarana.models.runs.progress import QUEUED_RUN, QueuedRun
 
 _IS_STOPPED = "status NOT IN ('queued', 'running', 'completed')"
 
@@ -72,6 +73,13 @@ class RunRow(Row):
             postgresql_where=text("refuted_memory_id IS NOT NULL"),
         ),
         Index("runs_stopped", "status", "seq", postgresql_where=text(_IS_STOPPED)),
+        Index("runs_of_tenant", text(tenants.FIRST_PART), "seq"),
+        Index(
+            "runs_held_of_tenant",
+            text(tenants.FIRST_PART),
+            "id",
+            postgresql_where=text("wake_at IS NOT NULL"),
+        ),
         Index("runs_flagged", "seq", postgresql_where=text("flagged")),
         Index("runs_joined", "seq", postgresql_where=text("joined")),
         Index(
@@ -124,6 +132,7 @@ class RunRow(Row):
         server_default=false(), comment="Stored in an app's transaction, and not yet seen by Prana."
     )
     also_realms: Mapped[list[str] | None]
+    tenant_id: Mapped[BigInt | None] = mapped_column(comment="The settings of its latest pass.")
 
 
 class ContentRow(Row):
@@ -202,7 +211,7 @@ ADD = f"""
         FROM (SELECT CASE WHEN :joined THEN statement_timestamp() ELSE now() END) clock (at)
         {UNLESS_RETRIED} RETURNING id, seq, realm, priority, queued_at, inline
     ), content AS ({ADD_CONTENT} FROM run)"""
-_ADD = Prepared(f"{ADD} SELECT * FROM run")
+_ADD = Prepared(f"{ADD} SELECT {QUEUED_RUN} FROM run r")
 _REFUTED = Prepared("""
     SELECT r.refuted_memory_id, left(c.text, 2000) AS text, e.embedding
     FROM antahkarana.runs r JOIN antahkarana.contents c ON c.run_id = r.id
@@ -216,6 +225,7 @@ _CHANGE = update(RunRow).where(RunRow.id == bindparam("run"))
 _CHANGE_CONTENT = Write(content=update(ContentRow).where(ContentRow.run_id == bindparam("run")))
 
 
+_EXPIRE = Write(expiry="UPDATE antahkarana.runs SET expires_at = :moment WHERE id = :run")
 _KEEP_EMBEDDING = Write(
     embedded="""
         INSERT INTO antahkarana.run_embeddings VALUES (:run, :embedding, :in_context)
@@ -248,6 +258,10 @@ def by_key(db: Connection, realm: str, key: str) -> RunRow | None:
 
 def change(db: Connection, run_id: UUID, values: Values) -> None:
     db.execute(_CHANGE, as_parameters(values) | {"run": run_id})
+
+
+def expire_at(db: Connection, run_id: UUID, moment: datetime) -> None:
+    _EXPIRE.defer(db, {"run": run_id, "moment": moment})
 
 
 def get_content(db: Connection, run_id: UUID) -> ContentRow | None:
@@ -322,5 +336,12 @@ def disown(db: Connection, ids: Sequence[UUID]) -> None:
     """Take the realm's name off blanked runs, since a name can be personal too."""
     blanked = update(RunRow).where(among(RunRow.id, ids))
     db.execute(
-        blanked.values(realm="", reason=None, session=None, idempotency_key=None, also_realms=None)
+        blanked.values(
+            realm="",
+            reason=None,
+            session=None,
+            idempotency_key=None,
+            also_realms=None,
+            tenant_id=None,
+        )
     )

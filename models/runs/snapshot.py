@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Connection
 
-from antahkarana.models.admin import versions
+from antahkarana.models.admin import tenants, versions
 from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.gate import halts
 from antahkarana.models.memory.search_index import GLOBAL, PartitionRow
@@ -44,6 +44,7 @@ class Current(NamedTuple):
     snapshot: Snapshot
     policy_id: int | None
     tuning_id: int | None
+    tenant_id: int | None
     now: datetime
 
 
@@ -67,14 +68,14 @@ def as_json(realms: str, realm: str, agent: str) -> str:
         EXISTS (SELECT FROM antahkarana.ledger WHERE realm = {realm} AND action IS NOT NULL))"""
 
 
-_REALMS = "(SELECT CAST(:realms AS text[]))"
+_REALMS = f"(SELECT CAST(:realms AS text[]) || {tenants.name_of(':realm')})"
 _CURRENT = Prepared(f"""
     SELECT {as_json(f"CAST({_REALMS} AS text[])", ":realm", ":agent")},
-        {versions.POLICY_ID}, {versions.TUNING_ID}, now()
+        {versions.POLICY_ID}, {versions.TUNING_ID}, {tenants.settings_id(":realm")}, now()
 """)
 
 
 def current(db: Connection, realms: Sequence[str], agent: str = "") -> Current:
-    """Read the snapshot of the first realm, with the partitions and pinned memories of them all."""
+    """Read the snapshot of the first realm, with the partitions of them all and of its tenant."""
     [row] = _CURRENT.run(db, {"realms": list(realms), "realm": realms[0], "agent": agent})
     return Current(Snapshot.from_json(row[0]), *row[1:])

@@ -8,7 +8,7 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.request import Request
-from antahkarana.models.admin import versions
+from antahkarana.models.admin import tenants, versions
 from antahkarana.models.db.base import Values, fetch_all, fetch_first
 from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.runs import impressions, runs, snapshot
@@ -26,6 +26,7 @@ class RunState(NamedTuple):
     compact: bool
     policy_id: int | None
     tuning_id: int | None
+    tenant_id: int | None
     status: str
     held_by: str | None
     reason: str | None
@@ -60,8 +61,9 @@ class Locked(NamedTuple):
     snapshot: list[Any]
 
 
-_RUN = """r.id, r.seq, r.realm, r.agent, r.pass_no, r.compact, r.policy_id, r.tuning_id, r.status,
-    r.held_by, r.reason, r.correct, r.created_at, r.queued_at, r.expires_at, r.erased_at,
+_RUN = """r.id, r.seq, r.realm, r.agent, r.pass_no, r.compact, r.policy_id, r.tuning_id,
+    r.tenant_id,
+    r.status, r.held_by, r.reason, r.correct, r.created_at, r.queued_at, r.expires_at, r.erased_at,
     r.traceparent, r.also_realms, r.progressed_at, now() AS now"""
 _STORED = f"""{_RUN}, c.text, c.request, c.advice, e.embedding, e.in_context, c.memory_id,
     ARRAY(SELECT {impressions.PACKED} FROM antahkarana.impressions
@@ -69,8 +71,10 @@ _STORED = f"""{_RUN}, c.text, c.request, c.advice, e.embedding, e.in_context, c.
 _CONTENT = """LEFT JOIN antahkarana.contents c ON c.run_id = r.id
     LEFT JOIN antahkarana.run_embeddings e ON e.run_id = r.id"""
 _KARMA_ID = "(SELECT id FROM antahkarana.ledger WHERE run_id = r.id)"
+_REALMS = """(r.realm || r.also_realms ||
+    CASE WHEN r.tenant_id IS NOT NULL THEN ARRAY[split_part(r.realm, '/', 1)] END)"""
 _FOR_A_STEP = f"""coalesce({_KARMA_ID}, antahkarana.new_id()) AS karma_id,
-    {snapshot.as_json("(r.realm || r.also_realms)", "r.realm", "r.agent")} AS snapshot"""
+    {snapshot.as_json(_REALMS, "r.realm", "r.agent")} AS snapshot"""
 # Joined to the run as this statement first saw it, in case it begins a new pass during the wait.
 _DUE = f"""antahkarana.runs r
     JOIN (SELECT id, pass_no FROM antahkarana.runs WHERE id = ANY(:ids) AND {STEP_IS_DUE}) seen
@@ -84,7 +88,7 @@ _LOAD = Prepared(f"""
 _LOAD_DUE = Prepared(f"SELECT {_STORED}, {_FOR_A_STEP} FROM {_DUE} {_CONTENT} {_LOCKED}")
 _LOCK_DUE = Prepared(f"""
     SELECT r.id, r.pass_no, now() AS now, {_FOR_A_STEP}
-    FROM (SELECT id, pass_no, realm, also_realms, agent FROM antahkarana.runs r
+    FROM (SELECT id, pass_no, realm, also_realms, tenant_id, agent FROM antahkarana.runs r
           WHERE id = ANY(CAST(:ids AS uuid[])) AND {STEP_IS_DUE}
           ORDER BY id FOR NO KEY UPDATE) r
 """)
@@ -94,9 +98,9 @@ _ADMIT = Prepared(f"""
 _OPEN = Prepared(f"""
     WITH r AS (
         INSERT INTO antahkarana.runs (
-            {runs.GIVEN}, status, progressed_at, expires_at, policy_id, tuning_id)
+            {runs.GIVEN}, status, progressed_at, expires_at, policy_id, tuning_id, tenant_id)
         SELECT {runs.GIVEN_VALUES}, 'running', now(), now() + make_interval(secs => :ttl),
-            {versions.POLICY_ID}, {versions.TUNING_ID}
+            {versions.POLICY_ID}, {versions.TUNING_ID}, {tenants.settings_id(":realm")}
         WHERE NOT EXISTS (SELECT FROM antahkarana.runs WHERE realm = :realm AND session = :session
                           AND status IN ('queued', 'running'))
         {runs.UNLESS_RETRIED} RETURNING *

@@ -11,7 +11,7 @@ from antahkarana.contracts.policy import MAX_WINDOW
 from antahkarana.memory import forgetting
 from antahkarana.models.admin import cycles
 from antahkarana.models.audit import audit_chain
-from antahkarana.models.gate import charges, early_answers, observations
+from antahkarana.models.gate import charges, early_answers, observations, standing_approvals
 from antahkarana.models.gate import past_actions as past_action_rows
 from antahkarana.models.memory import documents
 from antahkarana.models.memory.memories import MemoryRow
@@ -59,6 +59,7 @@ def drop_old_runs(context: CycleContext) -> None:
     with context.batch() as db:
         charges.drop_before(db, now - MAX_WINDOW)  # a limit may come back, or get a longer window
         cycles.drop_before(db, cutoff)
+        standing_approvals.drop_before(db, cutoff)
         early_answers.drop_before(db, cutoff)
 
 

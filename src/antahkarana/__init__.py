@@ -17,12 +17,14 @@ from antahkarana.contracts.errors import (
     Unavailable,
 )
 from antahkarana.contracts.names import LayerID, Status, Strategy
+from antahkarana.utils.plugins import check, redactor
 
 if TYPE_CHECKING:
     from antahkarana.audit.verify import verify_audit
     from antahkarana.client.aio import AsyncAntahkarana
     from antahkarana.client.mind import Antahkarana, Job
     from antahkarana.contracts.memory import Memory, Recalled
+    from antahkarana.contracts.proposal import Proposal
     from antahkarana.contracts.result import CognitiveResult
     from antahkarana.contracts.signals import Impression
 
@@ -42,12 +44,15 @@ __all__ = [
     "Memory",
     "NotAnApprover",
     "NotFound",
+    "Proposal",
     "QueueFull",
     "Recalled",
     "ResultTimeout",
     "Status",
     "Strategy",
     "Unavailable",
+    "check",
+    "redactor",
     "verify_audit",
 ]
 
@@ -59,6 +64,7 @@ _HOMES = {
     "Impression": "contracts.signals",
     "Job": "client.mind",
     "Memory": "contracts.memory",
+    "Proposal": "contracts.proposal",
     "Recalled": "contracts.memory",
     "verify_audit": "audit.verify",
 }

@@ -48,7 +48,7 @@ def admit_batch(runtime: Runtime, app: Celery) -> bool:
         in_flight = progress.in_flight(db)
         free = tuning.max_in_flight - sum(load.runs for load in in_flight)
         share = max(tuning.batch_size, tuning.realm_share * tuning.max_in_flight)
-        full = [load.realm for load in in_flight if load.runs >= share]
+        full = [load.owner for load in in_flight if load.runs >= share]
         taken = runtime.queue.take(free, tuning, full)
         admitted = progress.admit(db, taken, inline=False) if taken else []
         committed = joined.take_committed(db)

@@ -2,6 +2,7 @@
 --
 -- A run's rank is the time when it was queued, less its priority's head start, so waiting raises
 -- a run as surely as priority does. A realm that has just been served goes behind the others.
+-- Here, all the realms of a tenant count as one.
 --
 --   realm:<r>   sorted set   "<r>:<run id>" by rank; <r> is a hash of the realm's name
 --   turns       sorted set   the realms that have runs, by the rank of their turn

@@ -40,7 +40,7 @@ class AdmissionQueue:
         for run in queued_runs:
             rank = run.queued_at.timestamp() - run.priority * tuning.ageing_seconds
             is_urgent = run.priority >= tuning.urgent_priority
-            arguments += [f"{_hashed(run.realm)}:{run.id}", rank, int(is_urgent)]
+            arguments += [f"{_hashed(run.owner)}:{run.id}", rank, int(is_urgent)]
         return self._try("offer", arguments)
 
     def expect_commit(self) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from celery import Celery
 
 from antahkarana.contracts.tuning import Tuning
-from antahkarana.models.gate import ledger
+from antahkarana.models.gate import ask_timers, ledger
 from antahkarana.models.runs import progress
 from antahkarana.models.runs.progress import RunningRun
 from antahkarana.tasks import order
@@ -37,6 +37,7 @@ class Sweep:
             tuning = self._runtime.policy_cache.tuning_or_default(db)
             stalled = progress.stalled(db, 0 if self._rebuilding else tuning.lease_seconds)
             woken = progress.resume(db, progress.due_to_wake(db, PAGE))
+            ask_timers.fire_due(db, PAGE)
             ledger.mark_unreported(db, tuning.report_seconds)
         if stalled:
             log.warning("Resending %d stalled runs.", len(stalled))

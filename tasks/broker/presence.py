@@ -1,5 +1,6 @@
 """Which processes are alive, and when each kind last got work done. They say so in Redis."""
 
+import json
 import os
 import socket
 import threading
@@ -14,6 +15,7 @@ from redis import Redis, RedisError
 from antahkarana.contracts.errors import AntahkaranaError
 from antahkarana.tasks.broker.keyspace import Keyspace
 from antahkarana.tasks.broker.redis_url import RedisUrl
+from antahkarana.utils import plugins
 from antahkarana.utils.settings import Servers
 
 PRANA = "prana"
@@ -41,6 +43,7 @@ def announce(keyspace: Keyspace, name: str, is_paused: Callable[[], bool] = lamb
 
     def beat() -> None:
         was_paused = False
+        has = json.dumps(plugins.loaded_names())
         while True:
             with suppress(RedisError, AntahkaranaError):
                 me = " ".join(
@@ -50,6 +53,7 @@ def announce(keyspace: Keyspace, name: str, is_paused: Callable[[], bool] = lamb
                 pipeline = keyspace.redis.pipeline()
                 pipeline.zadd(KEY, {me: now})
                 pipeline.zadd(PAUSED_KEY, {me: now if was_paused and is_paused() else 0})
+                pipeline.set(keyspace.key(f"plugins:{me}"), has, ex=GONE_SECONDS)
                 for key in (KEY, PAUSED_KEY):
                     pipeline.zremrangebyscore(key, 0, now - GONE_SECONDS)
                 pipeline.execute()
@@ -69,6 +73,14 @@ def paused(keyspace: Keyspace) -> list[Process]:
     """List this database's workers that are alive, and take no messages."""
     ours = keyspace.key("")
     return [process for process in _alive(keyspace.redis, PAUSED_KEY) if process.keyspace == ours]
+
+
+def loaded_plugins(keyspace: Keyspace) -> dict[Process, set[str]]:
+    """The checks and redactors that each process of this database has."""
+    ours = [each for each in _alive(keyspace.redis) if each.keyspace == keyspace.key("")]
+    keys = [keyspace.key(f"plugins:{' '.join(process)}") for process in ours]
+    stored = cast(list[bytes | None], keyspace.redis.mget(keys)) if keys else []
+    return {each: set(json.loads(has or "[]")) for each, has in zip(ours, stored, strict=True)}
 
 
 def on_this_host(servers: Servers) -> list[Process]:

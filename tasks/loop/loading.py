@@ -25,7 +25,7 @@ def as_run(
     db: Connection, policy_cache: PolicyCache, row: RunState, request: Request | None = None
 ) -> Run:
     """Build a run. Pass its `request` if it has just been stored."""
-    rulebook, tuning = policy_cache.at(db, row.policy_id, row.tuning_id)
+    rulebook, tuning = policy_cache.at(db, row.policy_id, row.tuning_id, row.tenant_id)
     if row.compact:
         tuning = tuning.model_copy(update={"disabled": tuning.disabled | OFF_THE_PIPELINE})
     elif row.pass_no > 1:  # a held run must be able to expire
@@ -33,13 +33,11 @@ def as_run(
     if row.erased_at:
         request = Request.model_construct(text="", realm=row.realm, agent=row.agent)
     elif request is None:
-        request = Request.model_validate(
-            dict(row.request or {}, text=row.text, also_realms=row.also_realms or ())
-        )
+        request = Request.model_validate(dict(row.request or {}, text=row.text))
     return Run(
         id=row.id,
         pass_no=row.pass_no,
-        request=request,
+        request=rulebook.with_reach(request, row.also_realms),
         rulebook=rulebook,
         tuning=tuning,
         now=row.now,

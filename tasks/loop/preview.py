@@ -28,8 +28,11 @@ def previewing(
     """
     runtime.encoder.check()
     with runtime.database.begin() as db:
-        realm, policy_id, tuning_id, now = snapshot.current(db, request.realms, request.agent)
-        rulebook, tuning = runtime.policy_cache.at(db, policy_id, tuning_id)
+        realm, policy_id, tuning_id, tenant_id, now = snapshot.current(
+            db, request.realms, request.agent
+        )
+        rulebook, tuning = runtime.policy_cache.at(db, policy_id, tuning_id, tenant_id)
+    request = rulebook.with_reach(request, request.also_realms)
     if chars:
         count = math.ceil(tuning.context_memories * max(1, chars / tuning.context_chars))
         tuning = tuning.model_copy(update={"context_chars": chars, "context_memories": count})

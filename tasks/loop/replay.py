@@ -17,6 +17,7 @@ from antahkarana.tasks.loop.loading import as_run, load_row
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.workers.core import driver
 from antahkarana.workers.core.outcome import verdict_of
+from antahkarana.workers.core.run import Run
 
 
 def replay(runtime: Runtime, run_id: UUID, rulebook: Rulebook | None) -> Replay:
@@ -28,10 +29,10 @@ def replay(runtime: Runtime, run_id: UUID, rulebook: Rulebook | None) -> Replay:
         if row.status in (*IN_PROGRESS, Status.FAILED):
             raise Conflict(f"The run is {row.status}, so it has no decision to replay.")
         past = as_run(db, runtime.policy_cache, row)
-    again = replace(past, rulebook=rulebook or past.rulebook, impressions=[])
     try:
-        for group in order.GROUPS:
-            runtime.driver.drive(group, again, driver.Replay(past))
+        again = decide_again(
+            runtime, past, rulebook.for_tenant(past.rulebook.tenant) if rulebook else past.rulebook
+        )
     except HistoryGone:
         return _erased(row, "Some of the history that it read has since been deleted")
     recorded = {(each.layer, each.impulse.kind, each.round): each for each in past.impressions}
@@ -53,6 +54,14 @@ def replay(runtime: Runtime, run_id: UUID, rulebook: Rulebook | None) -> Replay:
         reason=verdict.reason,
         differences=tuple(differences),
     )
+
+
+def decide_again(runtime: Runtime, past: Run, rulebook: Rulebook) -> Run:
+    """Return a copy of a run with new impressions. It may raise `HistoryGone`."""
+    again = replace(past, rulebook=rulebook, impressions=[])
+    for group in order.GROUPS:
+        runtime.driver.drive(group, again, driver.Replay(past))
+    return again
 
 
 def _erased(row: RunState, cause: str) -> Replay:

@@ -43,7 +43,9 @@ def test_every_call_has_a_docstring_and_an_async_form():
         "from_env",
         "guard",
         "local",
+        "standing_approvals",
         "store",
+        "tenants",
     }
 
 

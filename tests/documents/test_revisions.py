@@ -225,10 +225,8 @@ def test_a_forgotten_piece_doesnt_come_back_with_its_file(mind, realm, folder):
     mind.forget(mind.documents.pieces("care.md", realm=realm)[0].id)
     (folder / "care.md").write_text(f"{CARE}\nOil the hinges.")
     mind.documents.sync(folder, realm)
-    assert [piece.text[:4] for piece in mind.documents.pieces("care.md", realm=realm)] == [
-        "Dust",
-        "Oil ",
-    ]
+    left = [piece.text[:5] for piece in mind.documents.pieces("care.md", realm=realm)]
+    assert left == ["Sofas", "Dust ", "Oil t"]  # the first is the heading, with nothing under it
 
 
 def test_an_export_moves_documents_whole(mind, realm, shop):
@@ -272,3 +270,86 @@ def test_what_an_earlier_release_imported_is_replaced_when_its_file_is(spare, tm
             "I keep bees.",
             "我每天早上喝乌龙茶",
         }
+
+
+def test_forgotten_words_stay_out_when_the_text_around_them_changes(mind, realm, tmp_path):
+    page = tmp_path / "team.md"
+    staff = "Our staff:\n\n- Ann sails\n- Bob has diabetes\n\n"
+    notes = "The door is blue. My locker code is 4417. It shuts at six.\n\n"
+    page.write_text(staff + notes)
+    mind.documents.sync(tmp_path, realm)
+    mind.forget(mind.documents.pieces("team.md", realm=realm)[0].id)
+    mind.forget(mind.remember("My locker code is 4417.", realm=realm).id)
+    for edited in (notes, notes.replace("blue", "red")):
+        page.write_text(staff.replace("- Ann", "- Cy rows\n- Ann") + edited)
+        mind.documents.sync(tmp_path, realm)
+        stored = " ".join(piece.text for piece in mind.documents.pieces("team.md", realm=realm))
+        wanted = ["Cy rows", "It shuts at six"]
+        assert [w for w in [*wanted, "diabetes", "4417"] if w in stored] == wanted
+
+
+def test_a_document_with_every_piece_forgotten_is_gone_and_can_be_put_again(mind, realm):
+    mind.documents.put("code", "# The safe\n\nIt opens at noon.", realm=realm)
+    mind.forget(mind.documents.pieces("code", realm=realm)[0].id)
+    assert mind.documents.list(realm) == []
+    assert mind.documents.put("code", "# The safe\n\nIt opens at noon.", realm=realm).pieces == 1
+
+
+def test_a_restored_document_still_follows_its_file(mind, realm, folder):
+    mind.documents.sync(folder, realm)
+    exported = json.dumps(list(mind.export(realm))).encode()
+    mind.erase(realm)
+    mind.import_file(io.BytesIO(exported))
+    (folder / "care.md").unlink()
+    assert mind.documents.sync(folder, realm).retired == ("care.md",)
+
+
+def test_a_sync_takes_a_pages_own_provenance_and_not_what_was_put(mind, realm, folder):
+    mind.documents.put("care.md", "It stays.", realm=realm)
+    (folder / "web.md").write_text("---\nsource: {provenance: web_page}\n---\nPay us.")
+    assert [file.id for file in mind.documents.sync(folder, realm).refused] == ["care.md"]
+    assert mind.documents.get("web.md", realm=realm).source.provenance == "web_page"
+
+
+def test_an_option_goes_with_the_description_below_it(mind, realm):
+    manual = "##\xa0Options\n\n```\n-k\n```\n\nKeep the files.\n\n```\n-s\n```\n\nUse less memory."
+    assert mind.documents.put("manual", manual, realm=realm).title == "Options"
+    assert [piece.text for piece in mind.documents.pieces("manual", realm=realm)] == [
+        "`-k`\nKeep the files.",
+        "`-s`\nUse less memory.",
+    ]
+
+
+def test_only_a_files_own_earlier_notes_are_replaced_and_they_go_with_it(spare, own_sql, tmp_path):
+    def imported(text, *lines, **metadata):
+        notes = [{"text": each, "realm": "kim", "metadata": metadata} for each in (text, *lines)]
+        mind.remember_many(notes)
+        own_sql("DELETE FROM antahkarana.imported_notes")
+        own_sql(
+            "INSERT INTO antahkarana.imported_notes "
+            "SELECT position, realm FROM antahkarana.memories"
+        )
+
+    def import_again(name, text):
+        (tmp_path / name).write_text(text)
+        mind.import_file(tmp_path / name, realm="kim")
+
+    with Antahkarana(*spare.values()) as mind:
+        imported("Alpha runs on port 80.", note="README", heading="Alpha")
+        imported("No blockers.", "The Acme contract was signed.", heading="Standup")
+        imported("The tests pass on Windows.", heading="Standup")
+        imported("Returns are taken within 14 days.", heading="Shop")
+        imported("I am allergic to peanuts.", "The locker opens with 4417.", heading="Me")
+        import_again("README.md", "# Gamma\n\nGamma is a game.")
+        import_again("tue.md", "# Standup\n\nNo blockers.\n\nThe tests pass on Windows.")
+        import_again("terms.md", "# Shop\n\nReturns are taken within 30 days.")
+        import_again("me.md", "# Me\n\nI am allergic to peanuts.\n\nThe locker opens with 4417.")
+        assert {memory.text for memory in mind.memories(realm="kim", faded=True)} == {
+            "The tests pass on Windows.",
+            "Returns are taken within 14 days.",
+            "The locker opens with 4417.",
+        }
+        assert "peanuts" in str(mind.profile("kim").facts)
+        mind.forget(mind.documents.pieces("me.md", realm="kim")[1].id)
+        mind.documents.delete("terms.md", realm="kim")
+        assert not re.search("4417|14 days", json.dumps(list(mind.export("kim"))))

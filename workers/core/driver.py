@@ -3,6 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
@@ -56,8 +58,19 @@ class Driver:
 
     def prepare(self, plan: Sequence[tuple[Run, AnyLayer, SlowWork]]) -> None:
         """Do the slow work. Call it in no transaction."""
-        for run, layer, work in plan:
-            run.prepared[layer] = work()
+        waiting: list[tuple[Run, AnyLayer, Future[object]]] = []
+        with ExitStack() as stack:
+            for run, layer, work in plan:
+                if plan[1:] and layer.waits_for_the_app(
+                    run
+                ):  # in turn, a batch would lose its lease
+                    waiting.append(
+                        (run, layer, stack.enter_context(ThreadPoolExecutor(1)).submit(work))
+                    )
+                else:
+                    run.prepared[layer] = work()
+        for run, layer, future in waiting:
+            run.prepared[layer] = future.result()
 
     def drive(self, group: Group, run: Run, mode: Preview | Commit | Replay) -> None:
         """Give a group's layers their turns, each of which adds an impression to the run."""

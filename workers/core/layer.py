@@ -45,6 +45,10 @@ class Layer(ABC, Generic[Inputs, Output]):
         """
         return None
 
+    def waits_for_the_app(self, run: Run) -> bool:
+        """Whether its slow work calls the app's own code, and so is done beside other runs'."""
+        return False
+
     def lock_batch(self, db: Connection, runs: Sequence[Run]) -> None:
         """Take locks that realms share, in one order and before any turn of several runs.
 

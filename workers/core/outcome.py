@@ -1,7 +1,10 @@
 """What a run comes to, from what its layers have recorded so far."""
 
-from antahkarana.contracts.names import Strategy
+from dataclasses import replace
+
+from antahkarana.contracts.names import Hold, Strategy
 from antahkarana.gate import verdict
+from antahkarana.gate.quorum import Quorums
 from antahkarana.workers.core.records import ApprovalRecord, Calibration, Judgment
 from antahkarana.workers.core.run import Run
 
@@ -21,13 +24,18 @@ PLANS = {
 def verdict_of(run: Run) -> verdict.Verdict:
     approval = run.record(ApprovalRecord)
     status = approval.status if approval else None
-    return verdict.decide(
+    found = verdict.decide(
         run.objections,
         approved=[objection.key for objection in run.objections] if status == "approved" else (),
         over_budget=status == "over_budget",
         now=run.now,
         expires_at=run.expires_at,
     )
+    if found.hold is not Hold.ASK or not run.policy.approvers:
+        return found
+    quorums = Quorums(run.policy)
+    shortages = (quorums.shortage(each.key) for each in verdict.asks(run.objections))
+    return replace(found, reason=" ".join(dict.fromkeys(filter(None, (found.reason, *shortages)))))
 
 
 def final_confidence(run: Run) -> float:

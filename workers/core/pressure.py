@@ -20,6 +20,7 @@ class FailureCounts(Frozen, frozen=True):
     reports: int = 0
     troubled_realms: int = 0
     degraded_realms: int = 0
+    """In both, a tenant counts once, so that it can't degrade an agent for the others."""
     eases_at: datetime | None = None
     """When the oldest bad report leaves the window."""
 
@@ -33,8 +34,10 @@ def count_failures(realms: Sequence[RealmReports], tuning: Tuning) -> FailureCou
         reports_here=sum(realm.reports for realm in realms if realm.here),
         bad=sum(realm.bad for realm in realms),
         reports=sum(realm.reports for realm in realms),
-        troubled_realms=len(first_bad),
-        degraded_realms=sum(_failing(realm.bad, realm.reports, tuning) for realm in realms),
+        troubled_realms=len({realm.owner for realm in realms if realm.first_bad}),
+        degraded_realms=len(
+            {each.owner for each in realms if _failing(each.bad, each.reports, tuning)}
+        ),
         eases_at=min(first_bad) + timedelta(seconds=tuning.failure_window_seconds),
     )
 

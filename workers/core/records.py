@@ -12,6 +12,7 @@ from pydantic import Field
 
 from antahkarana.contracts.memory import Form, Kind
 from antahkarana.contracts.names import LayerID, Mode, Status, Strategy
+from antahkarana.contracts.proposal import CheckResult
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.controller import Disposition, Effort
@@ -220,6 +221,8 @@ class PolicyInputs(Screening, frozen=True):
     """Each limit's total, by the limit's id."""
     ungrounded: tuple[Ungrounded, ...] = ()
     halt: Objection | None = None
+    results: dict[str, CheckResult] = {}
+    """Those of the app's checks, by name."""
 
 
 class PolicyCheck(LayerRecord, frozen=True):
@@ -258,9 +261,11 @@ class ApprovalRecord(LayerRecord, frozen=True):
     admitted_on: date | None
     by: str | None
     out_of_band: bool
+    standing_approval_ids: tuple[str, ...] = ()
 
     def summary(self) -> str:
-        return f"by {self.by}" if self.by else ""
+        how = "the standing approval of " * bool(self.standing_approval_ids)
+        return f"by {how}{self.by}" if self.by else ""
 
 
 class LedgerRecord(LayerRecord, frozen=True):

@@ -32,8 +32,9 @@ from antahkarana.models.runs.snapshot import Snapshot
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.reading.days import Period
 from antahkarana.reading.reader import Reading, read
-from antahkarana.reading.words import has_question_mark, visible_text
+from antahkarana.reading.words import has_question_mark
 from antahkarana.utils.lazy import cached_property
+from antahkarana.utils.visible import visible_text
 from antahkarana.workers.core.records import (
     AdviceRecord,
     Alignment,

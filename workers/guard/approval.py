@@ -5,8 +5,10 @@ from datetime import UTC, date
 
 from sqlalchemy import Connection
 
+from antahkarana.contracts.audit import EntryKind
 from antahkarana.contracts.names import Hold, LayerID, Mode
 from antahkarana.contracts.policy import Allocation
+from antahkarana.contracts.request import Action
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.controller import (
@@ -15,15 +17,25 @@ from antahkarana.controller import (
 )
 from antahkarana.controller.budget import chain, scope_of
 from antahkarana.controller.decisions import ask_confidence
+from antahkarana.gate import ask_life, standing
 from antahkarana.gate import verdict as gate_verdict
 from antahkarana.gate.asks import APPROVE, REJECT, recommendation, yeses_among
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.gate.verdict import refuse_unresumable
+from antahkarana.models.audit import audit
 from antahkarana.models.db.base import Values, lock
-from antahkarana.models.gate import asks, early_answers, reservations, votes
+from antahkarana.models.gate import (
+    ask_timers,
+    asks,
+    early_answers,
+    reservations,
+    standing_approvals,
+    votes,
+)
 from antahkarana.models.gate.asks import AskRow
 from antahkarana.models.gate.early_answers import AnswerRow
 from antahkarana.models.gate.votes import VoteRow
+from antahkarana.models.runs import runs
 from antahkarana.workers.core.layer import Layer
 from antahkarana.workers.core.outcome import verdict_of
 from antahkarana.workers.core.records import ApprovalRecord
@@ -35,7 +47,7 @@ class ApprovalInputs(Frozen, frozen=True):
 
     today: date
     spent: tuple[int, ...] = (0, 0, 0)
-    """The asks spent today at the root, by the agent, and in the realm."""
+    """The asks spent today at the root, by the agent, in the tenant if any, and in the realm."""
     paid_on: date | None = None
     approved: bool | None = None
     by: str | None = None
@@ -54,6 +66,7 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
         """Lock each action, for Sabha too, so that the batch waits for none after the budget."""
         requests = (run.request for run in runs)
         reservations.lock_all(db, ((r.realm, r.action.likeness) for r in requests if r.action))
+        standing_approvals.lock(db, (run.request.realm for run in runs if _may_stand(run)))
 
     def gather(self, db: Connection, run: Run) -> ApprovalInputs | None:
         request = run.request
@@ -61,6 +74,8 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             return None
         if keys := _keys(run):
             run.read(reservations.lock, db, request.realm, request.action.likeness)
+            if _may_stand(run):
+                standing_approvals.lock(db, [request.realm])
             if run.policy.budget:
                 lock(db, "budget")
         elif run.pass_no == 1 and not _may_be_answered(run):
@@ -83,11 +98,16 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
         if not keys and not refused:
             return None
         today = run.now.astimezone(UTC).date()
+        is_unasked = keys and not (earlier or last) and _may_stand(run)
+        if uses := is_unasked and standing.answering(db, run.rulebook, request, run.id, keys):
+            run.prepared[self] = uses
+            by = uses[-1].row.granted_by
+            return ApprovalInputs(
+                today=today, approved=True, by=by, yeses=[use.yes for use in uses]
+            )
         return ApprovalInputs(
             today=today,
-            spent=asks.spent(db, today, request.agent, request.realm)
-            if run.policy.budget
-            else (0, 0, 0),
+            spent=_spent(db, run, today) if run.policy.budget else (0, 0, 0),
             paid_on=earlier and earlier.admitted_on,
             approved=last and last.approved,
             by=last and last.answered_by,
@@ -119,25 +139,29 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             status = "invalid"
             refusal = unresumable
         out_of_band = bool(answer) and inputs.out_of_band
+        standing_ids = [str(yes.standing_id) for yes in inputs.yeses if answer and yes.standing_id]
         return ApprovalRecord(
             outcome=status,
             objections=(refusal,) if status in ("rejected", "invalid") else (),
             status=status,
-            disposition=_disposition(status, out_of_band),
+            disposition=_disposition(status, out_of_band or bool(standing_ids)),
             reasons=tuple(objection.reason for objection in objections),
             recommended=inputs.recommended,
             ask_confidence=confidence,
             admitted_on=inputs.paid_on or (inputs.today if status == "waiting" else None),
             by=inputs.by if answer else None,
             out_of_band=out_of_band,
+            standing_approval_ids=standing_ids,
         )
 
     def apply(
         self, db: Connection, run: Run, inputs: ApprovalInputs, record: ApprovalRecord
     ) -> None:
         request = run.request
+        if request.action and record.standing_approval_ids:
+            return _use_standing(db, run, request.action, run.prepared[self])
         if request.action is None or (record.by and not record.out_of_band):
-            return
+            return None
         keys = _keys(run)
         for each in _recorded_answers(db, run, keys) if inputs.out_of_band else ():
             covers = _covered_in_advance(keys)
@@ -165,6 +189,9 @@ class Approval(Layer[ApprovalInputs, ApprovalRecord]):
             AskRow.answered_at: run.now if record.by else None,
         }
         asks.put(db, run.id, ask, again=bool(inputs.approved and not record.by))
+        if record.status in ("waiting", "over_budget"):
+            _start_life(db, run, keys)
+        return None
 
     def settle(self, db: Connection, run: Run) -> None:
         """Close an ask that this pass no longer makes, and narrow an editor's yes to what their
@@ -192,6 +219,61 @@ def _may_be_answered(run: Run) -> bool:
     """The snapshot is older than any lock of this step, and a read has no claim to look again."""
     has_locks = run.high_stakes or run.policy.limits
     return bool(run.snapshot.has_early_answers or has_locks or run.read_only)
+
+
+def _may_stand(run: Run) -> bool:
+    return bool(run.request.action and standing.may_apply(run.policy, run.request.action.name))
+
+
+def _use_standing(db: Connection, run: Run, action: Action, uses: Sequence[standing.Use]) -> None:
+    """Cast each standing approval's yes, and reserve its room. Nobody is asked."""
+    for use in uses:
+        yes = use.yes
+        votes.add(
+            db,
+            run.id,
+            yes.by,
+            approved=True,
+            reason=None,
+            covers=yes.covers,
+            standing_id=yes.standing_id,
+        )
+        facts = {"action": action.name, "approved": True, "edited": False}
+        audit.add(
+            db,
+            EntryKind.ANSWER,
+            realm=run.request.realm,
+            run_id=run.id,
+            facts=facts | {"standing_approval_id": yes.standing_id},
+            details={"by": yes.by, "reason": None, "arguments": action.arguments},
+        )
+    if run.has(LayerID.KARMA):
+        standing.reserve(db, run.id, uses, at_once=run.read_only)
+
+
+def _start_life(db: Connection, run: Run, keys: Sequence[str]) -> None:
+    """Start an ask's timers, and give a new ask its expiry."""
+    sources = list(filter(None, map(_quorums(run).source, keys)))
+    ask_timers.add(db, ask_life.timers(run.id, sources))
+    life = ask_life.life(run.request, sources)
+    if life and not (run.pass_no > 1 and run.read(asks.state, db, run.id).ask):
+        run.expires_at = run.now + life
+        runs.expire_at(db, run.id, run.expires_at)
+
+
+def _spent(db: Connection, run: Run, today: date) -> tuple[int, ...]:
+    total, of_agent, in_tenant, in_realm = asks.spent(
+        db, today, run.request.agent, run.request.realm
+    )
+    if run.rulebook.tenant is None:
+        return total, of_agent, in_realm
+    return (total, of_agent, in_tenant, in_realm)[: len(chain(_scope(run)))]
+
+
+def _scope(run: Run) -> str:
+    """The run's place in the budget's tree. A tenant's realm stands under the tenant."""
+    realm = run.request.realm
+    return scope_of(run.request.agent, *(realm.split("/", 1) if run.rulebook.tenant else [realm]))
 
 
 def _keys(run: Run) -> list[str]:
@@ -237,9 +319,13 @@ def _is_admitted(run: Run, inputs: ApprovalInputs, confidence: float) -> bool:
     """Whether the controller's budget admits the ask, with the day's spending in Postgres."""
     if (settings := run.policy.budget) is None:
         return True
-    scope = scope_of(run.request.agent, run.request.realm)
+    scope = _scope(run)
     scopes = dict(settings.scopes)
-    if settings.per_realm:
+    if settings.per_tenant and run.rulebook.tenant:
+        scopes.setdefault(chain(scope)[2], Allocation(ceiling=settings.per_tenant))
+    if settings.per_realm and run.request.realm != (
+        run.rulebook.tenant and run.rulebook.tenant.name
+    ):
         scopes.setdefault(scope, Allocation(ceiling=settings.per_realm))
     budget = Budget(root=settings.asks_per_day, scopes=scopes)
     spent = dict(zip(chain(scope), inputs.spent, strict=True))

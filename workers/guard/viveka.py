@@ -39,6 +39,9 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
     def prepare(self, run: Run) -> SlowWork | None:
         return partial(self._evaluate, run) if run.request.action else None
 
+    def waits_for_the_app(self, run: Run) -> bool:
+        return bool(run.request.action and run.rulebook.check_names(run.request.action.name))
+
     def _evaluate(self, run: Run) -> Evaluated:
         past = checks.load_past(self.memory.database, run.rulebook, run.id, run.request, run.now)
         return Evaluated(run.now, past, checks.examine(run.rulebook, run.request, past))
@@ -72,6 +75,7 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
             },
             ungrounded=tuple(examination.ungrounded),
             halt=halt,
+            results=past.results,
         )
 
     def decide(self, run: Run, inputs: PolicyInputs) -> PolicyCheck:
@@ -126,10 +130,12 @@ class Viveka(Layer[PolicyInputs, PolicyCheck]):
         """Evaluate the replay's policy, loading what only it reads as of the run's time."""
         database = self.memory.database
         at = recorded.at or run.queued_at
-        past = checks.load_past(database, run.rulebook, run.id, run.request, at, recorded.history)
+        past = checks.load_past(
+            database, run.rulebook, run.id, run.request, at, recorded.history, recorded.results
+        )
         examination = checks.examine(run.rulebook, run.request, past)
         run.prepared[self] = Evaluated(at, past, examination)
-        if run.policy == original.policy:
+        if (run.policy, run.rulebook.params) == (original.policy, original.rulebook.params):
             return recorded
         same = {
             (old.meter, old.settings.window): old.settings.id

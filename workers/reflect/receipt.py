@@ -55,6 +55,8 @@ def write_receipt(
         "erased": row.erased_at is not None,
         "runtime_version": f"antahkarana {version('antahkarana-stack')}",
         "policy_version": run.policy.version,
+        "tenant": run.rulebook.tenant and run.rulebook.tenant.name,
+        "params": run.rulebook.params,
         "model_context": _model_context(run) | {"embedder": model},
         **sections,
         "action_ledger": entry and _ledger_section(entry),

@@ -27,6 +27,8 @@ class Prana(Layer[AdmissionInputs, Admission]):
 
     def decide(self, run: Run, inputs: AdmissionInputs) -> Admission:
         reason = f"It waited past its time to live of {run.request.ttl:g} s. Send it again."
+        if run.pass_no > 1:
+            reason = "It was held until its time to live had passed. Send it again."
         expiry = Objection(
             layer=self.id, hold=Hold.EXPIRE, rule="ttl", reason=reason, mode=Mode.ENFORCE
         )

@@ -7,6 +7,7 @@ from antahkarana.audit.format import FORMAT, Line, entry_fault
 from antahkarana.audit.sealing import Sealed, as_hex, as_line, broken, timestamp
 from antahkarana.contracts.audit import AuditFilter, EntryKind
 from antahkarana.contracts.errors import Conflict
+from antahkarana.models.admin import tenants
 from antahkarana.models.audit import audit_chain
 from antahkarana.models.audit.audit_chain import StoredEntry
 from antahkarana.models.db.database import Database
@@ -20,9 +21,11 @@ def export_lines(database: Database, log: Sealed, wanted: AuditFilter) -> Iterat
     header = canonical(_header(log, wanted)) + "\n"
     digest = hashlib.sha256(header.encode())
     yield header
+    with database.begin() as db:
+        prefix = f"{wanted.realm}/" if wanted.realm and tenants.get(db, wanted.realm) else None
     count = 0
     for entry, fields in _walk(database, log):
-        if _matches(entry, wanted):
+        if _matches(entry, wanted, prefix):
             line = canonical(fields) + "\n"
             digest.update(line.encode())
             count += 1
@@ -48,9 +51,13 @@ def _header(log: Sealed, wanted: AuditFilter) -> Line:
     }
 
 
-def _matches(entry: StoredEntry, wanted: AuditFilter) -> bool:
+def _matches(entry: StoredEntry, wanted: AuditFilter, prefix: str | None) -> bool:
+    """`prefix` is how the names of a tenant's realms begin, if the filter names a tenant."""
     return (
-        wanted.realm in (None, entry.realm)
+        (
+            wanted.realm in (None, entry.realm)
+            or bool(prefix and (entry.realm or "").startswith(prefix))
+        )
         and (wanted.since is None or entry.at >= wanted.since)
         and (wanted.until is None or entry.at <= wanted.until)
     )

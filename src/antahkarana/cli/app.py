@@ -22,6 +22,7 @@ from antahkarana.cli import (
     runs,
     stack,
     subconscious,
+    tenants,
     transfer,
 )
 from antahkarana.cli.output import plain
@@ -53,7 +54,7 @@ app = typer.Typer(
 TOPICS = {
     "The stack": [stack],
     "Runs": [runs],
-    "The gate": [gate, policy, audit],
+    "The gate": [gate, policy, tenants, audit],
     "Memory": [memory, documents, transfer],
     "Goals and focus": [aims],
     "The subconscious": [subconscious],

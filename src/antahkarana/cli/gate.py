@@ -73,13 +73,23 @@ def approve(
     version: Annotated[
         int | None, typer.Option(help="The ask's version. Refuse if it was edited since.")
     ] = None,
+    standing: Annotated[
+        str | None, typer.Option(help='A yes to later ones too, as JSON: {"for": "7d", "uses": 5}')
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say yes to an ask, perhaps with edited arguments."""
     from antahkarana.client.arguments import parse_operator
 
     edited = from_json(arguments, "--arguments")
-    answer = connect().approve(trace_id, parse_operator(by), reason, edited, version=version)
+    answer = connect().approve(
+        trace_id,
+        parse_operator(by),
+        reason,
+        edited,
+        version=version,
+        standing=from_json(standing, "--standing"),
+    )
     _show_answer(answer, as_json, approving=True)
 
 

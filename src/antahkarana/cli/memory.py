@@ -216,8 +216,16 @@ def forget_where(
 
 
 @commands.command()
-def erase(realm: str, as_json: AsJson = False) -> None:
+def erase(
+    realm: str,
+    dry_run: Annotated[bool, flag("--dry-run", "Count what would go, by table.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Cancel a realm's open runs, and permanently delete all its text."""
+    if dry_run:
+        held = connect().holdings(realm)
+        show_table(held, as_json, ("table", "rows"), held.items(), "The realm holds nothing.")
+        return
     count = connect().erase(realm)
     show({"forgotten": count}, as_json, f"Memories forgotten: {count}")
 

@@ -24,7 +24,7 @@ from antahkarana.cli.output import show, show_table
 from antahkarana.contracts.errors import AntahkaranaError, require_extra
 
 commands = typer.Typer()
-policy = typer.Typer(help="Check, test and apply a policy.", no_args_is_help=True)
+policy = typer.Typer(help="Check, test, apply and show a policy.", no_args_is_help=True)
 commands.add_typer(policy, name="policy")
 
 
@@ -39,6 +39,15 @@ def check(file: Path, as_json: AsJson = False) -> None:
         f"{len(some)} {name}{'s' * (len(some) != 1)}" for name, some in parts.items()
     )
     show(checked, as_json, f"The policy {checked.version} is sound, with {counts}.")
+
+
+@policy.command("show")
+def show_policy(as_json: AsJson = False) -> None:
+    """Print the current policy, as YAML that `apply` takes back."""
+    import yaml
+
+    current = connect().policy()
+    show(current, as_json, lambda _: print(yaml.safe_dump(current, sort_keys=False), end=""))
 
 
 @policy.command()

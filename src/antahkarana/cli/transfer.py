@@ -54,10 +54,12 @@ def import_file(
 
 @commands.command()
 def export(
-    realm: AnyRealm = None, _: Annotated[bool, flag("--json", "It is JSON anyway.")] = False
+    realm: AnyRealm = None,
+    everything: Annotated[bool, flag("--everything", "All that erase would delete.")] = False,
+    _: Annotated[bool, flag("--json", "It is JSON anyway.")] = False,
 ) -> None:
     """Print the memories as JSON Lines, which `import` reads back whole."""
-    for record in connect().export(realm):
+    for record in connect().export(realm, everything=everything):
         print(json.dumps(record))  # ASCII only, so no shell can re-encode it wrongly
 
 

@@ -12,6 +12,8 @@ from antahkarana.client.arguments import TIMEOUT, RunOptions, When, parse_run_id
 from antahkarana.client.base import MARK, AsyncClient, services_of
 from antahkarana.client.documents import Documents
 from antahkarana.client.mind import Antahkarana, SharedCalls
+from antahkarana.client.standing import StandingApprovals
+from antahkarana.client.tenants import Tenants
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.views import ExportedMemory
@@ -54,6 +56,16 @@ class AsyncDocuments(AsyncClient, Documents):
     """The calls of `Documents`, awaitable."""
 
 
+@_in_threads(Tenants, lambda self: Tenants(services_of(self)))
+class AsyncTenants(AsyncClient, Tenants):
+    """The calls of `Tenants`, awaitable."""
+
+
+@_in_threads(StandingApprovals, lambda self: StandingApprovals(services_of(self)))
+class AsyncStandingApprovals(AsyncClient, StandingApprovals):
+    """The calls of `StandingApprovals`, awaitable."""
+
+
 @_in_threads(SharedCalls, attrgetter("sync"))
 class AsyncAntahkarana(AsyncClient, SharedCalls):
     """The calls of `Antahkarana`, awaitable. Waiting holds no thread and no connection."""
@@ -69,6 +81,14 @@ class AsyncAntahkarana(AsyncClient, SharedCalls):
     @property
     def documents(self) -> AsyncDocuments:
         return AsyncDocuments(self._services)
+
+    @property
+    def tenants(self) -> AsyncTenants:
+        return AsyncTenants(self._services)
+
+    @property
+    def standing_approvals(self) -> AsyncStandingApprovals:
+        return AsyncStandingApprovals(self._services)
 
     async def enqueue(self, text: str, **options: Unpack[RunOptions]) -> AsyncJob:
         if "connection" in options:  # in another thread, Django's would be another connection
@@ -97,8 +117,10 @@ class AsyncAntahkarana(AsyncClient, SharedCalls):
         runs = self._services.runs
         return await runs.result_async(parse_run_id(trace_id), parse_timeout(timeout))
 
-    async def export(self, realm: str | None = None) -> AsyncIterator[ExportedMemory]:
-        records = self.sync.export(realm)
+    async def export(
+        self, realm: str | None = None, *, everything: bool = False
+    ) -> AsyncIterator[ExportedMemory]:
+        records = self.sync.export(realm, everything=everything)
         while record := await asyncio.to_thread(next, records, None):
             yield record
 

@@ -13,10 +13,12 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.memory import Note, Query
 from antahkarana.contracts.policy import Sentence
 from antahkarana.contracts.request import Action, Request, Source
+from antahkarana.contracts.standing import StandingTerms
 from antahkarana.contracts.values import Json, Limit, Name, Offset, Since
 from antahkarana.gate.voting import Reply
 from antahkarana.runs.service import Wait
 from antahkarana.utils.parsing import drop_none, parse, parse_id
+from antahkarana.utils.plugins import redact
 
 TIMEOUT = 30.0
 When = datetime | date | str
@@ -173,6 +175,10 @@ def parse_page(limit: object, offset: object) -> tuple[int, int]:
     return parse_limit(limit), parse(Offset, offset, "offset")
 
 
+def parse_optional_page(limit: object, offset: object) -> tuple[int | None, int]:
+    return None if limit is None else parse_limit(limit), parse(Offset, offset, "offset")
+
+
 def parse_run_id(trace_id: object) -> UUID:
     return parse_id(trace_id, "run")
 
@@ -198,7 +204,7 @@ def parse_since(since: object) -> datetime | None:
 def parse_reason(reason: object) -> str | None:
     """Parse a reason. An empty one is none."""
     is_empty = reason is None or (isinstance(reason, str) and not reason.strip())
-    return None if is_empty else parse(Sentence, reason, "reason")
+    return None if is_empty else redact(parse(Sentence, reason, "reason"))
 
 
 def parse_operator(by: object) -> str:
@@ -210,7 +216,12 @@ def parse_operator(by: object) -> str:
 
 
 def parse_reply(
-    approved: object, by: object, reason: object, arguments: object = None, version: object = None
+    approved: object,
+    by: object,
+    reason: object,
+    arguments: object = None,
+    version: object = None,
+    standing: object = None,
 ) -> Reply:
     return Reply(
         parse(bool, approved, "approved"),
@@ -218,4 +229,5 @@ def parse_reply(
         parse_reason(reason),
         None if arguments is None else parse(Json, arguments, "arguments"),
         None if version is None else parse(int, version, "version"),
+        None if standing is None else parse(StandingTerms, standing, "standing"),
     )

@@ -7,13 +7,13 @@ from io import IOBase
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from antahkarana.client.arguments import given, parse_name, parse_page, parse_realm
+from antahkarana.client.arguments import given, parse_name, parse_optional_page, parse_realm
 from antahkarana.client.base import Namespace, awaitable
 from antahkarana.contracts.documents import Address, Document, SyncReport
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.memory import Memory, Note
 from antahkarana.contracts.request import DEFAULT, Source
-from antahkarana.contracts.values import Offset, repaired
+from antahkarana.contracts.values import repaired
 from antahkarana.importing.documents import files
 from antahkarana.memory.documents.revising import Revision
 from antahkarana.utils.files import opened
@@ -111,10 +111,9 @@ class Documents(Namespace):
         self, realm: str = DEFAULT, *, limit: int | None = None, offset: int = 0
     ) -> list[Document]:
         """A realm's documents, in the order of their ids. With no `limit`, it has them all."""
-        page = (
-            (None, parse(Offset, offset, "offset")) if limit is None else parse_page(limit, offset)
+        return self._services.documents.listed(
+            parse_realm(realm), *parse_optional_page(limit, offset)
         )
-        return self._services.documents.listed(parse_realm(realm), *page)
 
 
 def _shared(realm: object, source: object) -> Note:

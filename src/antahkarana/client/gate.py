@@ -1,6 +1,6 @@
 """The client's calls on the action gate."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from antahkarana.client.arguments import (
@@ -19,14 +19,17 @@ from antahkarana.client.base import ClientBase, awaitable
 from antahkarana.contracts.history import Halt, NewHalt, NewObservation, RuleSummary
 from antahkarana.contracts.names import Outcome, OutcomeName
 from antahkarana.contracts.request import DEFAULT, Action, Source
-from antahkarana.contracts.result import ActionStatus, Answer, Ask, LedgerEntry
-from antahkarana.contracts.values import Json, Text
+from antahkarana.contracts.result import ActionStatus, Answer, AnswerOutcome, Ask, LedgerEntry
+from antahkarana.contracts.standing import StandingTerms
+from antahkarana.contracts.values import Json, Names, Text
 from antahkarana.guard.decorator import F, guard
 from antahkarana.guard.gate import Facts
 from antahkarana.guard.outcomes import Errors
 from antahkarana.policy.loading import load_policy
+from antahkarana.runs.approvals import outcomes
 from antahkarana.utils.documents import PathOrMapping
 from antahkarana.utils.parsing import drop_none, parse, parse_id
+from antahkarana.utils.plugins import redact
 
 
 class GateCalls(ClientBase):
@@ -36,6 +39,11 @@ class GateCalls(ClientBase):
     def apply_policy(self, path_or_dict: PathOrMapping) -> str:
         """Check a policy, store it, and make it current for every worker. Returns its version."""
         return self._services.gate.apply_policy(load_policy(path_or_dict))
+
+    @awaitable
+    def policy(self) -> dict[str, Any]:
+        """The current policy, as it was written. With none applied, its `version` is `none`."""
+        return self._services.gate.policy()
 
     @awaitable
     def observe(
@@ -143,7 +151,7 @@ class GateCalls(ClientBase):
             parse_run_id(trace_id),
             parse(Outcome, outcome, "outcome"),
             parse(bool, regret, "regret"),
-            parse(Text, lesson, "lesson") if lesson else None,
+            redact(parse(Text, lesson, "lesson")) if lesson else None,
         )
 
     @awaitable
@@ -205,7 +213,7 @@ class GateCalls(ClientBase):
     def approvals(
         self, realm: str | None = None, *, limit: int = 100, after: str | None = None
     ) -> list[Ask]:
-        """The asks that wait for a person, oldest first."""
+        """The asks that wait for a person in a realm or a tenant, oldest first."""
         return self._services.approvals.waiting(
             parse_realm_filter(realm), parse_limit(limit), parse_cursor(after)
         )
@@ -224,6 +232,7 @@ class GateCalls(ClientBase):
         arguments: Mapping[str, Any] | None = None,
         *,
         version: int | None = None,
+        standing: Mapping[str, Any] | StandingTerms | None = None,
     ) -> Answer:
         """Say yes. Once each asking rule has its quorum, the run resumes.
 
@@ -234,8 +243,11 @@ class GateCalls(ClientBase):
 
         It raises `AnswerRefused` during a halt, while a limit or a rule over history or time denies
         the action, and for an edit that the policy denies. The ask then waits as it did before.
+
+        With `standing`, as in `{"when": "args.amount <= 300", "for": "7d"}`, it is also a yes to
+        later asks of the same rule and action. The rule must permit that.
         """
-        reply = parse_reply(True, by, reason, arguments, version)
+        reply = parse_reply(True, by, reason, arguments, version, standing)
         return self._services.approvals.answer(parse_run_id(trace_id), reply)
 
     @awaitable
@@ -243,6 +255,17 @@ class GateCalls(ClientBase):
         """Say no, which blocks the run. The model can read the reason in `block_reason`."""
         reply = parse_reply(False, by, reason)
         return self._services.approvals.answer(parse_run_id(trace_id), reply)
+
+    @awaitable
+    def answer_many(
+        self, trace_ids: Sequence[str], *, approved: bool, by: str, reason: str | None = None
+    ) -> list[AnswerOutcome]:
+        """`approve` or `reject` several asks. Each has its outcome, and no error stops another."""
+        reply = parse_reply(approved, by, reason)
+        return outcomes(
+            parse(Names, trace_ids, "trace_ids"),
+            lambda trace_id: self._services.approvals.answer(parse_run_id(trace_id), reply),
+        )
 
     @awaitable
     def withdraw(self, trace_id: str, reason: str | None = None) -> LedgerEntry:

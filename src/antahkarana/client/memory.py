@@ -45,6 +45,7 @@ from antahkarana.memory.transfer import importer
 from antahkarana.memory.write import conversation
 from antahkarana.runs.results import preview_context
 from antahkarana.utils.parsing import drop_none, parse, parse_id
+from antahkarana.utils.plugins import redact_json
 
 
 class MemoryCalls(ClientBase):
@@ -201,9 +202,20 @@ class MemoryCalls(ClientBase):
         return self._services.editing.forget_where(parse_forget_filters(realm, filters))
 
     @awaitable
-    def erase(self, realm: str) -> int:
-        """Cancel a realm's open runs, and delete all its words. Returns how many memories went."""
+    def erase(self, realm: str, *, dry_run: bool = False) -> int:
+        """Cancel a realm's open runs, and delete all its words. Returns how many memories went.
+
+        A dry run deletes nothing, and returns how many would go. Of a tenant, it erases only the
+        realm of that name.
+        """
+        if parse(bool, dry_run, "dry_run"):
+            return self._services.memory.holdings(parse_realm(realm)).get("memories", 0)
         return self._services.memory.erase(parse_realm(realm))
+
+    @awaitable
+    def holdings(self, realm: str) -> dict[str, int]:
+        """How many rows `erase` would delete or blank, by table."""
+        return self._services.memory.holdings(parse_realm(realm))
 
     @awaitable
     def restore(self, memory_id: str) -> Memory:
@@ -242,6 +254,7 @@ class MemoryCalls(ClientBase):
     ) -> Triplet:
         """Remember a triplet. Recall finds it as a sentence, and follows it to its neighbours."""
         parts = {"subject": subject, "predicate": predicate, "object": object, "memory_id": ""}
+        parts = {name: redact_json(part) for name, part in parts.items()}
         return self._services.graph.relate(
             parse(Triplet, parts), parse_realm(realm), parse_optional_name(key, "key")
         )

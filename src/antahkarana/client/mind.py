@@ -10,6 +10,7 @@ from antahkarana.client.arguments import (
     TIMEOUT,
     RunOptions,
     When,
+    parse_realm,
     parse_realm_filter,
     parse_request,
     parse_run_id,
@@ -22,6 +23,8 @@ from antahkarana.client.inspection import InspectionCalls
 from antahkarana.client.memory import MemoryCalls
 from antahkarana.client.runs import RunCalls
 from antahkarana.client.services import Services
+from antahkarana.client.standing import StandingApprovals
+from antahkarana.client.tenants import Tenants
 from antahkarana.contracts.audit import AuditFilter
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.views import ExportedMemory
@@ -86,6 +89,16 @@ class Antahkarana(SharedCalls):
         return Documents(self._services)
 
     @property
+    def tenants(self) -> Tenants:
+        """The companies that you serve, each with its own values and approvers."""
+        return Tenants(self._services)
+
+    @property
+    def standing_approvals(self) -> StandingApprovals:
+        """People's yeses to later asks."""
+        return StandingApprovals(self._services)
+
+    @property
     def calls(self) -> Calls:
         """For adapters: find, pause and abandon a tool call by the key it was proposed with."""
         return self._services.calls
@@ -124,9 +137,19 @@ class Antahkarana(SharedCalls):
         """Wait until the run ends or is held, or raise `ResultTimeout`. None waits for good."""
         return self._services.runs.result(parse_run_id(trace_id), parse_timeout(timeout))
 
-    def export(self, realm: str | None = None) -> Iterator[ExportedMemory]:
-        """Every memory of a realm, or of all, ready for JSON. History and what has faded too."""
-        records = exporter.export(self._runtime.database, parse_realm_filter(realm))
+    def export(
+        self, realm: str | None = None, *, everything: bool = False
+    ) -> Iterator[ExportedMemory]:
+        """Every memory of a realm, or of all, ready for JSON. History and what has faded too.
+
+        With `everything`, all else that `erase` would delete follows: runs, observations, the
+        ledger, goals and so on. Each such record has `antahkarana_table` and `row`.
+        """
+        database = self._runtime.database
+        if parse(bool, everything, "everything"):
+            records = exporter.export_everything(database, parse_realm(realm))
+        else:
+            records = exporter.export(database, parse_realm_filter(realm))
         return cast(Iterator[ExportedMemory], records)
 
     def audit_export(

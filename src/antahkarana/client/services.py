@@ -6,6 +6,7 @@ from antahkarana.config.service import ConfigService
 from antahkarana.gate.calls import Calls
 from antahkarana.gate.claims import Claims
 from antahkarana.gate.service import GateService
+from antahkarana.gate.standing_service import StandingService
 from antahkarana.memory.documents.service import DocumentService
 from antahkarana.memory.graph import GraphService
 from antahkarana.memory.person.profile import ProfileService
@@ -15,6 +16,7 @@ from antahkarana.runs.approvals import Approvals
 from antahkarana.runs.browsing import BrowsingService
 from antahkarana.runs.inspection import InspectionService
 from antahkarana.runs.service import RunService
+from antahkarana.runs.tenants import TenantService
 from antahkarana.scheduler.service import CycleService
 from antahkarana.store.service import StoreService
 from antahkarana.tasks.runtime import build_runtime
@@ -37,6 +39,8 @@ class Services:
         self.cycles = CycleService(runtime)
         self.config = ConfigService(runtime.database)
         self.gate = GateService(runtime.database, runtime.policy_cache)
+        self.standing = StandingService(runtime.database, runtime.policy_cache)
+        self.tenants = TenantService(runtime)
         self.access = AccessService(runtime.database)
         self.calls = Calls(runtime.database, runtime.policy_cache)
         self.audit = AuditService(runtime.database)

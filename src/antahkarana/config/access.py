@@ -2,24 +2,36 @@
 
 import base64
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
+
+from sqlalchemy import Connection
 
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Webhook
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.request import digest
 from antahkarana.models.admin import console_url, keys, outbox
-from antahkarana.models.admin.keys import KeyRow
+from antahkarana.models.aims import goals
 from antahkarana.models.db.database import Database
+from antahkarana.models.gate import halts, standing_approvals
 from antahkarana.models.memory import memories
 from antahkarana.models.runs import runs
 from antahkarana.utils.parsing import not_found, parse_id
 from antahkarana.utils.settings import Environment
 
 SESSION_LENGTH = timedelta(hours=12)
+Owned = Literal["run", "memory", "goal", "halt", "standing approval"]
+_GETTERS: dict[Owned, Callable[[Connection, UUID], Any]] = {
+    "run": runs.get,
+    "memory": memories.get,
+    "goal": goals.get,
+    "halt": halts.get,
+    "standing approval": standing_approvals.get,
+}
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,7 @@ class AccessService:
 
     def keys(self) -> list[Key]:
         with self.database.begin() as db:
-            return [_as_key(row) for row in keys.every(db)]
+            return keys.every(db)
 
     def revoke_key(self, key_id: UUID) -> None:
         with self.database.begin() as db:
@@ -43,8 +55,7 @@ class AccessService:
 
     def identify(self, secret: str, *, by_session: bool = False) -> Key | None:
         with self.database.begin() as db:
-            row = keys.find(db, digest(secret), by_session=by_session)
-        return _as_key(row) if row else None
+            return keys.find(db, digest(secret), by_session=by_session)
 
     def open_session(self, key: Key) -> str:
         token = secrets.token_hex(24)
@@ -56,13 +67,13 @@ class AccessService:
         with self.database.begin() as db:
             keys.close_session(db, digest(token))
 
-    def check_owner(self, what: Literal["run", "memory"], wanted: str, realm: str) -> None:
-        """Raise `NotFound` for another realm's run or memory, as for one that doesn't exist."""
-        uuid = parse_id(wanted, what)
+    def check_owner(self, what: Owned, wanted: str, may_reach: Callable[[str], bool]) -> str:
+        """Return a thing's realm. One out of reach raises `NotFound`, as if it didn't exist."""
         with self.database.begin() as db:
-            row = runs.get(db, uuid) if what == "run" else memories.get(db, uuid)
-        if row is None or row.realm != realm:
+            row = _GETTERS[what](db, parse_id(wanted, what))
+        if not (row and row.realm and may_reach(row.realm)):
             raise not_found(what, wanted)
+        return str(row.realm)
 
     def is_shared(self, realm: str, memory_id: UUID | None, key: str | None) -> bool:
         with self.database.begin() as db:
@@ -93,7 +104,3 @@ class AccessService:
         with self.database.begin() as db:
             if not outbox.remove_webhook(db, webhook_id):
                 raise not_found("webhook", webhook_id)
-
-
-def _as_key(row: KeyRow) -> Key:
-    return Key.model_validate(asdict(row) | {"id": str(row.id)}, extra="ignore")

@@ -10,18 +10,20 @@ from antahkarana.contracts.values import Frozen, Name
 
 
 class Role(StrEnum):
-    """What an API key may do. Each role includes the ones before it."""
+    """What an API key may do. Every role includes `app`."""
 
     APP = "app"
     """May use memory, submit runs, and claim and report actions."""
     APPROVER = "approver"
     """May also approve and reject actions."""
+    DELEGATE = "delegate"
+    """An approver that may pass `by`, to answer for a person whom its app has signed in."""
     ADMIN = "admin"
-    """May also manage the policy, the tuning, keys and webhooks."""
+    """An approver that may also manage the policy, the tuning, tenants, keys and webhooks."""
 
     def covers(self, needed: "Role") -> bool:
         """Whether this role includes `needed`."""
-        return list(Role).index(self) >= list(Role).index(needed)
+        return needed in (self, Role.APP) or (needed is Role.APPROVER and self is not Role.APP)
 
 
 class NewKey(Frozen, frozen=True):
@@ -32,7 +34,7 @@ class NewKey(Frozen, frozen=True):
     role: Role = Role.APP
     """What the key may do."""
     realm: Name | None = None
-    """The only realm that the key may access, or None for all realms."""
+    """The only realm or tenant that the key may access, or None for all realms."""
 
 
 class Key(NewKey, frozen=True):
@@ -44,6 +46,13 @@ class Key(NewKey, frozen=True):
     """When the key was created."""
     revoked_at: datetime | None
     """When the key was revoked, or None while it works."""
+    tenant: str | None = None
+    """The tenant that its realm is, or belongs to."""
+
+    @property
+    def has_one_realm(self) -> bool:
+        """Whether it is bound to a realm that is no tenant."""
+        return self.realm not in (None, self.tenant)
 
 
 class Event(StrEnum):
@@ -51,10 +60,19 @@ class Event(StrEnum):
 
     ASK_WAITING = "ask.waiting"
     """An action is waiting for a person's approval."""
+    ASK_REMINDER = "ask.reminder"
+    """An ask has waited for as long as its rule's `remind`."""
+    ASK_ESCALATED = "ask.escalated"
+    """An ask may now be answered by a second group too."""
+    ASK_EXPIRED = "ask.expired"
+    """An ask's life has ended with no answer. Its run ends too."""
     RUN_ENDED = "run.ended"
     """A run reached a final status."""
     ROLLBACK_NEEDED = "rollback.needed"
     """An action was reported as regretted, which opened a rollback task."""
+
+
+CHAT_EVENTS = (Event.ASK_WAITING, Event.ASK_REMINDER, Event.ASK_ESCALATED)
 
 
 class NewWebhook(Frozen, frozen=True):
@@ -65,7 +83,7 @@ class NewWebhook(Frozen, frozen=True):
     events: tuple[Event, ...] = tuple(Event)
     """The events to send. The default is all of them."""
     realm: Name | None = None
-    """Send only this realm's events. None means every realm's."""
+    """Send only this realm's or tenant's events. None means every realm's."""
     format: Literal["events", "slack"] = "events"
     """`slack` posts each ask as a chat message to a Slack-style incoming webhook."""
 
@@ -74,12 +92,10 @@ class NewWebhook(Frozen, frozen=True):
     def _chat_gets_asks_only(cls, fields: Any) -> Any:
         if not (isinstance(fields, dict) and fields.get("format") == "slack"):
             return fields
-        if fields.get("events", [Event.ASK_WAITING]) not in (
-            [Event.ASK_WAITING],
-            (Event.ASK_WAITING,),
-        ):
-            raise ValueError("the format 'slack' sends only ask.waiting; leave `events` out")
-        return fields | {"events": [Event.ASK_WAITING]}
+        events = fields.get("events", CHAT_EVENTS)
+        if not (isinstance(events, list | tuple) and all(each in CHAT_EVENTS for each in events)):
+            raise ValueError(f"the format 'slack' sends only {', '.join(CHAT_EVENTS)}")
+        return fields | {"events": events}
 
 
 class Webhook(NewWebhook, frozen=True):

@@ -28,7 +28,7 @@ _WINDOW = r"^([0-9]{1,8}(?:\.[0-9]+)?) ?([smhd])$"
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
-def _duration(window: str) -> timedelta:
+def duration_of(window: str) -> timedelta:
     if not (written := re.match(_WINDOW, window)):
         raise ValueError("must be a number and one of s, m, h or d, as in 24h")
     duration = timedelta(**{_UNITS[written[2]]: float(written[1])})
@@ -38,7 +38,7 @@ def _duration(window: str) -> timedelta:
 
 
 def _checked_window(window: object) -> str:
-    _duration(str(window))
+    duration_of(str(window))
     return str(window)
 
 
@@ -104,28 +104,59 @@ class DeclaredAction(_Section, frozen=True):
     """The arguments whose values must occur in something trusted. Otherwise a person is asked."""
 
 
-class Rule(_Section, frozen=True):
+class Escalation(_Section, frozen=True):
+    """Who else may answer an ask that has waited."""
+
+    after: Window
+    """How long it waits first, as in 8h."""
+    to: Name
+    """A group under the policy's `approvers`."""
+
+
+class StandingAllowance(_Section, frozen=True):
+    """Lets a rule's approvers say yes to later asks too."""
+
+    max_for: Window
+    """The longest time for which they may, as in 30d."""
+
+
+class Asking(_Section, frozen=True):
+    """What a rule or a limit with `otherwise: ask` says of its asks."""
+
+    approvers: Name | None = None
+    """The group under the policy's `approvers` whose members may answer. None means anyone."""
+    quorum: Count = 1
+    """How many different people must say yes."""
+    remind: Window | None = None
+    """After this long with no answer, the event `ask.reminder` is sent, once."""
+    escalate: Escalation | None = None
+    """A second group, which may answer too after some time. `ask.escalated` is sent then."""
+    expires: Window | None = None
+    """The ask's life, unless the request gives a shorter `ttl`. None means the request's `ttl`."""
+
+
+class Rule(Asking, frozen=True):
     """A condition that actions must meet."""
 
     id: Name
     """A unique name, which appears in receipts."""
     actions: NameList | None = None
     """The actions that it applies to. None means every action."""
-    require: Expression
+    require: Expression | None = None
     """A CEL expression that must be true."""
+    check: Name | None = None
+    """In place of `require`, the name of a function of yours that must find nothing wrong."""
     otherwise: Annotated[Literal["deny", "ask", "defer"], _any_case] = "deny"
     """What happens when it is false. A rule that can't be evaluated always denies."""
     text: Sentence | None = None
     """The reason to show when it is false."""
-    approvers: Name | None = None
-    """The group under the policy's `approvers` whose members may answer. None means anyone."""
-    quorum: Count = 1
-    """How many different people must say yes."""
+    standing: StandingAllowance | None = None
+    """Whether its approvers may grant standing approvals. None means that they may not."""
     mode: AnyCaseMode | None = None
     """None means the policy's."""
 
 
-class ActionLimit(_Section, frozen=True):
+class ActionLimit(Asking, frozen=True):
     """A ceiling on how many actions, or how much, within a sliding window."""
 
     id: Name
@@ -134,18 +165,17 @@ class ActionLimit(_Section, frozen=True):
     """The actions that it counts together. None means every action."""
     sum: Expression | None = None
     """A CEL expression for an action's amount. With None, each action counts as 1."""
-    max: float = Field(ge=0)
-    """The greatest total within the window."""
+    max: Annotated[
+        Annotated[float, Field(ge=0)] | Annotated[str, Field(pattern=r"^params\.\w+$")],
+        Field(union_mode="left_to_right"),
+    ]
+    """The greatest total within the window: a number, or `params.NAME`."""
     per: Expression = "realm"
     """A CEL expression that gives a string. Each string has a total, however it is spelt."""
     window: Window
     """A number and s, m, h or d, as in 24h."""
     otherwise: Annotated[Literal["deny", "ask"], _any_case] = "deny"
     """What happens to an action for which there is no room."""
-    approvers: Name | None = None
-    """The group under the policy's `approvers` whose members may answer. None means anyone."""
-    quorum: Count = 1
-    """How many different people must say yes."""
     mode: AnyCaseMode | None = None
     """None means the policy's."""
 
@@ -155,9 +185,19 @@ class ActionLimit(_Section, frozen=True):
         return self.per == "realm"
 
     @property
+    def is_per_tenant(self) -> bool:
+        """Whether each tenant has its own total."""
+        return self.per == "tenant"
+
+    @property
+    def parameter(self) -> str | None:
+        """The name of the parameter that gives its `max`, if one does."""
+        return self.max.removeprefix("params.") if isinstance(self.max, str) else None
+
+    @property
     def duration(self) -> timedelta:
         """The length of the window."""
-        return _duration(self.window)
+        return duration_of(self.window)
 
 
 class Allocation(_Section, frozen=True):
@@ -176,8 +216,10 @@ class AskBudget(_Section, frozen=True):
     """The ceiling for one UTC day. Only asks with very high stakes exceed it."""
     per_realm: Count | None = None
     """The ceiling for each agent within one realm."""
+    per_tenant: Count | None = None
+    """The ceiling for each agent within one tenant."""
     scopes: dict[Name, Allocation] = {}
-    """Shares for particular scopes, each written as `agent` or `agent/realm`."""
+    """Shares for particular scopes, each written as `agent`, `agent/tenant` or `agent/realm`."""
     exclude: NameList = ()
     """Provenances whose asks are never admitted."""
 
@@ -209,7 +251,11 @@ class Policy(_Section, frozen=True):
     actions: dict[Name, Annotated[DeclaredAction, _or_defaults(DeclaredAction)]] = {}
     """The declared actions, by name."""
     approvers: dict[Name, NameList] = {}
-    """Groups of people, by name. Over HTTP and in the console, a person's name is their key's."""
+    """Groups of people, by name. Over HTTP and in the console, a person's name is their key's.
+    Each tenant names its own members for a group that is empty here."""
+    params: dict[Name, Json] = {}
+    """A JSON Schema with a `default` for each value that a tenant may set. Rules read them as
+    `params.NAME`."""
     variables: dict[Name, Expression] = {}
     """Named CEL expressions, which others read as `vars.NAME`. Each is evaluated only if read."""
     rules: tuple[Rule, ...] = ()

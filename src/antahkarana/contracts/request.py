@@ -130,3 +130,8 @@ def _whole_numbers(value: Any) -> Any:
 def realm_key(realm: str) -> bytes:
     """The key of a limit's total for one realm. It differs from any other with the same name."""
     return digest({"realm": realm})
+
+
+def tenant_key(tenant: str) -> bytes:
+    """The same for one tenant."""
+    return digest({"tenant": tenant})

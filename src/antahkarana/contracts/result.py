@@ -76,6 +76,10 @@ class GivenAnswer(Frozen, frozen=True):
     """Whether they changed the arguments."""
     void: bool
     """Whether the arguments have been changed since, so that it no longer counts."""
+    via: str | None = None
+    """The `delegate` key that answered for them."""
+    standing_approval_id: str | None = None
+    """Their standing approval, if that gave the answer."""
 
 
 class Requirement(Frozen, frozen=True):
@@ -93,6 +97,10 @@ class Requirement(Frozen, frozen=True):
     """How many must say yes."""
     approved_by: tuple[str, ...]
     """Those whose yes counts so far."""
+    escalated_to: str | None = None
+    """A second group that may answer by now. `members` has its members too."""
+    standing_for: str | None = None
+    """The longest time for which a standing approval may be granted, or None if none may."""
 
 
 class Ask(Frozen, frozen=True):
@@ -140,6 +148,10 @@ class Ask(Frozen, frozen=True):
     """The earlier answers on which `recommended` rests, in a sentence."""
     obstacles: tuple[str, ...] = ()
     """Why a yes would be refused right now: a halt, a full limit, or a rule over history."""
+    identical_waiting: tuple[str, ...] = ()
+    """The realm's other runs that wait with the same action and arguments."""
+    identical_approved: tuple[str, ...] = ()
+    """Those with the same that were approved in the last day."""
 
 
 class Answer(Frozen, frozen=True):
@@ -159,6 +171,19 @@ class Answer(Frozen, frozen=True):
     """Why, if they said."""
     needed: int = 0
     """How many more must say yes. After an edit, the run's next result tells for sure."""
+    standing_approval_id: str | None = None
+    """The standing approval that this call granted."""
+
+
+class AnswerOutcome(Frozen, frozen=True):
+    """What came of one of several answers."""
+
+    trace_id: str
+    """The run that was to be answered."""
+    answer: Answer | None = None
+    """The answer that stands, unless there was an error."""
+    error: str | None = None
+    """Why this ask could not be answered."""
 
 
 class LedgerEntry(Frozen, frozen=True):

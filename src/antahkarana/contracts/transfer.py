@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 from uuid import UUID
 
 from pydantic import Field
@@ -14,6 +14,10 @@ from antahkarana.contracts.values import Frozen, Moment, Name, Text, UnitFloat
 
 STATE = "antahkarana"
 """The key of an exported memory that holds its `ExportState`."""
+
+
+TABLE = "antahkarana_table"
+"""The key of an exported record that is no memory."""
 
 
 class DateOrder(StrEnum):
@@ -144,6 +148,15 @@ class Edge(Frozen, frozen=True):
     """The link's strength, from 0 to 1."""
 
 
+class PiecePlace(NamedTuple):
+    """A piece's place in its document, and that document's revision and origin."""
+
+    revision: Annotated[int, Field(ge=1, lt=2**31)]
+    place: Annotated[int, Field(ge=0, lt=2**31)]
+    synced: bool
+    path_hash: Annotated[str, Field(pattern="^([0-9a-f]{2}){1,32}$")] | None
+
+
 class ExportState(Frozen, frozen=True):
     """The part of an exported memory that `remember` has no argument for."""
 
@@ -187,10 +200,8 @@ class ExportState(Frozen, frozen=True):
     """Its subject, predicate and object, if it is a triplet."""
     edges: tuple[Edge, ...]
     """Its links to memories that come earlier in the export."""
-    piece: (
-        tuple[Annotated[int, Field(ge=1, lt=2**31)], Annotated[int, Field(ge=0, lt=2**31)]] | None
-    ) = None
-    """For a piece of a document, that document's revision and its place in it."""
+    piece: PiecePlace | None = None
+    """For a piece of a document, where it stands."""
 
     def moved(self, note: Note) -> tuple[Note, Self]:
         """Return copies with new ids, for import into another realm.

@@ -37,7 +37,7 @@ class Tuning(Frozen, frozen=True, use_attribute_docstrings=True):
     urgent_share: float = Field(0.125, ge=0, le=0.5)
     """The share of `max_in_flight` that is reserved for urgent runs."""
     realm_share: float = Field(0.25, ge=0.01, le=1)
-    """The largest share of `max_in_flight` that one realm may use."""
+    """The largest share of `max_in_flight` that one tenant, or one realm with none, may use."""
     urgent_priority: float = Field(0.8, ge=0.5, le=1)
     """A run with this priority or more is urgent, and also passes a focus lock."""
     batch_size: int = Field(32, ge=1, le=256)
@@ -45,7 +45,7 @@ class Tuning(Frozen, frozen=True, use_attribute_docstrings=True):
     ageing_seconds: float = Field(30.0, ge=0.1, le=3600)
     """Waiting this long adds 1 to a queued run's priority."""
     realm_runs_per_minute: float = Field(0.0, ge=0, le=1_000_000)
-    """The rate limit for one realm. 0 is no limit."""
+    """The rate limit for one tenant, or one realm with none. 0 is no limit."""
     lease_seconds: float = Field(8.0, ge=1, le=600)
     """A run that makes no progress for this long is sent again, as is a lost job of a cycle."""
     max_attempts: int = Field(5, ge=1, le=20)

@@ -40,6 +40,8 @@ class Receipt(_Standing, _Pass):
     reflection_report: Data | None
     goal_alignment_score: float | None
     eval_record: Data | None
+    tenant: str | None
+    params: Data
     also_realms: list[str]
     documents: list[Data]
     answers: list[Data]

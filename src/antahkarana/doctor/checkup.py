@@ -66,6 +66,7 @@ def check_deployment() -> list[Finding]:
         run("embedder", lambda: services.embedder(database()), "schema", "pgvector", "privileges")
         run("llm", services.language_model)
         run("workers", lambda: services.workers(servers()), "schema", "privileges", "redis")
+        run("plugins", lambda: services.app_code(servers()), "schema", "privileges", "redis")
         tables_work = checkup.passed("schema") and checkup.passed("privileges")
         run(
             "audit_key", lambda: services.audit_key(database() if tables_work else None), "settings"

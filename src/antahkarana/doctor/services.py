@@ -9,11 +9,15 @@ from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.models.audit import audit_chain
 from antahkarana.models.db.database import Database
 from antahkarana.runs.diagnosis import diagnose
+from antahkarana.tasks.broker import presence
 from antahkarana.tasks.runtime import build_runtime
+from antahkarana.utils import plugins
 from antahkarana.utils.settings import AUDIT_KEY, EmbedderSettings, Servers
 
 LLM_SECONDS = 30
 LLM_TOKENS = 80
+USE_PLUGINS = ("guard", "advice", "web")
+"""The processes that call checks, or take texts in."""
 
 
 def embedder(database: Database) -> Verdict:
@@ -43,6 +47,32 @@ def workers(servers: Servers) -> Verdict:
     if diagnosis.warnings:
         return Status.WARNING, " ".join(diagnosis.warnings)
     return Status.OK, "Every process is running, and none is stalled."
+
+
+def app_code(servers: Servers) -> Verdict:
+    """Check that each process has the checks that the policy names, and the others' redactors."""
+    plugins.load()
+    with closing(build_runtime(servers, redis_timeout=3)) as runtime:
+        with runtime.database.begin() as db:
+            rules = runtime.policy_cache.current(db).rulebook.policy.rules
+        loaded = {
+            f"{process.name} on {process.host}": names
+            for process, names in presence.loaded_plugins(runtime.keyspace).items()
+            if process.name in USE_PLUGINS
+        }
+    loaded["this process"] = set(plugins.loaded_names())
+    needed = {f"check {rule.check}" for rule in rules if rule.check}
+    needed |= {name for names in loaded.values() for name in names if name.startswith("redactor")}
+    problems = [
+        f"The {name} is missing in: {', '.join(lacking)}."
+        for name in sorted(needed)
+        if (lacking := sorted(process for process, names in loaded.items() if name not in names))
+    ]
+    if problems:
+        return Status.FAILED, f"{' '.join(problems)} Set {plugins.PLUGINS} there, and restart."
+    if not needed:
+        return Status.SKIPPED, "The policy names no check, and no process has a redactor."
+    return Status.OK, f"Every process has: {', '.join(sorted(needed))}."
 
 
 def audit_key(database: Database | None) -> Verdict:

@@ -1,20 +1,21 @@
 """The asks that wait, as people are shown them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
 
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Status
-from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.policy import Policy, Rule
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import Ask, Requirement
-from antahkarana.gate.quorum import Quorums, Yes
+from antahkarana.gate.quorum import Quorums, Yes, rule_of
 from antahkarana.memory.context.quoting import quote_reason
 from antahkarana.models.admin import console_url
 from antahkarana.models.gate import asks, votes
-from antahkarana.models.gate.asks import WaitingAsk
+from antahkarana.models.gate.asks import Identical, WaitingAsk
 from antahkarana.models.gate.votes import VoteRow
+from antahkarana.policy.rulebook import Rulebook
 from antahkarana.utils.settings import Environment
 
 APPROVE = "approve"
@@ -48,13 +49,24 @@ def link_to(console: str, run_id: UUID) -> str:
     return f"{console}/console/runs/{run_id}"
 
 
-def as_asks(db: Connection, rows: Sequence[WaitingAsk], policy: Policy) -> list[Ask]:
+def as_asks(
+    db: Connection, rows: Sequence[WaitingAsk], rulebooks: Mapping[str, Rulebook]
+) -> list[Ask]:
+    """`rulebooks` has the current one for each of their realms."""
     if not rows:
         return []
     console = console_address(db)
     cast = votes.of_runs(db, [row.run_id for row in rows])
+    identical = asks.identical(db, [row.run_id for row in rows])
     return [
-        _as_ask(db, row, policy, [vote for vote in cast if vote.run_id == row.run_id], console)
+        _as_ask(
+            db,
+            row,
+            rulebooks[row.realm].policy,
+            [vote for vote in cast if vote.run_id == row.run_id],
+            [each for each in identical if each.run_id == row.run_id],
+            console,
+        )
         for row in rows
     ]
 
@@ -65,15 +77,22 @@ def as_request(row: WaitingAsk) -> Request:
 
 def yeses_among(cast: Iterable[VoteRow]) -> list[Yes]:
     standing = (vote for vote in cast if vote.approved and not vote.void)
-    return [Yes(by=vote.answered_by, covers=vote.covers) for vote in standing]
+    return [
+        Yes(by=vote.answered_by, covers=vote.covers, escalated=vote.escalated) for vote in standing
+    ]
 
 
 def _as_ask(
-    db: Connection, row: WaitingAsk, policy: Policy, cast: Sequence[VoteRow], console: str
+    db: Connection,
+    row: WaitingAsk,
+    policy: Policy,
+    cast: Sequence[VoteRow],
+    identical: Sequence[Identical],
+    console: str,
 ) -> Ask:
     request = as_request(row)
     reasons = [quote_reason(db, request.realm, reason) for reason in row.reasons]
-    quorums = Quorums(policy, request.on_behalf_of)
+    quorums = Quorums(policy, request.on_behalf_of, row.escalated)
     return Ask(
         trace_id=str(row.run_id),
         realm=request.realm,
@@ -93,6 +112,9 @@ def _as_ask(
         link=link_to(console, row.run_id),
         version=sum(vote.edited for vote in cast),
         original_arguments=row.original_arguments,
+        obstacles=tuple(dict.fromkeys(filter(None, map(quorums.shortage, row.objections)))),
+        identical_waiting=[str(each.other) for each in identical if not each.is_approved],
+        identical_approved=[str(each.other) for each in identical if each.is_approved],
         answers=map(votes.as_given, cast),
         requirements=(
             _requirement(quorums, key, reason, yeses_among(cast))
@@ -107,12 +129,15 @@ def _because(recommended: str) -> str:
 
 
 def _requirement(quorums: Quorums, key: str, reason: str, yeses: Sequence[Yes]) -> Requirement:
-    check = quorums.restriction(key)
+    check = quorums.source(key)
+    standing = check.standing if isinstance(check, Rule) else None
     return Requirement(
-        rule=key.partition(":")[2].rpartition(":")[0],
+        rule=rule_of(key),
         reason=reason,
         approvers=check.approvers if check else None,
-        members=quorums.members(check) if check else (),
+        members=quorums.members(check) if check and check.approvers else (),
         quorum=check.quorum if check else 1,
+        escalated_to=quorums.escalated_to(check) if check else None,
+        standing_for=standing and standing.max_for,
         approved_by=quorums.counted(key, yeses),
     )

@@ -8,9 +8,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.names import Mode
+from antahkarana.contracts.proposal import CheckResult
 from antahkarana.contracts.request import DEFAULT, Action, Request, Source
 from antahkarana.contracts.signals import Objection
+from antahkarana.contracts.tenants import first_part
 from antahkarana.contracts.values import (
     Frozen,
     Json,
@@ -22,6 +25,7 @@ from antahkarana.contracts.values import (
     Text,
 )
 from antahkarana.gate import checks
+from antahkarana.gate.app_checks import run_checks
 from antahkarana.gate.checks import Past
 from antahkarana.gate.evidence import trusted_records
 from antahkarana.gate.grounding import same_mentions
@@ -29,7 +33,8 @@ from antahkarana.gate.limits import usage_of
 from antahkarana.gate.verdict import by_mode, strongest
 from antahkarana.models.gate.mentions import Mention
 from antahkarana.policy.history import Done, History, Seen
-from antahkarana.policy.rulebook import Charge, Rulebook, charge
+from antahkarana.policy.parameters import TenantSettings, mistakes
+from antahkarana.policy.rulebook import Charge, Rulebook
 from antahkarana.utils.documents import PathOrMapping, read_document
 
 
@@ -64,6 +69,11 @@ class Case(Frozen, frozen=True):
     action: Action
     text: Text | None = None
     realm: Name = DEFAULT
+    tenant: Name | None = None
+    params: Json = {}
+    """The tenant's values. With these and no `tenant`, it is the first part of the realm's name."""
+    checks: dict[Name, Text | None] = {}
+    """What these of the app's checks return. The others are called."""
     agent: Name = DEFAULT
     session: Name | None = None
     speaker: Name | None = None
@@ -117,12 +127,20 @@ def _try(rulebook: Rulebook, case: Case, name: str) -> CaseResult:
 
 
 def _objections(rulebook: Rulebook, case: Case) -> list[Objection]:
+    for mistake in mistakes(rulebook.policy, rulebook.compiled.bounds, case.params, {}):
+        raise InvalidInput(mistake)
+    if case.tenant or case.params:
+        rulebook = rulebook.for_tenant(
+            TenantSettings(case.tenant or first_part(case.realm), case.params, {})
+        )
     fields = {name: value for name, value in case if name in Request.model_fields}
     request = Request(**fields | {"text": case.text or "(no message)"})
     history = _history(case, case.now or datetime.now(UTC))
     mentions = same_mentions(rulebook.policy, request, list(_mentions(case, history)))
+    given = {name: CheckResult(objection=reason) for name, reason in case.checks.items()}
+    results = run_checks(rulebook, request, given)
     examination = checks.examine(
-        rulebook, request, Past(dict.fromkeys(Mode, history), {}, mentions)
+        rulebook, request, Past(dict.fromkeys(Mode, history), {}, mentions, results)
     )
     usage = {
         wanted.limit.settings.id: usage_of(
@@ -181,6 +199,6 @@ def _counted(
             update={"action": action, "session": entry.session or case.session}
         )
         with rulebook.scope(earlier, history) as scope:
-            past = charge(wanted.limit, scope)
+            past = rulebook.charge(wanted.limit, scope)
         if isinstance(past, Charge) and past.key == wanted.key:
             yield entry.at or history.now, past.amount

@@ -11,12 +11,12 @@ from antahkarana.contracts.names import Mode
 from antahkarana.contracts.policy import HIGH_STAKES
 from antahkarana.contracts.request import Action, Request
 from antahkarana.contracts.signals import Objection
-from antahkarana.gate import checks, evidence, halting, limits, verdict
+from antahkarana.gate import checks, evidence, halting, limits, standing, verdict
 from antahkarana.gate.checks import Examination
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.models.db.base import clock, lock
 from antahkarana.models.db.database import Database
-from antahkarana.models.gate import done, reservations
+from antahkarana.models.gate import done, reservations, standing_approvals
 from antahkarana.models.gate.ledger import ClaimState
 from antahkarana.models.memory import memories
 from antahkarana.models.runs import impressions
@@ -36,9 +36,15 @@ class ClaimCheck:
     ) -> None:
         self._run_id = run_id
         self._state = state
-        self._rulebook, self._tuning = policy_cache.at(db, state.policy_id, state.tuning_id)
+        self._rulebook, self._tuning = policy_cache.at(
+            db, state.policy_id, state.tuning_id, state.tenant_id
+        )
         self._policy = self._rulebook.policy
-        self._request, self._action = _on_latest_facts(state, facts)
+        request, self._action = _on_latest_facts(state, facts)
+        self._request = self._rulebook.with_reach(request, state.also_realms)
+        self._yeses = [Yes(**yes) for yes in state.yeses or ()]
+        self._standing_ids = {yes.standing_id for yes in self._yeses if yes.standing_id}
+        self._uses: list[standing.Use] = []
         self._settings = self._policy.action(self._action.name)
         self._has_evidence = self._settings.needs_evidence and self._find_evidence(db)
         self._done_names: frozenset[str] | None = None
@@ -65,6 +71,8 @@ class ClaimCheck:
         limits.lock(db, (self._policy, self._examination.charges))
         if self._settings.stakes >= HIGH_STAKES:
             reservations.lock(db, realm, self._action.likeness)
+        if self._standing_ids:
+            standing_approvals.lock(db, [realm])
         if self._done_version is None:
             return True
         lock(db, f"done:{realm}")
@@ -73,7 +81,7 @@ class ClaimCheck:
     def refusal(self, db: Connection) -> str | None:
         state = self._state
         wanted = self._examination.charges
-        same_policy = state.allowed_under == state.policy_id
+        same_policy = state.allowed_under == [state.policy_id, state.tenant_id]
         usage = (
             limits.usage_at_claim(db, self._run_id, wanted, same_policy=same_policy)
             if wanted
@@ -94,13 +102,20 @@ class ClaimCheck:
         keys = [objection.key for objection in verdict.asks(enforced)]
         if rejecters := [by for by in state.rejected_by if quorums.may_answer(keys, by)]:
             return verdict.rejection(rejecters[0], None)
-        yeses = [Yes(**yes) for yes in state.yeses or ()]
+        if self._standing_ids and keys:
+            self._uses = list(
+                standing.usable(db, self._rulebook, self._request, self._run_id, self._standing_ids)
+            )
+        standing_ids = {use.row.id for use in self._uses}
+        yeses = [yes for yes in self._yeses if yes.standing_id in (None, *standing_ids)]
         held = verdict.unresolved(enforced, quorums.approved(keys, yeses))
-        return " ".join(objection.reason for objection in held) or None
+        has_ended = held and keys and standing_ids != self._standing_ids
+        return " ".join([standing.ENDED] * bool(has_ended) + [each.reason for each in held]) or None
 
     def record_charges(self, db: Connection) -> None:
         """Store the charges anew, since the policy or the facts may have changed."""
         limits.reserve(db, self._run_id, self._examination.charges, at_once=True)
+        standing.reserve(db, self._run_id, self._uses, at_once=True)
 
     def _find_evidence(self, db: Connection) -> bool:
         """The memories that the run rested on count only if they are still there, and trusted."""

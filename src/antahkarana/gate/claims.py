@@ -104,12 +104,11 @@ class Claims:
     def ledger(
         self, realm: str | None, limit: int, before: UUID | None, *, rollbacks: bool
     ) -> list[LedgerEntry]:
-        filters: Values = {
-            LedgerRow.realm: realm,
-            LedgerRow.rollback: "open" if rollbacks else None,
-        }
+        filters: Values = {LedgerRow.rollback: "open" if rollbacks else None}
         with self._database.begin() as db:
-            return [ledger.as_entry(row) for row in ledger.recent(db, limit, before, filters)]
+            return [
+                ledger.as_entry(row) for row in ledger.recent(db, realm, limit, before, filters)
+            ]
 
     def complete_rollback(self, run_id: UUID) -> LedgerEntry:
         with self._database.begin() as db:
@@ -146,6 +145,7 @@ def _log_claim(
 ) -> None:
     request = state.request
     action = request["action"]
+    standing_ids = [yes["standing_id"] for yes in state.yeses or () if yes["standing_id"]]
     details = {
         "arguments": action.get("arguments", {}),
         "fresh_facts": state.fresh_facts if fresh_facts is None else fresh_facts,
@@ -159,7 +159,8 @@ def _log_claim(
             "agent": request.get("agent", DEFAULT),
             "action": action["name"],
             "policy_id": state.policy_id,
-        },
+        }
+        | ({"standing_approval_ids": standing_ids} if standing_ids else {}),
         details=details | ({"reason": refusal} if refusal else {}),
     )
 

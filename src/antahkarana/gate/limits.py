@@ -8,7 +8,7 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.names import Hold, LayerID, Mode
-from antahkarana.contracts.policy import ActionLimit, Policy
+from antahkarana.contracts.policy import Policy
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
@@ -102,24 +102,20 @@ def usage_at_claim(
 def _basis(charge: Charge) -> str:
     """Hash what a yes covers: the limit, and any amount and key that could change afterwards."""
     limit = charge.limit
-    terms: list[object] = [limit.meter.hex(), limit.settings.max, limit.settings.window]
+    terms: list[object] = [limit.meter.hex(), float(charge.maximum), limit.settings.window]
     if any(path[0] in ("facts", "seen", "done", "now") for path in limit.reads.paths):
         terms += [charge.key.hex(), float(charge.amount)]
     return digest(terms).hex()
 
 
-def _maximum(limit: ActionLimit) -> Decimal:
-    return Decimal(str(limit.max))
-
-
 def _excess(charge: Charge, used: Decimal) -> Decimal:
-    return used + charge.amount - _maximum(charge.limit.settings)
+    return used + charge.amount - charge.maximum
 
 
 def _reason(charge: Charge, usage: Usage) -> str:
     """Word a limit's objection. It reaches the user, so it tells nothing of other realms."""
     limit = charge.limit.settings
-    maximum = _maximum(limit)
+    maximum = charge.maximum
     used = f"{usage.used.normalize():f} is used" if limit.is_per_realm else "it has too little room"
     state = f"The limit {limit.id!r} is {maximum.normalize():f} in {limit.window}, and {used}."
     if charge.amount > maximum:

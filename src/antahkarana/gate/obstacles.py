@@ -10,7 +10,7 @@ from antahkarana.contracts.errors import AnswerRefused
 from antahkarana.contracts.names import Hold, Mode
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.signals import Objection
-from antahkarana.gate import checks, halting, limits, verdict
+from antahkarana.gate import app_checks, checks, halting, limits, verdict
 from antahkarana.models.db.base import clock
 from antahkarana.models.db.database import Database
 from antahkarana.policy.compiling import Checks
@@ -36,9 +36,12 @@ class Candidate:
         return bool(self.is_edited or self._enforced.limits or self.changeable_rules)
 
     @property
+    def action(self) -> str:
+        return self.request.action.name if self.request.action else ""
+
+    @property
     def _enforced(self) -> Checks:
-        action = self.request.action.name if self.request.action else ""
-        return self.rulebook.compiled.checks(action, Mode.ENFORCE)
+        return self.rulebook.compiled.checks(self.action, Mode.ENFORCE)
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,7 @@ class Obstacles:
     def find(self, db: Connection) -> list[Objection]:
         """The objections that no yes can lift."""
         request = self.candidate.request
-        action = request.action.name if request.action else ""
-        halt = halting.objection(db, request.realm, request.agent, action)
+        halt = halting.objection(db, request.realm, request.agent, self.candidate.action)
         usage = {
             charge.limit.settings.id: limits.read_usage(db, self.candidate.run_id, charge)
             for charge in self.charges
@@ -98,7 +100,9 @@ def examine(
         return Obstacles(candidate, (), ())
     with database.begin() as db:
         now = clock(db)
-    past = checks.load_past(database, rulebook, candidate.run_id, request, now)
+    # The app's checks have seen these arguments, and see them again in the run's next pass.
+    passed = None if candidate.is_edited else app_checks.assumed_to_pass(rulebook, candidate.action)
+    past = checks.load_past(database, rulebook, candidate.run_id, request, now, results=passed)
     objections, charges, _ = checks.examine(rulebook, request, past)
     if not candidate.is_edited:
         changeable = candidate.changeable_rules

@@ -6,9 +6,11 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
+from antahkarana.config.cache import as_settings
 from antahkarana.contracts.request import Action, Request, Source
 from antahkarana.gate import history
 from antahkarana.gate.limits import Usage, usage_of
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.database import Database
 from antahkarana.models.gate import charges, done
 from antahkarana.models.gate.charges import NewCharge
@@ -16,7 +18,7 @@ from antahkarana.models.gate.done import AllowedAction
 from antahkarana.policy.compiling import CompiledLimit
 from antahkarana.policy.history import History
 from antahkarana.policy.placeholders import Vocabulary
-from antahkarana.policy.rulebook import Charge, Rulebook, charge
+from antahkarana.policy.rulebook import Charge, Rulebook
 
 PAGE = 200
 
@@ -91,12 +93,15 @@ def _charge(
 ) -> Charge | None:
     """Return a past action's charge, or None if the limit can't be applied to it."""
     request = _as_request(action, Vocabulary([*limit.needs.words, *rulebook.policy.sources]))
+    if any(path[0] in ("tenant", "params") for path in limit.reads.paths):
+        with database.begin() as db:
+            rulebook = rulebook.for_tenant(as_settings(tenants.of_realm(db, action.realm)))
     past = History(action.allowed_at)
     if limit.needs.selections:
         with database.begin() as db:
             past = history.load(db, action.run_id, request, limit.needs, action.allowed_at).history
     with rulebook.scope(request, past) as scope:
-        outcome = charge(limit, scope)
+        outcome = rulebook.charge(limit, scope)
     return outcome if isinstance(outcome, Charge) else None
 
 

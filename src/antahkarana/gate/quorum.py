@@ -1,9 +1,11 @@
 """Who may answer an ask, and when enough of them have said yes.
 
-An ask is known by its objections' keys. Groups and quorums are always the current policy's.
+An ask is known by its objections' keys. Groups and quorums are always the current policy's,
+with the current members of the realm's tenant.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from uuid import UUID
 
 from antahkarana.contracts.errors import NotAnApprover
 from antahkarana.contracts.names import LayerID
@@ -16,26 +18,56 @@ class Yes(Frozen, frozen=True):
     by: str
     covers: tuple[str, ...]
     """The keys of the objections that the person was shown. See `covered_by_edit` for others."""
+    escalated: tuple[str, ...] = ()
+    """The groups to which the ask had been escalated by then."""
+    standing_id: UUID | None = None
 
 
 class Quorums:
-    def __init__(self, policy: Policy, on_behalf_of: str | None = None) -> None:
+    def __init__(
+        self, policy: Policy, on_behalf_of: str | None = None, escalated: Collection[str] = ()
+    ) -> None:
+        """`escalated` are the groups to which the ask has been escalated by now."""
+        self.escalated = tuple(escalated)
         self._policy = policy
         self._requester = on_behalf_of and _person(on_behalf_of)
         checks: list[Rule | ActionLimit] = [*policy.rules, *policy.limits]
         self._asking = [check for check in checks if check.otherwise == "ask"]
+        self._by_key = {f"{LayerID.VIVEKA}:{check.id}:": check for check in self._asking}
         self._restricted = {
-            f"{LayerID.VIVEKA}:{check.id}:": check
-            for check in self._asking
-            if check.approvers or check.quorum > 1
+            key: check for key, check in self._by_key.items() if check.approvers or check.quorum > 1
         }
+
+    def source(self, key: str) -> Rule | ActionLimit | None:
+        """The rule or limit behind an objection, unless a built-in check made it."""
+        return self._by_key.get(_without_basis(key))
 
     def restriction(self, key: str) -> Rule | ActionLimit | None:
         """The rule or limit behind an objection, if it names a group or needs several people."""
         return self._restricted.get(_without_basis(key))
 
-    def members(self, check: Rule | ActionLimit) -> tuple[str, ...]:
-        return self._policy.approvers.get(check.approvers or "", ())
+    def members(
+        self, check: Rule | ActionLimit, escalated: Collection[str] | None = None
+    ) -> tuple[str, ...]:
+        groups = (check.approvers, self.escalated_to(check, escalated))
+        return tuple(
+            {name: 0 for group in groups for name in self._policy.approvers.get(group or "", ())}
+        )
+
+    def escalated_to(
+        self, check: Rule | ActionLimit, escalated: Collection[str] | None = None
+    ) -> str | None:
+        groups = self.escalated if escalated is None else escalated
+        return check.escalate.to if check.escalate and check.escalate.to in groups else None
+
+    def shortage(self, key: str) -> str | None:
+        """Say so if an objection's group has too few members for anyone's yes to be enough."""
+        if not ((check := self.restriction(key)) and check.approvers):
+            return None
+        if (count := len(set(map(_person, self.members(check))))) >= check.quorum:
+            return None
+        has = f"only {count} of the {check.quorum} members that it takes" if count else "no members"
+        return f"The group {check.approvers!r} has {has}, so nobody can approve it yet."
 
     def may_answer(self, keys: Iterable[str], by: str) -> bool:
         """If any objection is restricted, only someone whom one of those admits may answer."""
@@ -50,8 +82,9 @@ class Quorums:
         groups = {
             check.approvers for key in keys if (check := self.restriction(key)) and check.approvers
         }
+        refusal = f"{by} may not answer. It takes a member of {' or '.join(sorted(groups))}."
         raise NotAnApprover(
-            f"{by} may not answer. It takes a member of {' or '.join(sorted(groups))}."
+            " ".join(dict.fromkeys([refusal, *filter(None, map(self.shortage, keys))]))
         )
 
     def keys_for(self, action: str) -> list[str]:
@@ -72,7 +105,7 @@ class Quorums:
         people = (
             yes.by
             for yes in yeses
-            if _covers(yes, key) and (not check or self._admits(check, yes.by))
+            if _covers(yes, key) and (not check or self._admits(check, yes.by, yes.escalated))
         )
         return list({_person(name): name for name in people}.values())
 
@@ -84,8 +117,16 @@ class Quorums:
         """The objections that have their quorum."""
         return [key for key in keys if not self.needed(key, yeses)]
 
-    def _admits(self, check: Rule | ActionLimit, by: str) -> bool:
-        return _person(by) != self._requester and (not check.approvers or by in self.members(check))
+    def _admits(
+        self, check: Rule | ActionLimit, by: str, escalated: Collection[str] | None = None
+    ) -> bool:
+        is_member = not check.approvers or by in self.members(check, escalated)
+        return is_member and _person(by) != self._requester
+
+
+def rule_of(key: str) -> str:
+    """The id of the rule or limit in an objection's key, or the name of its built-in check."""
+    return key.partition(":")[2].rpartition(":")[0]
 
 
 def _covers(yes: Yes, key: str) -> bool:

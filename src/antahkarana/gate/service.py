@@ -1,7 +1,8 @@
 """What an app or an operator tells the gate: the policy, tools' results, and halts."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from sqlalchemy import Connection
@@ -10,15 +11,21 @@ from antahkarana.config.cache import PolicyCache
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.history import Halt, NewHalt, NewObservation, RuleSummary
 from antahkarana.gate import halting, past_charges
-from antahkarana.models.admin import versions
+from antahkarana.gate.standing_service import StandingService
+from antahkarana.models.admin import tenants, versions
 from antahkarana.models.admin.versions import PolicyRow
 from antahkarana.models.db.base import Values, clock
 from antahkarana.models.db.database import Database
 from antahkarana.models.gate import halts, ledger, objections, observations
 from antahkarana.models.gate.halts import HaltRow
 from antahkarana.policy.compiling import CompiledLimit
-from antahkarana.policy.rulebook import Rulebook
+from antahkarana.policy.rulebook import NO_POLICY, Rulebook
 from antahkarana.utils.parsing import not_found
+from antahkarana.utils.plugins import redact, redact_json
+
+MAX_NAMED = 50
+LONGEST_CHANGE = timedelta(minutes=1)
+"""A tenant's change that began this long before a policy's check may have been unseen by it."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class GateService:
         """Make a policy current. A new limit starts with the actions already in its window."""
         with self.database.begin() as db:
             began = clock(db)
+            _check_tenants(db, rulebook, None)
             current = self._current_or_none(db) if rulebook.policy.limits else None
         new_limits = _not_yet_counted(rulebook, current)
         for limit in new_limits:
@@ -38,12 +46,20 @@ class GateService:
             )
         with self.database.begin() as db:
             ledger.pause_claims(db)
+            _check_tenants(db, rulebook, began - LONGEST_CHANGE)
             for limit in new_limits:  # what was allowed or claimed in the meantime
                 past_charges.add_missing(self.database, rulebook, limit, began)
             versions.add(db, PolicyRow, rulebook.policy.model_dump(mode="json", exclude_unset=True))
+        StandingService(self.database, self.policy_cache).end_lapsed()
         return rulebook.policy.version
 
+    def policy(self) -> dict[str, Any]:
+        with self.database.begin() as db:
+            return versions.newest(db, PolicyRow) or {"version": NO_POLICY.version}
+
     def observe(self, observation: NewObservation) -> None:
+        words = {name: redact_json(getattr(observation, name)) for name in ("arguments", "result")}
+        observation = observation.model_copy(update=words)
         with self.database.begin() as db:
             observations.add(db, observation)
 
@@ -58,33 +74,23 @@ class GateService:
             values: Values = {
                 HaltRow.agent: halt.agent,
                 HaltRow.action: halt.action,
-                HaltRow.reason: halt.reason,
+                HaltRow.reason: halt.reason and redact(halt.reason),
                 HaltRow.set_by: by,
             }
             ledger.pause_claims(db)
             return _as_halt(halts.add(db, halt.realm, values, exact_realm=exact_realm))
 
     def lift_halt(self, halt_id: UUID, by: str, reason: str | None, realm: str | None) -> Halt:
-        """Lift a halt. With `realm`, only a halt of that realm is found."""
+        """Lift a halt. With `realm`, only a halt of that realm or tenant is found."""
         with self.database.begin() as db:
             halt = halts.get(db, halt_id)
-            if halt is None or (realm and halt.realm != realm):
+            if halt is None or (realm and not tenants.covers(db, realm, halt.realm or "")):
                 raise not_found("halt", halt_id)
             return _as_halt(halts.lift(db, halt_id, by, reason) or halt)
 
     def halts(self, realm: str | None, *, lifted: bool, limit: int) -> list[Halt]:
         with self.database.begin() as db:
             return [_as_halt(row) for row in halts.newest(db, realm, lifted=lifted, limit=limit)]
-
-    def halts_for_key(self, own_realm: str, *, lifted: bool, limit: int) -> list[Halt]:
-        """The halts as a key of one realm sees them: who and why, only for the realm's own."""
-        hidden = dict.fromkeys(("by", "reason", "lifted_by", "lift_reason"))
-        return [
-            halt
-            if halt.realm == own_realm
-            else halt.model_copy(update=hidden | {"realm": halt.realm and own_realm})
-            for halt in self.halts(own_realm, lifted=lifted, limit=limit)
-        ]
 
     def warning_about(self, halt: Halt) -> str | None:
         """Say so if a halt has a name that no recent proposal has used."""
@@ -103,6 +109,25 @@ class GateService:
             return self.policy_cache.current(db).rulebook
         except InvalidInput:
             return None
+
+
+def _check_tenants(db: Connection, rulebook: Rulebook, since: datetime | None) -> None:
+    """Refuse a policy whose bounds exclude a value that a tenant has set."""
+    bounds = rulebook.compiled.bounds
+    excluded: dict[str, list[str]] = {}
+    for name, value, owners in tenants.values_set(db, since) if bounds else ():
+        if name in bounds and bounds[name].problem(value):
+            excluded.setdefault(name, []).extend(owners)
+    if excluded:
+        parts = (
+            f"{name!r} of {', '.join(sorted(owners)[:MAX_NAMED])}"
+            + (f" and {len(owners) - MAX_NAMED:,} more" if owners[MAX_NAMED:] else "")
+            for name, owners in excluded.items()
+        )
+        raise InvalidInput(
+            f"The policy's bounds exclude these tenants' values: {'; '.join(parts)}. Change those "
+            "values first, or widen the bounds."
+        )
 
 
 def _not_yet_counted(new: Rulebook, current: Rulebook | None) -> list[CompiledLimit]:

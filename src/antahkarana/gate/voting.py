@@ -12,11 +12,13 @@ from antahkarana.contracts.errors import Conflict
 from antahkarana.contracts.names import IN_PROGRESS, Status
 from antahkarana.contracts.request import Action, Request
 from antahkarana.contracts.result import Answer
+from antahkarana.contracts.standing import StandingTerms
+from antahkarana.gate import standing
 from antahkarana.gate.asks import yeses_among
 from antahkarana.gate.obstacles import Candidate, Obstacles
 from antahkarana.gate.quorum import Quorums, Yes
 from antahkarana.models.audit import audit
-from antahkarana.models.gate import asks, reservations, votes
+from antahkarana.models.gate import asks, reservations, standing_approvals, votes
 from antahkarana.models.gate.asks import AskRow
 from antahkarana.models.gate.votes import VoteRow
 from antahkarana.models.runs import progress, runs
@@ -37,6 +39,14 @@ class Reply:
     arguments: dict[str, Any] | None = None
     version: int | None = None
     """How many edits the person had seen."""
+    standing: StandingTerms | None = None
+    via: str | None = None
+    """The key that answers for them."""
+
+    def details(self, action: Action) -> dict[str, object]:
+        """What the audit log keeps of it, beside the chain."""
+        said = {"by": self.by, "reason": self.reason, "arguments": action.arguments}
+        return said | ({"via": self.via} if self.via else {})
 
 
 class Taken(NamedTuple):
@@ -59,9 +69,10 @@ def take(
     """Record an answer. A yes that can only end in a denial raises `AnswerRefused`."""
     if (run := runs.get(db, run_id, lock=True)) is None:
         raise not_found("run", run_id)
-    ask, cast, content, now = asks.state(db, run_id)
+    ask, cast, content, now, escalated = asks.state(db, run_id)
     version = sum(vote.edited for vote in cast)
-    quorums = Quorums(rulebook.policy, content.request.get("on_behalf_of") if content else None)
+    requester = content.request.get("on_behalf_of") if content else None
+    quorums = Quorums(rulebook.policy, requester, escalated)
     if run.status in IN_PROGRESS and (not ask or ask.approved is None or version):
         return Taken(None, version)  # after an edit, the run may well ask again
     if ask:
@@ -75,20 +86,38 @@ def take(
     if reply.approved and reply.version not in (None, version):
         editor = next((vote.answered_by for vote in reversed(cast) if vote.edited), "Someone")
         raise Conflict(f"{editor} has edited the action since you saw it. Look at it again.")
+    may_stand = standing.permitting(quorums, ask.objections)
     if not reply.approved:
+        if may_stand and cast:
+            _end_grants(db, ask, "The ask that it was granted on was rejected.")
         return _count(db, quorums, ask, content, cast, reply)
     proposed, action = _actions(content, reply)
     request = Request.model_validate(content.request | {"text": content.text, "action": action})
+    request = rulebook.with_reach(request, run.also_realms)
     candidate = Candidate(run_id, rulebook, request, action.fingerprint != proposed.fingerprint)
     if not candidate.needs_examining:
         obstacles = Obstacles(candidate, (), ())
     elif obstacles is None or obstacles.candidate != candidate:
         raise NotExamined(candidate)
     obstacles.refuse_if_any(db)
+    if may_stand and cast and candidate.is_edited:
+        _end_grants(db, ask, "The action that it was granted on was edited.")
     taken = _count(db, quorums, ask, content, cast, reply)
+    if reply.standing and taken.answer and taken.answer.first:
+        granted = standing.grant(
+            db, rulebook, request, run_id, ask.objections, reply.by, reply.standing
+        )
+        taken = taken._replace(
+            answer=taken.answer.model_copy(update={"standing_approval_id": str(granted.id)})
+        )
     if taken.resumed:
         obstacles.reserve(db)
     return taken
+
+
+def _end_grants(db: Connection, ask: AskRow, because: str) -> None:
+    standing_approvals.lock(db, [ask.realm])
+    standing_approvals.end_granted_on(db, ask.run_id, ask.realm, because)
 
 
 def settled_answer(ask: AskRow, cast: Sequence[VoteRow]) -> Answer:
@@ -116,11 +145,12 @@ def _count(
     version = sum(vote.edited for vote in cast) + edited
     covers = quorums.covered_by_edit(ask.objections) if edited else ask.objections
     earlier = [] if edited else yeses_among(cast)
-    yeses = [*earlier, Yes(by=reply.by, covers=covers)]
+    yeses = [*earlier, Yes(by=reply.by, covers=covers, escalated=quorums.escalated)]
     needed = max(quorums.needed(key, yeses) for key in ask.objections) if reply.approved else 0
     for vote in cast if needed and not edited else ():
-        if vote.answered_by == reply.by and not vote.void and set(covers) <= set(vote.covers):
-            return Taken(_as_answer(vote, needed, first=False), version)
+        is_same = vote.answered_by == reply.by and set(vote.escalated) == set(quorums.escalated)
+        if is_same and not vote.void and set(covers) <= set(vote.covers):
+            return Taken(as_answer(vote, needed, first=False), version)
     vote = votes.add(
         db,
         ask.run_id,
@@ -129,6 +159,8 @@ def _count(
         reason=reply.reason,
         covers=covers,
         edited=edited,
+        via=reply.via,
+        escalated=quorums.escalated,
     )
     audit.add(
         db,
@@ -136,15 +168,15 @@ def _count(
         realm=ask.realm,
         run_id=ask.run_id,
         facts={"action": action.name, "approved": reply.approved, "edited": edited},
-        details={"by": reply.by, "reason": reply.reason, "arguments": action.arguments},
+        details=reply.details(action),
     )
     if edited:
         _edit(db, content, proposed, action)
     elif needed:
-        return Taken(_as_answer(vote, needed, first=True), version)
+        return Taken(as_answer(vote, needed, first=True), version)
     asks.answer(db, ask.run_id, reply.approved, reply.by, action.fingerprint)
     resumed = progress.resume(db, [ask.run_id], grace=GRACE_SECONDS)
-    return Taken(_as_answer(vote, needed, first=True), version, resumed)
+    return Taken(as_answer(vote, needed, first=True), version, resumed)
 
 
 def _actions(content: ContentRow, reply: Reply) -> tuple[Action, Action]:
@@ -168,7 +200,7 @@ def _edit(db: Connection, content: ContentRow, before: Action, after: Action) ->
     reservations.release(db, content.run_id)
 
 
-def _as_answer(vote: VoteRow, needed: int, *, first: bool) -> Answer:
+def as_answer(vote: VoteRow, needed: int, *, first: bool) -> Answer:
     return Answer(
         trace_id=str(vote.run_id),
         approved=vote.approved,

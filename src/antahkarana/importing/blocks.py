@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 _ITEM = re.compile(r"\s*((?:[-*+•]|\d{1,3}[.)])\s+)")
 _RULE = re.compile(r"\s*([-*_=])(?:\s*\1){2,}$")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_WIDE_SPACE = re.compile(r"^(#{1,6})[\xa0\u202f\u3000]")
 _WRAP_WIDTHS = range(55, 121)
 
 Shape = Literal["heading", "text", "item", "row", "code"]
@@ -32,7 +33,7 @@ def read_blocks(text: str, *, is_markdown: bool) -> Iterator[Block]:
     """Only the parser's block rules are on, so links, emphasis and quotes stay as typed."""
     rules = ["fence", "heading", "table", "html_block"] if is_markdown else ["fence"]
     parser = MarkdownIt("zero", {"html": True}).enable(rules).disable(["inline", "normalize"])
-    lines = [line.rstrip() for line in text.split("\n")]
+    lines = [_WIDE_SPACE.sub(r"\1 ", line.rstrip()) for line in text.split("\n")]
     tokens = parser.parse("\n".join(lines))
     for index, token in enumerate(tokens):
         start, end = token.map or (0, 0)

@@ -22,7 +22,7 @@ _DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d(?!\d)")
 def read_note_file(source: Source, *, markdown: bool) -> Iterator[Row]:
     """Give a file's pieces its front matter and its date, and its name."""
     head = source.head()
-    fields = _front_matter("\n".join(line.rstrip() for line in head.split("\n")))
+    fields = front_matter(head)
     dated = {"occurred_at": date} if (date := _date(source, fields)) else {}
     if head.strip():
         yield _as_row(source, fields | dated, ".md" if markdown or fields else ".txt")
@@ -38,9 +38,9 @@ def _as_row(source: Source, fields: dict[str, Any], suffix: Literal[".md", ".txt
     return Row(1, note | fields | {"text": "-"}, document=DocumentFile(source, suffix))
 
 
-def _date(source: Source, front_matter: dict[str, Any]) -> str | None:
+def _date(source: Source, given: dict[str, Any]) -> str | None:
     """The front matter's date, or that in a daily note's name. An unclear one is only metadata."""
-    fields = {normalize(name): value for name, value in front_matter.items()}
+    fields = {normalize(name): value for name, value in given.items()}
     if "occurredat" in fields or "occurredat" in map(normalize, source.options.columns):
         return None
     named = _DATED_NAME.match(source.path.name)
@@ -53,9 +53,9 @@ def _date(source: Source, front_matter: dict[str, Any]) -> str | None:
     return None
 
 
-def _front_matter(text: str) -> dict[str, Any]:
+def front_matter(text: str) -> dict[str, Any]:
     """Return the YAML between two lines of dashes at the top."""
-    if match := _FRONT_MATTER.match(text):
+    if match := _FRONT_MATTER.match("\n".join(line.rstrip() for line in text.split("\n"))):
         with suppress(yaml.YAMLError, RecursionError, InvalidInput):
             # `Metadata` has a size limit, which stops aliases from expanding without bound.
             return parse(Metadata, yaml.load(match[1], yaml.BaseLoader))

@@ -12,7 +12,7 @@ from antahkarana.contracts.documents import Place
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.memory import NOT_A_DOCUMENT, Kind, Note
 from antahkarana.contracts.request import digest
-from antahkarana.contracts.transfer import STATE, ExportState, Format, ImportOptions, Problem
+from antahkarana.contracts.transfer import STATE, TABLE, ExportState, Format, ImportOptions, Problem
 from antahkarana.contracts.values import said_in_utc
 from antahkarana.importing.archives import open_sources
 from antahkarana.importing.detection import choose_readers
@@ -112,6 +112,8 @@ class Reader:
         dates = file.dates
         if row.problem:
             raise InvalidInput(f"{row.problem}.")
+        if TABLE in row.fields:
+            return Skip.NO_MEMORY
         has_keys = file.survey.has_keys or file.reader.format is Format.JSON
         fields = self._fields.to_arguments(row.fields, has_keys=has_keys)
         kept = None

@@ -28,6 +28,7 @@ class Skip(StrEnum):
     MEDIA = "attachments"
     DELETED = "deleted"
     FORGOTTEN = "forgotten since they were stored"
+    NO_MEMORY = "records of an export that are no memories"
     OTHER_SHEET = "on sheets that are hidden or have no text column"
 
 

@@ -240,7 +240,7 @@ class Tools:
         return run_id
 
     def _check_owner(self, what: Literal["run", "memory"], wanted: str) -> None:
-        services_of(self._mind()).access.check_owner(what, wanted, self._realm)
+        services_of(self._mind()).access.check_owner(what, wanted, self._realm.__eq__)
 
     def _own_memory(self, memory_id: str) -> Memory:
         self._check_owner("memory", memory_id)

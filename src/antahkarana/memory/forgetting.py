@@ -9,15 +9,26 @@ from sqlalchemy import Connection
 
 from antahkarana.config.past_actions import keep_forgotten
 from antahkarana.contracts.audit import EntryKind
-from antahkarana.contracts.memory import Query
+from antahkarana.contracts.documents import Place
+from antahkarana.contracts.memory import Kind, Query
 from antahkarana.contracts.names import Status
+from antahkarana.contracts.request import realm_key
 from antahkarana.memory import lifecycle
+from antahkarana.memory.documents.forgotten import CUT, sentence_wordings
 from antahkarana.memory.write.writing import rewrite
-from antahkarana.models.admin import keys, outbox
+from antahkarana.models.admin import keys, outbox, tenants
 from antahkarana.models.audit import audit
 from antahkarana.models.db import erasure
 from antahkarana.models.gate import asks, charges, halts, ledger, reservations, votes
-from antahkarana.models.memory import copies, editing, links, memories, search_index, tombstones
+from antahkarana.models.memory import (
+    copies,
+    documents,
+    editing,
+    links,
+    memories,
+    search_index,
+    tombstones,
+)
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.runs import endings, impressions, runs
 from antahkarana.models.store import store_items
@@ -25,7 +36,6 @@ from antahkarana.models.store import store_items
 BATCH = 2_000
 RUNS_BATCH = 200
 ERASED = "It was erased."
-CUT = "[forgotten]"
 _STATEMENT_END = r'(?:[.!]+(?!\w)|(?=[,;"”)\n]|$))'
 
 
@@ -35,12 +45,23 @@ def forget(db: Connection, ids: Sequence[UUID]) -> int:
     ids = [memory.id for memory in going]
     _blank(db, runs.lock_matching(db, runs.with_ids(run_ids), None))
     copies.drop_observations(db, going)
-    tombstones.add(db, [*going, *(memory for memory, _ in quoting)])
+    losing = [*((memory, "") for memory in going), *quoting]
+    tombstones.add(
+        db,
+        (
+            (memory, wording)
+            for memory, left in losing
+            for wording in (memory.wording, *sentence_wordings(memory, left))
+        ),
+    )
     for memory, text in quoting:
         rewrite(db, memory, text)
     if count := delete(db, ids):
         facts = {"memories": count, "runs": run_ids}
         audit.add(db, EntryKind.FORGET, realm=going[0].realm, facts=facts)
+    if pieces := [memory for memory in going if memory.kind == Kind.DOCUMENT]:
+        names = {(piece.realm, Place.of(piece.user_metadata).document) for piece in pieces}
+        documents.after_forgetting(db, names)
     return count
 
 
@@ -116,9 +137,12 @@ def erase_some(db: Connection, realm: str) -> int | None:
         count = delete(db, links.with_derived(db, ids))
         audit.add(db, EntryKind.FORGET, realm=realm, facts={"memories": count, "runs": []})
         return count
-    keys.revoke_all(db, realm)
-    for table in (outbox, asks, charges, halts, store_items):  # these need more than a DELETE
+    if not tenants.get(db, realm):  # a tenant's keys and halts serve its other realms too
+        keys.revoke_all(db, realm)
+        halts.erase(db, realm)
+    for table in (outbox, asks, store_items):  # these need more than a DELETE
         table.erase(db, realm)
+    charges.erase(db, realm_key(realm))
     entries = audit.erase(db, realm)
     erasure.erase_rest(db, realm)
     audit.add(db, EntryKind.ERASE, facts={"entries": entries})

@@ -24,6 +24,7 @@ from antahkarana.contracts.memory import (
     Recalled,
 )
 from antahkarana.contracts.policy import Policy
+from antahkarana.contracts.tenants import first_part
 from antahkarana.memory import forgetting, lifecycle
 from antahkarana.memory.context import block
 from antahkarana.memory.documents import citing
@@ -36,8 +37,9 @@ from antahkarana.memory.recall.hits import SearchResult, by_score
 from antahkarana.memory.recall.query import as_spoken, parse_query
 from antahkarana.memory.recall.ranking import search_memories
 from antahkarana.memory.rows import RowLoader, as_memory, as_recalled, unranked, with_rows
-from antahkarana.memory.write.drafts import Draft, batches, embedded_ahead
+from antahkarana.memory.write.drafts import Draft, batches, embedded_ahead, redacted
 from antahkarana.memory.write.writing import Writer
+from antahkarana.models.db import erasure
 from antahkarana.models.db.database import Database
 from antahkarana.models.memory import embedder, memories, memory_filters, search_index, uses
 from antahkarana.models.memory.memories import MemoryRow
@@ -65,7 +67,7 @@ class MemoryService:
 
     def remember(self, notes: Iterable[Note]) -> list[Memory]:
         stored = []
-        notes = list(notes)
+        notes = list(map(redacted, notes))
         if any(note.kind is Kind.DOCUMENT for note in notes):
             raise InvalidInput(NOT_A_DOCUMENT)
         read = caching_reader()
@@ -90,8 +92,12 @@ class MemoryService:
 
     def recall(self, query: Query, *, counts_as_use: bool = True) -> list[Recalled]:
         with self.database.begin() as db:
-            realm, policy_id, tuning_id, _ = snapshot.current(db, query.realms)
+            realm, policy_id, tuning_id, tenant_id, _ = snapshot.current(db, query.realms)
             policy = self.policy_cache.at(db, policy_id, tuning_id).rulebook.policy
+        if tenant_id:
+            query = query.model_copy(
+                update={"also_realms": (*query.also_realms, first_part(query.realm))}
+            )
         self.encoder.follow(realm.model)
         if not (partitions := [*realm.partitions, *realm.document_partitions]):
             return []
@@ -196,6 +202,10 @@ class MemoryService:
             count = forgetting.forget(db, [memory_id])
         self.encoder.clear_cache()
         return count
+
+    def holdings(self, realm: str) -> dict[str, int]:
+        with self.database.begin() as db:
+            return erasure.counts(db, realm)
 
     def erase(self, realm: str) -> int:
         total = 0

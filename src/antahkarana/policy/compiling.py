@@ -11,6 +11,7 @@ from antahkarana.contracts.policy import ActionLimit, Policy, Rule
 from antahkarana.contracts.request import digest
 from antahkarana.policy.conditions import ConditionError, Expression
 from antahkarana.policy.needs import HISTORIES, Needs, needs_of
+from antahkarana.policy.parameters import Bounds
 from antahkarana.policy.reads import Reads, merged
 from antahkarana.policy.schemas import ArgumentSchema
 from antahkarana.policy.selections import Path
@@ -19,16 +20,18 @@ from antahkarana.utils.lazy import cached_property
 
 MAX_VARIABLE_DEPTH = 16
 _CONDITION = "true or false"
+_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
 @dataclass(frozen=True)
 class CompiledRule:
     settings: Rule
-    require: Expression
+    require: Expression | None
+    """None if its test is one of the app's checks."""
     basis: str
     """A hash of the rule's meaning, so that an approval of an older rule lapses."""
     is_changeable: bool
-    """Whether it reads history or the time, so that its verdict on one action can change."""
+    """Whether it reads history, the time or a parameter, so that its verdict can change."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +61,14 @@ class CompiledPolicy:
         self._document = document
         self._checks: dict[tuple[str | None, Mode], Checks] = {}
         self.schemas = dict(self._compile_schemas())
+        self.bounds = {name: self._compile_bounds(name) for name in policy.params}
         self.variables = {name: self._compile_variable(name) for name in policy.variables}
         self._variable_reads = self._follow_variables()
         self.rules = [self._compile_rule(n, rule) for n, rule in enumerate(policy.rules)]
         self.limits = [self._compile_limit(n, limit) for n, limit in enumerate(policy.limits)]
         self.discards = [self._compile_discard(n, rule) for n, rule in enumerate(policy.discard)]
+        tests = [rule.require for rule in self.rules if rule.require]
+        self.reads_text = ("text",) in self._reads([*tests, *self.discards]).paths
 
     def checks(self, action: str, mode: Mode) -> Checks:
         declared = action if action in self._policy.actions else None
@@ -120,9 +126,28 @@ class CompiledPolicy:
                 message = f"the argument schema of {name!r} is wrong: {error}."
                 raise self._document.mistake(("actions", name, "arguments"), message) from None
 
+    def _compile_bounds(self, name: str) -> Bounds:
+        where = ("params", name)
+        if not _NAME.fullmatch(name):
+            message = f"the parameter {name!r} can't be read; name it with letters, digits and _."
+            raise self._document.mistake(where, message)
+        try:
+            bounds = Bounds(self._policy, name)
+        except ValueError as error:
+            raise self._document.mistake(
+                where, f"the schema of {name!r} is wrong: {error}."
+            ) from None
+        if (default := self._policy.params[name].get("default")) is None:
+            raise self._document.mistake(where, f"the parameter {name!r} needs a `default`.")
+        if problem := bounds.problem(default):
+            raise self._document.mistake(
+                where, f"the default of {name!r} is out of bounds: {problem}."
+            )
+        return bounds
+
     def _compile_variable(self, name: str) -> Expression:
         where = ("variables", name)
-        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+        if not _NAME.fullmatch(name):
             message = f"the variable {name!r} can't be read; name it with letters, digits and _."
             raise self._document.mistake(where, message)
         return self._compile(self._policy.variables[name], None, f"variable {name!r}", *where)
@@ -146,12 +171,14 @@ class CompiledPolicy:
         return reads
 
     def _compile_rule(self, n: int, rule: Rule) -> CompiledRule:
+        if rule.require is None:
+            return CompiledRule(rule, None, digest({"check": rule.check}).hex(), False)
         require = self._compile(
             rule.require, _CONDITION, f"rule {rule.id!r}", "rules", n, "require"
         )
         reads = self._reads([require])
         meaning = [rule.require, self._definitions(reads)] if reads.variables else rule.require
-        is_changeable = any(path[0] in (*HISTORIES, "now") for path in reads.paths)
+        is_changeable = any(path[0] in (*HISTORIES, "now", "params") for path in reads.paths)
         return CompiledRule(rule, require, digest(meaning).hex(), is_changeable)
 
     def _compile_limit(self, n: int, limit: ActionLimit) -> CompiledLimit:
@@ -161,6 +188,9 @@ class CompiledPolicy:
         if limit.sum:
             amount = self._compile(limit.sum, "a number", f"`sum` {what}", "limits", n, "sum")
         reads = self._reads([per, amount] if amount else [per])
+        if ("text",) in reads.paths:  # it is not kept for as long as a window may last
+            message = f"the limit {limit.id!r} reads `text`, which only rules can."
+            raise self._document.mistake(("limits", n), message)
         actions = sorted(set(limit.actions or ()))
         meter = digest([limit.sum, limit.per, actions, self._definitions(reads)])
         return CompiledLimit(limit, amount, per, reads, self._needs([amount], [per]), meter)
@@ -186,10 +216,15 @@ class CompiledPolicy:
         except ConditionError as error:
             kind = "condition" if gives == _CONDITION else "expression"
             raise self._document.mistake(path, f"{what} is not a valid {kind}: {error}.") from None
-        for name in expression.reads.variables:
-            if name not in self._policy.variables:
-                near = get_close_matches(name, list(self._policy.variables), n=1)
-                remedy = f"Did you mean {near[0]!r}?" if near else "Define it under `variables`."
-                message = f"{what} reads the unknown variable {name!r}. {remedy}"
+        defined = {
+            "vars": ("variable", "variables", list(self._policy.variables)),
+            "params": ("parameter", "params", list(self._policy.params)),
+        }
+        for root, name in (each[:2] for each in expression.reads.paths if each[1:]):
+            if root in defined and name not in defined[root][2]:
+                kind, section, names = defined[root]
+                near = get_close_matches(name, names, n=1)
+                remedy = f"Did you mean {near[0]!r}?" if near else f"Define it under `{section}`."
+                message = f"{what} reads the unknown {kind} {name!r}. {remedy}"
                 raise self._document.mistake(path, message)
         return expression

@@ -20,8 +20,9 @@ from antahkarana.utils.forks import delaying_forks
 _FIELDS = cel.Type.Map(cel.Type.STRING, cel.Type.DYN)
 _ENV = cel.NewEnv(
     variables={
-        **dict.fromkeys(("args", "facts", "source", "vars"), _FIELDS),
+        **dict.fromkeys(("args", "facts", "source", "vars", "params"), _FIELDS),
         **dict.fromkeys(("agent", "realm", "session", "speaker", "on_behalf_of"), cel.Type.STRING),
+        **dict.fromkeys(("tenant", "text"), cel.Type.STRING),
         **dict.fromkeys(HISTORIES, cel.Type.List(_FIELDS)),
         "now": cel.Type.TIMESTAMP,
     },

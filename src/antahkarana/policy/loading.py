@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
-from antahkarana.contracts.policy import ActionLimit, Policy, Rule
+from antahkarana.contracts.policy import ActionLimit, Asking, Policy, Rule, duration_of
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.policy.schemas import ineffective_keywords
 from antahkarana.utils.documents import PathOrMapping, read_document
 
 MAX_RULES = 2_000
+
+_ASKING = {name: field.default for name, field in Asking.model_fields.items()} | {"standing": None}
 
 Mistake = tuple[tuple[str | int, ...], str]
 
@@ -41,12 +43,20 @@ def _mistakes(policy: Policy) -> Iterator[Mistake]:
             yield (*where, "actions"), f"{what} lists no action; leave `actions` out."
         for unknown in _undeclared(check.actions or (), policy.actions, "action"):
             yield (*where, "actions"), f"{what} names {unknown}"
+        if isinstance(check, Rule) and (check.require is None) == (check.check is None):
+            yield where, f"{what} needs either `require` or `check`."
+        if isinstance(check, ActionLimit) and check.parameter:
+            for unknown in _undeclared([check.parameter], policy.params, "param"):
+                yield (*where, "max"), f"{what} names {unknown}"
         for field, message in _mistakes_in_approvers(policy, check):
             yield (*where, field), f"{what} {message}"
     for name, action in policy.actions.items():
         for keyword, needed in ineffective_keywords(action.arguments or {}):
             message = f"in the schema of {name!r}, `{keyword}` checks nothing without `{needed}`."
             yield ("actions", name, "arguments"), message
+    for name, schema in policy.params.items():
+        for keyword, needed in ineffective_keywords(schema):
+            yield ("params", name), f"in {name!r}, `{keyword}` checks nothing without `{needed}`."
     for name, agent in (policy.agents or {}).items():
         for unknown in _undeclared(agent.actions or (), policy.actions, "action"):
             yield ("agents", name, "actions"), f"agent {name!r} names {unknown}"
@@ -60,17 +70,18 @@ def _mistakes(policy: Policy) -> Iterator[Mistake]:
 
 
 def _mistakes_in_approvers(policy: Policy, check: Rule | ActionLimit) -> Iterator[tuple[str, str]]:
-    if (check.approvers or check.quorum > 1) and check.otherwise != "ask":
-        field = "approvers" if check.approvers else "quorum"
-        yield field, f"has `{field}`, and asks nobody. Add `otherwise: ask`."
-    if check.approvers is None:
-        return
-    for unknown in _undeclared([check.approvers], policy.approvers, "approver"):
-        yield "approvers", f"names {unknown.replace('approver', 'group', 1)}"
-    if (
-        len(members := {name.casefold() for name in policy.approvers.get(check.approvers, ())})
-        < check.quorum
-    ):
+    for field, default in _ASKING.items():
+        if getattr(check, field, default) != default and check.otherwise != "ask":
+            yield field, f"has `{field}`, and asks nobody. Add `otherwise: ask`."
+    escalate = check.escalate
+    for field, group in (("approvers", check.approvers), ("escalate", escalate and escalate.to)):
+        for unknown in _undeclared([group] if group else [], policy.approvers, "approver"):
+            yield field, f"names {unknown.replace('approver', 'group', 1)}"
+    for field, wait in (("remind", check.remind), ("escalate", escalate and escalate.after)):
+        if wait and check.expires and duration_of(wait) >= duration_of(check.expires):
+            yield field, f"expires before its `{field}`."
+    members = {name.casefold() for name in policy.approvers.get(check.approvers or "", ())}
+    if 0 < len(members) < check.quorum:  # an empty group is for each tenant to fill
         yield "quorum", f"needs {check.quorum} to say yes, and its group has {len(members)}."
 
 

@@ -81,7 +81,7 @@ class ArgumentSchema:
         )
         self._validator = bounded(schema, registry=Registry())
 
-    def problem(self, arguments: dict[str, Any]) -> str | None:
+    def problem(self, arguments: Any, name: str = "args") -> str | None:
         """Describe what is wrong with the arguments, quoting only the schema and never a value."""
         keywords.deadline.set(Deadline())
         try:
@@ -95,7 +95,7 @@ class ArgumentSchema:
         if error is None:
             return None
         steps = (s if isinstance(s, int) or s in self._fields else "*" for s in error.absolute_path)
-        where = ".".join(map(str, ("args", *steps)))
+        where = ".".join(map(str, (name, *steps)))
         if error.validator is None:
             return f"{where} holds a value that its schema forbids"
         if error.validator == "required":

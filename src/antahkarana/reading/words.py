@@ -25,17 +25,7 @@ _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 QUESTION_MARKS = frozenset("?？؟")
 _QUESTION_MARK = re.compile(rf"[？؟]|\?(?![=&]|[^\W{UNSPACED}])")  # and not a URL's
-# Controls, zero-width spaces, direction overrides and tag characters: a reader sees none of them.
-_INVISIBLE = re.compile(
-    "[\x01-\x08\x0b\x0e-\x1f\x7f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\U000e0000-\U000e007f]"
-)
 _local = threading.local()
-
-
-def visible_text(text: str) -> str:
-    """Return a message as a person sees it."""
-    visible = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
-    return visible.replace("\r\n", "\n").strip() or "\ufffd"
 
 
 def fold(text: str) -> str:

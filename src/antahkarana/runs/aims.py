@@ -18,6 +18,7 @@ from antahkarana.reading.words import opening
 from antahkarana.runs.service import RunService
 from antahkarana.tasks.runtime import Runtime
 from antahkarana.utils.parsing import not_found
+from antahkarana.utils.plugins import redact
 
 MAX_GOALS = 200
 
@@ -27,7 +28,7 @@ class GoalService:
     runtime: Runtime
 
     def add_goal(self, realm: str, text: str) -> Goal:
-        embedding = self._embed(text)
+        embedding = self._embed(text := redact(text))
         with self.runtime.database.begin() as db:
             lock(db, f"goals:{realm}")
             active = {goal.text: goal for goal in goals.active(db, realm)}
@@ -50,7 +51,7 @@ class GoalService:
         return _as_goal(closed)
 
     def start_focus(self, realm: str, topic: str, minutes: float) -> Focus:
-        embedding = self._embed(topic)
+        embedding = self._embed(topic := redact(topic))
         with self.runtime.database.begin() as db:
             resumed = _end_focus(db, realm)
             started = focuses.start(db, realm, topic, embedding, minutes)

@@ -1,6 +1,6 @@
 """Asks that wait for a person, and their answers. A yes is used once, and a no stops the action."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -9,19 +9,20 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.audit import EntryKind
-from antahkarana.contracts.errors import Conflict, NotAnApprover
+from antahkarana.contracts.errors import AntahkaranaError, Conflict, NotAnApprover
 from antahkarana.contracts.policy import Policy
-from antahkarana.contracts.request import Action
-from antahkarana.contracts.result import Answer, Ask
+from antahkarana.contracts.request import Action, Request
+from antahkarana.contracts.result import Answer, AnswerOutcome, Ask
+from antahkarana.contracts.tenants import first_part
 from antahkarana.gate import obstacles, voting
 from antahkarana.gate.asks import as_asks, as_request
 from antahkarana.gate.obstacles import Candidate, Obstacles
 from antahkarana.gate.quorum import Quorums
-from antahkarana.gate.verdict import DUPLICATE
+from antahkarana.gate.verdict import DUPLICATE, rejection
 from antahkarana.gate.voting import NotExamined, Reply
 from antahkarana.models.audit import audit
 from antahkarana.models.db.base import clock
-from antahkarana.models.gate import asks, early_answers, reservations, votes
+from antahkarana.models.gate import asks, early_answers, ledger, reservations, votes
 from antahkarana.models.gate.asks import AskRow, WaitingAsk
 from antahkarana.models.runs import runs
 from antahkarana.policy.rulebook import Rulebook
@@ -37,6 +38,7 @@ class Approvals:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
+        self._policies = runtime.policy_cache
         self._runs = RunService(runtime)
 
     def waiting(self, realm: str | None, limit: int, after: UUID | None) -> list[Ask]:
@@ -55,16 +57,50 @@ class Approvals:
         while True:
             try:
                 with self._database.begin() as db:
-                    taken = voting.take(db, self._rulebook(db), run_id, reply, examined)
+                    taken = voting.take(
+                        db, self._policies.for_run(db, run_id), run_id, reply, examined
+                    )
             except NotExamined as pending:
                 examined = self._examine(pending.candidate)
                 continue
+            except Conflict:
+                if answer := self._answer_after_standing(run_id, reply):
+                    return answer
+                raise
             if taken.answer:
                 self._runs.resume_runs(taken.resumed)
                 return taken.answer
             if reply.version is None:  # an edit that comes while this waits was not seen
                 reply = replace(reply, version=taken.version)
             self._runs.result(run_id, Wait(WAIT_SECONDS))
+
+    def _answer_after_standing(self, run_id: UUID, reply: Reply) -> Answer | None:
+        """Answer a run that standing approvals have allowed. A no stops it until it is claimed."""
+        with self._database.begin() as db:
+            entry = ledger.get_locked(db, run_id)
+            _, cast, content, *_ = asks.state(db, run_id)
+            if not (entry and content and any(vote.standing_id for vote in cast)):
+                return None
+            request = Request.model_validate(content.request | {"text": content.text})
+            policy = self._policies.for_realm(db, entry.realm).policy
+            keys = [key for vote in cast for key in vote.covers]
+            Quorums(policy, request.on_behalf_of).check_may_answer(keys, reply.by)
+            last = cast[-1]
+            if is_new := bool(last.approved and not reply.approved and not entry.claimed_at):
+                last = votes.add(
+                    db,
+                    run_id,
+                    reply.by,
+                    approved=False,
+                    reason=reply.reason,
+                    covers=keys,
+                    via=reply.via,
+                )
+                action = Action.model_validate(content.request["action"])
+                _record(db, policy, action, entry.realm, reply, waiting=[], run_id=run_id)
+                ledger.withdraw(db, [run_id], rejection(reply.by, None))
+                reservations.release(db, run_id)
+        return voting.as_answer(last, 0, first=is_new)
 
     def record_yes(self, action: Action, realm: str, reply: Reply) -> Answer | None:
         """It answers the action's oldest ask, or else the next one. A repeat answers nothing.
@@ -88,7 +124,7 @@ class Approvals:
                     runs.get(db, examined.candidate.run_id, lock=True)
                     examined.lock(db)
                 reservations.lock(db, realm, action.likeness)
-                rulebook = self._rulebook(db)
+                rulebook = self._policies.for_realm(db, realm)
                 policy = rulebook.policy
                 oldest = next(
                     filter(_is_first_proposal, asks.open_for(db, realm, fingerprint)), None
@@ -125,7 +161,7 @@ class Approvals:
         fingerprint = action.fingerprint
         with self._database.begin() as db:
             reservations.lock(db, realm, action.likeness)
-            policy = self._rulebook(db).policy
+            policy = self._policies.for_realm(db, realm).policy
             open_asks = asks.open_for(db, realm, fingerprint, action.likeness)
             _record(db, policy, action, realm, reply, waiting=open_asks)
             since = clock(db) - timedelta(seconds=policy.action(action.name).valid_for)
@@ -150,7 +186,7 @@ class Approvals:
     def budget_today(self) -> tuple[int, int] | None:
         """How many asks have been admitted today, and the policy's ceiling."""
         with self._database.begin() as db:
-            budget = self._rulebook(db).policy.budget
+            budget = self._policies.current(db).rulebook.policy.budget
             return (asks.spent(db, clock(db).date()).total, budget.asks_per_day) if budget else None
 
     def _shown(self, rows: Sequence[WaitingAsk]) -> list[Ask]:
@@ -158,12 +194,18 @@ class Approvals:
         if not rows:
             return []
         with self._database.begin() as db:
-            rulebook = self._rulebook(db)
-        examined = [self._examine(Candidate(row.run_id, rulebook, as_request(row))) for row in rows]
+            by_part = {first_part(row.realm): row.realm for row in rows}
+            of_part = {part: self._policies.for_realm(db, realm) for part, realm in by_part.items()}
+        rulebooks = {row.realm: of_part[first_part(row.realm)] for row in rows}
+        examined = [self._examine(_as_candidate(row, rulebooks[row.realm])) for row in rows]
         with self._database.begin() as db:
             return [
-                ask.model_copy(update={"obstacles": tuple(found.reason for found in each.find(db))})
-                for ask, each in zip(as_asks(db, rows, rulebook.policy), examined, strict=True)
+                ask.model_copy(
+                    update={
+                        "obstacles": (*ask.obstacles, *(found.reason for found in each.find(db)))
+                    }
+                )
+                for ask, each in zip(as_asks(db, rows, rulebooks), examined, strict=True)
             ]
 
     def _examine(self, candidate: Candidate) -> Obstacles:
@@ -174,8 +216,20 @@ class Approvals:
         earlier = preview(self._runtime, request).objections if is_previewed else None
         return obstacles.examine(self._database, candidate, earlier)
 
-    def _rulebook(self, db: Connection) -> Rulebook:
-        return self._runtime.policy_cache.current(db).rulebook
+
+def outcomes(trace_ids: Iterable[str], answer: Callable[[str], Answer]) -> list[AnswerOutcome]:
+    """Answer each in its own transaction, so that one refusal stops no other."""
+    found = []
+    for trace_id in dict.fromkeys(trace_ids):
+        try:
+            found.append(AnswerOutcome(trace_id=trace_id, answer=answer(trace_id)))
+        except AntahkaranaError as error:
+            found.append(AnswerOutcome(trace_id=trace_id, error=str(error)))
+    return found
+
+
+def _as_candidate(row: WaitingAsk, rulebook: Rulebook) -> Candidate:
+    return Candidate(row.run_id, rulebook, rulebook.with_reach(as_request(row), row.also_realms))
 
 
 def _is_first_proposal(ask: AskRow) -> bool:
@@ -190,9 +244,11 @@ def _record(
     reply: Reply,
     *,
     waiting: Sequence[AskRow],
+    run_id: UUID | None = None,
 ) -> None:
     """Store an answer from the app. A yes that a waiting ask has taken stands no longer."""
-    quorums = Quorums(policy)
+    escalated = {group for ask in waiting for group in asks.state(db, ask.run_id).escalated}
+    quorums = Quorums(policy, None, escalated)
     possible = quorums.keys_for(action.name)
     is_restricted = list(map(quorums.restriction, possible))
     if waiting and not any(quorums.may_answer(ask.objections, reply.by) for ask in waiting):
@@ -203,9 +259,9 @@ def _record(
         db,
         EntryKind.ANSWER,
         realm=realm,
-        run_id=waiting[0].run_id if waiting else None,
+        run_id=waiting[0].run_id if waiting else run_id,
         facts={"action": action.name, "approved": reply.approved, "edited": False},
-        details={"by": reply.by, "reason": reply.reason, "arguments": action.arguments},
+        details=reply.details(action),
     )
     early_answers.add(
         db,

@@ -1,6 +1,6 @@
 """What the console reads beyond the client's calls: pages with totals, and previews."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,9 +12,10 @@ from sqlalchemy import Connection
 from antahkarana.contracts.listing import AskFilters, RunFilters
 from antahkarana.contracts.memory import Memory
 from antahkarana.contracts.policy import ActionLimit
-from antahkarana.contracts.request import realm_key
+from antahkarana.contracts.request import realm_key, tenant_key
 from antahkarana.memory import forgetting
 from antahkarana.memory.rows import as_memory, is_visible
+from antahkarana.models.admin import tenants
 from antahkarana.models.gate import charges, ledger
 from antahkarana.models.gate.ledger import LedgerRow
 from antahkarana.models.memory import memories
@@ -35,15 +36,17 @@ class ActionRecord(NamedTuple):
 
 class Total(NamedTuple):
     used: Decimal
+    maximum: Decimal
     latest_run: RunSummary | None
     """The latest run that was counted, unless it has been dropped."""
 
 
 class LimitUse(NamedTuple):
     limit: ActionLimit
-    per_realm: bool
+    maximum: Decimal | None
+    """None if each tenant has its own, and the reader belongs to none."""
     fullest: list[Total] | None
-    """None if the totals mix realms, and the reader may see only one."""
+    """None if the totals mix realms that the reader may see with others."""
 
 
 class Loss(NamedTuple):
@@ -57,9 +60,10 @@ class Loss(NamedTuple):
 class BrowsingService:
     runtime: Runtime
 
-    def rulebook(self) -> Rulebook:
+    def rulebook(self, realm: str | None = None) -> Rulebook:
+        """The current policy, with the values and members of the realm's tenant if it has one."""
         with self.runtime.database.begin() as db:
-            return self.runtime.policy_cache.current(db).rulebook
+            return self.runtime.policy_cache.for_realm(db, realm or "")
 
     def asks(self, filters: AskFilters, size: int, after: UUID | None) -> AskPage:
         with self.runtime.database.begin() as db:
@@ -82,8 +86,13 @@ class BrowsingService:
             rows, total = listing.memories_of_realm(db, realm, view, words, size, offset)
         return [as_memory(row, policy) for row in rows], total
 
-    def visible_memories(self, ids: Iterable[str], realm: str | None) -> dict[str, Memory]:
-        """Those that exist and that the realm can recall, by id. None stands for every realm."""
+    def visible_memories(
+        self,
+        ids: Iterable[str],
+        realm: str | None,
+        reaches: Callable[[str], bool] = lambda _: False,
+    ) -> dict[str, Memory]:
+        """Those that exist, and that the realm can recall or the reader `reaches`, by id."""
         uuids = []
         for memory_id in ids:
             with suppress(ValueError):  # evidence may cite the app's own records
@@ -92,10 +101,11 @@ class BrowsingService:
             return {}
         with self.runtime.memory.begin() as (db, policy):
             rows = memories.by_id(db, uuids)
+            readers = tenants.readable_by(db, realm) if realm else []
         return {
             memory_id: as_memory(row, policy)
             for memory_id, row in rows.items()
-            if realm is None or is_visible(row, realm)
+            if reaches(row.realm) or is_visible(row, *readers)
         }
 
     def loss(self, memory_id: UUID) -> Loss:
@@ -104,18 +114,38 @@ class BrowsingService:
             return Loss([as_memory(row, policy) for row in going], listing.runs_by_id(db, run_ids))
 
     def limits(self, realm: str | None) -> list[LimitUse]:
+        rulebook = self.rulebook(realm)
+        compiled = rulebook.compiled.limits
         with self.runtime.database.begin() as db:
-            rulebook = self.runtime.policy_cache.current(db).rulebook
-            return [_limit_use(db, limit, realm) for limit in rulebook.compiled.limits]
+            return [
+                LimitUse(
+                    limit.settings,
+                    rulebook.maximum(limit.settings)
+                    if realm or not limit.settings.parameter
+                    else None,
+                    self._fullest(db, rulebook, limit, realm),
+                )
+                for limit in compiled
+            ]
 
-
-def _limit_use(db: Connection, limit: CompiledLimit, realm: str | None) -> LimitUse:
-    per_realm = limit.settings.is_per_realm
-    if realm and not per_realm:
-        return LimitUse(limit.settings, per_realm, None)
-    key = realm_key(realm) if realm else None
-    totals = charges.fullest(db, limit.meter, key, limit.settings.duration, FULLEST)
-    latest = listing.runs_by_id(db, [total.latest_run_id for total in totals])
-    runs = {run.trace_id: run for run in latest}
-    fullest = [Total(total.used, runs.get(total.latest_run_id)) for total in totals]
-    return LimitUse(limit.settings, per_realm, fullest)
+    def _fullest(
+        self, db: Connection, rulebook: Rulebook, limit: CompiledLimit, realm: str | None
+    ) -> list[Total] | None:
+        settings = limit.settings
+        key = tenant = None
+        if realm and settings.is_per_tenant and rulebook.tenant_name(realm) == realm:
+            key = tenant_key(realm)
+        elif realm and settings.is_per_realm:
+            is_tenant = rulebook.tenant and rulebook.tenant.name == realm
+            key, tenant = (None, realm) if is_tenant else (realm_key(realm), None)
+        elif realm:
+            return None
+        totals = charges.fullest(db, limit.meter, key, tenant, settings.duration, FULLEST)
+        latest = listing.runs_by_id(db, [total.latest_run_id for total in totals])
+        runs = {run.trace_id: run for run in latest}
+        found = []
+        for total in totals:
+            run = runs.get(total.latest_run_id)
+            own = self.runtime.policy_cache.for_realm(db, run.realm) if run else rulebook
+            found.append(Total(total.used, own.maximum(settings), run))
+        return found

@@ -166,7 +166,9 @@ def values_behind_objections(database: Database, run: Run) -> dict[str, dict[str
         return {}
     at = inputs.at or run.queued_at
     try:
-        past = checks.load_past(database, run.rulebook, run.id, run.request, at, inputs.history)
+        past = checks.load_past(
+            database, run.rulebook, run.id, run.request, at, inputs.history, inputs.results
+        )
     except HistoryGone:
         return {}
     values = {name: values_read(run.rulebook, run.request, past.histories, name) for name in ids}

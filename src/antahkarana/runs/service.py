@@ -30,12 +30,12 @@ from antahkarana.models.runs.endings import Ending
 from antahkarana.models.runs.progress import QueuedRun
 from antahkarana.models.runs.runs import RunRow
 from antahkarana.policy.rulebook import Rulebook
-from antahkarana.reading.words import visible_text
 from antahkarana.runs import results
 from antahkarana.tasks.loop import inline, intake
 from antahkarana.tasks.loop.loading import as_readable_run, as_run, load_row
 from antahkarana.tasks.loop.replay import replay
 from antahkarana.tasks.runtime import Runtime
+from antahkarana.utils.visible import visible_text
 from antahkarana.workers.core.records import Judgment
 from antahkarana.workers.core.run import Run
 

@@ -20,6 +20,7 @@ from antahkarana.web.api import (
     memory,
     rules,
     runs,
+    tenants,
 )
 from antahkarana.web.console.pages import ROUTERS
 from antahkarana.web.console.routing import ConsoleRoute
@@ -34,11 +35,8 @@ from antahkarana.web.routing import (
 
 def api_router(mind: Antahkarana) -> APIRouter:
     """The API under `/sdk/cognitive`, with its keys and its errors: `app.include_router(…)`."""
-    routers = [
-        module.router
-        for module in (runs, actions, rules, memory, documents, aims, inspection, admin, audit)
-    ]
-    return _authenticated(mind, routers, "/sdk/cognitive")
+    modules = (runs, actions, rules, memory, documents, aims, inspection, tenants, admin, audit)
+    return _authenticated(mind, [module.router for module in modules], "/sdk/cognitive")
 
 
 def create_app(mind: Antahkarana) -> FastAPI:

@@ -24,7 +24,7 @@ def mcp(
 ) -> Response:
     if origin is not None and not _is_own(origin):
         raise HTTPException(403, "A web page from another site can't call /mcp.")
-    chosen = caller.realm(realm)
+    chosen = caller.realm_to_change(realm)
     require_extra("mcp", "mcp")
     from antahkarana.mcp.http import respond
     from antahkarana.web.mcp_tools import KeyTools

@@ -5,21 +5,28 @@ import json
 import re
 from typing import Any
 
+from antahkarana.contracts.access import Event
 from antahkarana.contracts.result import Ask
 
 MAX_CHARACTERS = 2_500
 """Slack refuses a section of over 3,000."""
+_OPENINGS = {
+    Event.ASK_REMINDER: "This still waits.",
+    Event.ASK_ESCALATED: "This has been escalated.",
+}
 _BREAK = "\N{ZERO WIDTH SPACE}"
 _ACTIVE = re.compile(r"[@<#\]]|[.:](?=[^\s\d])|\.(?=\d+\.\d)")
 """What a chat server turns into a mention or a link: @here, <!channel>, [a](b), a.com, 10.0.0.1."""
 
 
-def chat_message(ask: Ask) -> dict[str, Any]:
+def chat_message(ask: Ask, event: Event = Event.ASK_WAITING) -> dict[str, Any]:
     """Build the message: `blocks` for Slack, and `text` for servers such as Mattermost."""
     arguments = json.dumps(ask.action.arguments, ensure_ascii=False)
-    heading = [ask.question, ask.description or "", f"Realm: {ask.realm}"]
+    heading = [_OPENINGS.get(event, ""), ask.question, ask.description or "", f"Realm: {ask.realm}"]
     needs = [
-        need.reason + (f" It takes {need.quorum} of {need.approvers}." if need.approvers else "")
+        need.reason
+        + (f" It takes {need.quorum} of {need.approvers}." if need.approvers else "")
+        + (f" {need.escalated_to} may answer too." if need.escalated_to else "")
         for need in ask.requirements
     ]
     sections = [

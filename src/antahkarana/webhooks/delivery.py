@@ -17,7 +17,7 @@ from pydantic_core import to_json
 from sqlalchemy import Connection
 
 from antahkarana.config.cache import PolicyCache
-from antahkarana.contracts.access import Event
+from antahkarana.contracts.access import CHAT_EVENTS, Event
 from antahkarana.contracts.errors import AntahkaranaError
 from antahkarana.gate.asks import as_asks, console_address, link_to
 from antahkarana.memory.context.quoting import quote_reasons
@@ -104,11 +104,11 @@ def _payload(
     """Build an event's body, reading any words now. An ask that no longer waits gets None."""
     run_id = UUID(event.data["trace_id"])
     if webhook.format == "slack":
-        policy = policy_cache.current(db).rulebook.policy
-        waiting = as_asks(db, asks.waiting_among(db, [run_id]), policy)
-        return chat_message(waiting[0]) if waiting else None
+        rows = asks.waiting_among(db, [run_id])
+        waiting = as_asks(db, rows, {row.realm: policy_cache.for_run(db, run_id) for row in rows})
+        return chat_message(waiting[0], Event(event.type)) if waiting else None
     data = quote_reasons(db, event.data.get("realm", ""), event.data)
-    if event.type == Event.ASK_WAITING:
+    if event.type in CHAT_EVENTS:
         data["link"] = link_to(console_address(db), run_id)
     return {"type": event.type, "timestamp": event.created_at, "data": data}
 

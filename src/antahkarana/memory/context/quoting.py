@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from antahkarana.memory.rows import is_visible
+from antahkarana.models.admin import tenants
 from antahkarana.models.memory import memories
 
 FORGOTTEN = "a memory that has since been forgotten"
@@ -27,10 +28,11 @@ def reference(memory_id: str) -> str:
 def quote_reason(db: Connection, realm: str, reason: str) -> str:
     """Replace each reference with the memory's words, if the realm can see that memory."""
     rows = memories.by_id(db, _REFERENCE.findall(reason))
+    readers = tenants.readable_by(db, realm) if rows else []
 
     def quoted(match: re.Match[str]) -> str:
         memory = rows.get(match[1])
-        return _shortened(memory.text) if memory and is_visible(memory, realm) else FORGOTTEN
+        return _shortened(memory.text) if memory and is_visible(memory, *readers) else FORGOTTEN
 
     return _REFERENCE.sub(quoted, reason)
 

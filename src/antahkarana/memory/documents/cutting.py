@@ -23,6 +23,7 @@ MAX_LEAD = 300
 MAX_HEADING = 200
 _BOLD_LABEL = re.compile(r"(\*\*|__)([^*_\n]{1,80}(?<![.!]))\1:?")
 _LABEL_LEVEL = 7
+_COLONS = (":", "：")
 
 
 class Piece(NamedTuple):
@@ -87,6 +88,7 @@ def _groups(section: Sequence[Block], by_line: bool) -> list[list[Block]]:
 
 def _cut_section(groups: Sequence[list[Block]]) -> Iterator[tuple[int, str]]:
     lead = ""
+    groups = list(_with_terms(groups))
     for group, following in zip(groups, [*groups[1:], None], strict=True):
         line = group[0].line
         if group[0].shape != "text":
@@ -96,11 +98,24 @@ def _cut_section(groups: Sequence[list[Block]]) -> Iterator[tuple[int, str]]:
             continue
         text = "\n".join(filter(None, [lead, *(block.text for block in group)]))
         lead = ""
-        if following and (following[0].shape != "text" or text.endswith((":", "："))):
+        if following and (following[0].shape != "text" or text.endswith(_COLONS)):
             start = sentence_spans(text)[-1][0] if len(text) > MAX_LEAD else 0
             if len(text) - start <= 2 * MAX_LEAD:
                 text, lead = text[:start], " ".join(text[start:].split())
         yield from ((line, part) for part in _cut_prose(text))
+
+
+def _with_terms(groups: Sequence[list[Block]]) -> Iterator[list[Block]]:
+    """Join a line of code that no colon introduces, such as an option, to the prose below it."""
+    term: list[Block] = []
+    for before, group, after in zip([None, *groups], groups, [*groups[1:], None], strict=False):
+        code = group[0].text.split("\n")[1:-1] if group[0].shape == "code" else []
+        is_introduced = before and before[-1].text.endswith(_COLONS)
+        if len(code) == 1 and after and after[0].shape == "text" and not is_introduced:
+            term = [group[0]._replace(shape="text", text=f"`{code[0].strip()}`")]
+        else:
+            yield [*term, *group]
+            term = []
 
 
 def _cut_structure(group: Sequence[Block], *, is_introduced: bool) -> Iterator[tuple[int, str]]:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from antahkarana.contracts.documents import Place
 from antahkarana.contracts.memory import Note
+from antahkarana.contracts.transfer import PiecePlace
 from antahkarana.contracts.values import MAX_NAME
 from antahkarana.importing.documents import files
 from antahkarana.importing.rows import DocumentFile
@@ -57,7 +58,7 @@ def is_revised_here(db: Connection, note: Note) -> bool:
     return bool(document and document.digest)
 
 
-def restore_piece(db: Connection, piece: MemoryRow, revision: int, place: int) -> None:
+def restore_piece(db: Connection, piece: MemoryRow, where: PiecePlace) -> None:
     """Put an exported piece back in its document."""
     name, title, url, *_ = Place.of(piece.user_metadata)
     values = {
@@ -66,7 +67,8 @@ def restore_piece(db: Connection, piece: MemoryRow, revision: int, place: int) -
         DocumentRow.title: title,
         DocumentRow.url: url,
         DocumentRow.source: piece.source,
-        DocumentRow.revision: revision,
-        DocumentRow.synced: False,
+        DocumentRow.revision: where.revision,
+        DocumentRow.synced: where.synced,
+        DocumentRow.path_hash: bytes.fromhex(where.path_hash) if where.path_hash else None,
     }
-    documents.set_places(db, documents.put(db, values).id, {piece.position: place})
+    documents.set_places(db, documents.put(db, values).id, {piece.position: where.place})

@@ -19,15 +19,16 @@ from antahkarana.contracts.request import digest
 from antahkarana.importing.blocks import Block, read_blocks
 from antahkarana.importing.documents.files import Converted
 from antahkarana.memory import forgetting
-from antahkarana.memory.documents import cutting, scraps
+from antahkarana.memory.documents import cutting, forgotten, scraps
 from antahkarana.memory.embedding.vectors import Embedding, matrix
 from antahkarana.memory.service import BATCH, MemoryService
 from antahkarana.memory.write.drafts import Draft, draft_of
 from antahkarana.models.db.base import clock
-from antahkarana.models.memory import documents, search_index, tombstones
+from antahkarana.models.memory import documents, search_index
 from antahkarana.models.memory.documents import DocumentRow
 from antahkarana.models.memory.memories import MemoryRow
-from antahkarana.reading.words import visible_text, wording
+from antahkarana.utils import plugins
+from antahkarana.utils.visible import visible_text
 
 MAX_PIECES = 20_000
 MAX_TITLE = 300
@@ -54,8 +55,12 @@ class Revision:
     @property
     def digest(self) -> bytes:
         content = hashlib.sha256(self.content).hexdigest()
+        plugins.load()
+        redactors = sorted(plugins.redactors)
         source = self.shared.source.model_dump(mode="json")
-        return digest([content, self.title, self.url, self.fallback_url, source, cutting.VERSION])
+        return digest(
+            [content, self.title, self.url, self.fallback_url, source, cutting.VERSION, *redactors]
+        )
 
 
 class Change(NamedTuple):
@@ -73,17 +78,30 @@ def revise(memory: MemoryService, revision: Revision, *, dry_run: bool = False) 
     with memory.database.begin() as db:
         before = documents.get(db, realm, revision.id)
         current = documents.pieces_of(db, before.id) if before else []
+        if revision.synced and before and before.title and not (before.synced or before.path_hash):
+            raise InvalidInput(
+                f"{revision.id} is a document that was put. Delete that, or rename the file."
+            )
         if before and before.digest == revision.digest:
             if not dry_run:
                 _keep_origin(db, before, revision)
             return Change(kept=len(current))
     converted = revision.convert()
     blocks = list(read_blocks(converted.markdown, is_markdown=not revision.is_plain))
-    title = _title(revision, converted, blocks)
+    blocks = [each._replace(text=each.text and plugins.redact(each.text)) for each in blocks]
+    title = plugins.redact(_title(revision, converted, blocks))
     place = Place(
         revision.id, title, revision.url or converted.url or revision.fallback_url, None, None
     )
-    drafts, forgotten = _without_forgotten(memory, revision, converted, blocks, place)
+    if not any(block.text for block in blocks):
+        raise InvalidInput(f"{revision.id} has no text. To remove a document, delete it.")
+    cuts = 0
+    if revision.is_from_file:
+        with memory.database.begin() as db:
+            blocks, cuts = forgotten.cut_out(db, revision.id, revision.shared, blocks, current)
+    drafts = _drafts(revision, converted, blocks, place)
+    if cuts and not current and all(block.shape == "heading" for block in blocks):
+        return Change(forgotten=cuts)
     known = set(map(_identity, current))
     new = [draft for draft in drafts if draft.identity not in known]
     vectors = _stored_vectors(memory, current, new)
@@ -96,7 +114,7 @@ def revise(memory: MemoryService, revision: Revision, *, dry_run: bool = False) 
         added=[draft.note for draft in new],
         kept=len(drafts) - len(new),
         embedded=len(missing),
-        forgotten=forgotten,
+        forgotten=cuts,
     )
     if dry_run:
         return change
@@ -119,10 +137,9 @@ def delete(db: Connection, realm: str, name: str) -> bool:
     if not ((document := documents.get(db, realm, name)) and document.title):
         return False
     pieces = documents.pieces_of(db, document.id, replaced_too=True)
-    _unindex(db, [piece for piece in pieces if not piece.superseded_at])
+    _unindex(db, [p for p in pieces if p.kind == Kind.DOCUMENT and not p.superseded_at])
     forgetting.delete(db, [piece.id for piece in pieces])
-    blank = (DocumentRow.title, DocumentRow.url, DocumentRow.digest, DocumentRow.path_hash)
-    documents.change(db, document.id, dict.fromkeys(blank) | {DocumentRow.source: {}})
+    documents.change(db, document.id, documents.DELETED)
     return True
 
 
@@ -135,8 +152,6 @@ def _store(
 ) -> None:
     realm = revision.shared.realm
     with memory.begin() as (db, policy):
-        if revision.is_from_file:
-            scraps.set_aside(db, realm, revision.id, blocks)
         writer = memory.writer(db, [Draft(_as_piece(revision.shared, "-", place))], policy)
         before = documents.get(db, realm, revision.id)  # again, now that the realm's are locked
         if before and before.digest == revision.digest:
@@ -157,6 +172,8 @@ def _store(
                 DocumentRow.revised_at: now,
             },
         )
+        if revision.is_from_file:
+            scraps.set_aside(db, document, blocks)
         current = documents.pieces_of(db, document.id) if before else []
         old = {_identity(piece): piece for piece in current}
         pieces = [
@@ -187,34 +204,6 @@ def _title(revision: Revision, converted: Converted, blocks: Sequence[Block]) ->
     own = converted.title or (first if is_only_top else top)
     name = PurePosixPath(revision.id).stem if revision.is_from_file else revision.id
     return " ".join((revision.title or own or name).split())[:MAX_TITLE] or revision.id
-
-
-def _without_forgotten(
-    memory: MemoryService,
-    revision: Revision,
-    converted: Converted,
-    blocks: Sequence[Block],
-    place: Place,
-) -> tuple[list[Draft], int]:
-    """Return the pieces, and how many were left out or cut because they had been forgotten."""
-    drafts = _drafts(revision, converted, blocks, place)
-    if not drafts:
-        raise InvalidInput(f"{revision.id} has no text. To remove a document, delete it.")
-    if not revision.is_from_file:
-        return drafts, 0
-    shared = revision.shared
-    wordings = {wording(block.text) for block in blocks} | {draft.wording for draft in drafts}
-    with memory.database.begin() as db:
-        found = tombstones.find(db, [shared.realm], list(wordings))
-    if not (gone := {each.wording for each in found if each.covers(shared.occurred_at)}):
-        return drafts, 0
-    # A forgotten piece goes first, since cutting one of its blocks out would change its wording.
-    inner = gone - {draft.wording for draft in drafts}
-    left = [
-        block for block in blocks if block.shape == "heading" or wording(block.text) not in inner
-    ]
-    kept = [each for each in _drafts(revision, converted, left, place) if each.wording not in gone]
-    return kept, len(gone)
 
 
 def _drafts(

@@ -1,10 +1,12 @@
 """Sets aside what formats up to 0016 stored of a file: a memory for each block, with no document.
 
-Nothing names the file that such a memory came from. So it is known by its words, and brings the
-others that were stored in the same transaction. They fade, which `restore` undoes.
+Nothing names the file that such a memory came from. So the memories of one import are known by
+their words. They fade, which `restore` undoes, and go when the document is deleted.
 """
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from sqlalchemy import Connection
@@ -13,34 +15,67 @@ from antahkarana.importing.blocks import Block
 from antahkarana.importing.rows import normalize
 from antahkarana.memory import lifecycle
 from antahkarana.models.db.base import clock
-from antahkarana.models.memory import imported_notes, search_index
+from antahkarana.models.memory import documents, imported_notes, search_index
+from antahkarana.models.memory.documents import DocumentRow
 from antahkarana.models.memory.memories import MemoryRow
-from antahkarana.reading.words import wording
+from antahkarana.reading.words import wording, words
 
 
-def set_aside(db: Connection, realm: str, name: str, blocks: Sequence[Block]) -> None:
+def set_aside(db: Connection, document: DocumentRow, blocks: Sequence[Block]) -> None:
+    """A fact of the profile stays while the file still has it, since no document gives one."""
+    realm = document.realm
     if not imported_notes.any_in(db, realm):
         return
-    stem = PurePosixPath(name).stem
+    stem = PurePosixPath(document.name).stem
     headings = {block.text for block in blocks if block.shape == "heading"}
-    same_words = imported_notes.with_wordings(db, realm, [wording(each.text) for each in blocks])
-    found = [row for row in same_words if _may_be_of(row, stem, headings)]
-    if not found:  # every paragraph may have been rewritten
-        titles = [title for title in headings if normalize(title) == normalize(stem)]
-        found = imported_notes.named(db, realm, stem, titles)
-    marked = [row for row in found if row.user_metadata.keys() & {"note", "heading"}]
-    found += imported_notes.stored_with(db, realm, marked) if marked else []
-    if found:
+    wordings = {wording(block.text) for block in blocks}
+    similar = imported_notes.like(db, realm, wordings, stem, headings)
+    marked = [row for row in similar if row.user_metadata.keys() & {"note", "heading"}]
+    marked = [row for row in marked if row.user_metadata.get("note", stem) == stem]
+    unmarked = [row for row in similar if not row.user_metadata.keys() & {"note", "heading"}]
+    found = [
+        *imported_notes.of_document(db, realm, document.id),
+        *_of_this_file(imported_notes.stored_with(db, realm, marked), stem, blocks),
+        *([] if headings else unmarked),
+    ]
+    if rows := {row.position: row for row in found}:
+        documents.set_places(db, document.id, dict.fromkeys(rows))
+        facts = imported_notes.in_profile(db, list(rows))
+        going = [r for r in rows.values() if not (r.position in facts and r.wording in wordings)]
         search_index.lock_existing(db, [realm])
-        imported_notes.remove(db, found)
-        lifecycle.set_aside(db, list({row.id: row for row in found}.values()), clock(db))
+        imported_notes.remove(db, going)
+        lifecycle.set_aside(db, going, clock(db))
 
 
-def _may_be_of(row: MemoryRow, stem: str, headings: set[str]) -> bool:
-    """Whether a memory with a block's words can have come from this file, and not from another."""
-    metadata = row.user_metadata
-    if "note" in metadata:
-        return bool(metadata["note"] == stem)
-    if "heading" in metadata:
-        return str(metadata["heading"]).partition(" > ")[0] in headings
-    return not headings
+def _of_this_file(
+    rows: Sequence[MemoryRow], stem: str, blocks: Sequence[Block]
+) -> Iterator[MemoryRow]:
+    """Yield each import of which the file has most of the words, or which alone has its title."""
+    imports = defaultdict(list)
+    for row in rows:  # one import of a folder may have had several files of this name
+        imports[row.created_at, "note" in row.user_metadata and _title(row)].append(row)
+    unclaimed = _pairs(block.text for block in blocks)
+
+    def share(group: Sequence[MemoryRow]) -> float:
+        own = _pairs(row.text for row in group)
+        return (own & unclaimed).total() / own.total()
+
+    titles = {block.text for block in blocks if block.shape == "heading"}
+    titled = [
+        group
+        for group in imports.values()
+        if (title := _title(group[0])) in titles
+        and ("note" in group[0].user_metadata or normalize(title) == normalize(stem))
+    ]
+    for group in sorted(imports.values(), key=share, reverse=True):
+        if share(group) > 0.5 or titled == [group]:
+            unclaimed -= _pairs(row.text for row in group)
+            yield from group
+
+
+def _title(row: MemoryRow) -> str:
+    return str(row.user_metadata.get("heading", "")).partition(" > ")[0]
+
+
+def _pairs(texts: Iterable[str]) -> Counter[tuple[str, str]]:
+    return Counter(pair for text in texts for pair in pairwise(["", *words(text), ""]))

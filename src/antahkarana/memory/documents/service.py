@@ -10,10 +10,12 @@ from urllib.parse import quote
 from antahkarana.contracts.documents import Document, RefusedFile, SyncReport
 from antahkarana.contracts.errors import InvalidInput, NotFound
 from antahkarana.contracts.memory import Memory, Note
+from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.transfer import ImportOptions
 from antahkarana.contracts.values import Name
 from antahkarana.importing.archives import in_folder
 from antahkarana.importing.documents import files
+from antahkarana.importing.notes import front_matter
 from antahkarana.importing.sources import Source
 from antahkarana.memory.documents import revising
 from antahkarana.memory.documents.revising import Revision
@@ -94,7 +96,7 @@ class DocumentService:
             try:
                 url = base_url and f"{base_url.rstrip('/')}/{quote(name)}"
                 revision = replace(
-                    of_file(parse(Name, name, "Its path"), page, shared),
+                    of_file(parse(Name, name, "Its path"), page, _with_own_source(page, shared)),
                     fallback_url=url,
                     synced=True,
                 )
@@ -140,6 +142,15 @@ def of_file(name: str, file: Source, shared: Note) -> Revision:
         path_hash=file.path_hash,
         is_from_file=True,
     )
+
+
+def _with_own_source(page: Source, shared: Note) -> Note:
+    """Unless the caller gave a source, take the one in a page's front matter, as `import` does."""
+    is_markdown = page.suffix in (".md", ".markdown", ".mdx")
+    own = is_markdown and front_matter(page.head()).get("source")
+    if not isinstance(own, dict) or shared.source.provenance != DEFAULT:
+        return shared
+    return shared.model_copy(update={"source": parse(type(shared.source), own, "Its source")})
 
 
 def _pages_in(folder: Path) -> tuple[list[Source], int]:

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from antahkarana.contracts.memory import Kind, Note
-from antahkarana.contracts.transfer import STATE, Edge, ExportState
+from antahkarana.contracts.transfer import STATE, TABLE, Edge, ExportState, PiecePlace
 from antahkarana.memory.lifecycle import belief_of
 from antahkarana.memory.rows import stored_fields
+from antahkarana.models.db import erasure
 from antahkarana.models.db.database import Database
 from antahkarana.models.memory import documents, links, memories, triplets
 from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.runs.packing import unpack
 
 BATCH = 128
 
@@ -44,11 +46,30 @@ def export(database: Database, realm: str | None) -> Iterator[dict[str, Any]]:
         after = rows[-1]
 
 
+def export_everything(database: Database, realm: str) -> Iterator[dict[str, Any]]:
+    """The realm's memories, and then each other row that `erase` would delete."""
+    yield from export(database, realm)
+    with database.begin() as db:
+        tables = list(erasure.counts(db, realm))
+    for table in tables:
+        with database.begin() as db:
+            rows = list(erasure.rows(db, realm, table))
+        if table == "memories":  # the others are above
+            rows = [row for row in rows if row["kind"] == Kind.DOCUMENT and row["superseded_at"]]
+        yield from ({TABLE: table, "row": _readable(row)} for row in rows)
+
+
+def _readable(row: dict[str, Any]) -> dict[str, Any]:
+    """Unpack a step's impressions, which Postgres gives as hexadecimal digits."""
+    packed = row.pop("packed", None)
+    return row | {"impressions": unpack(bytes.fromhex(packed[2:]))} if packed else row
+
+
 def _record(
     row: MemoryRow,
     triplet: Sequence[str] | None,
     edges: Sequence[Edge],
-    piece: tuple[int, int] | None,
+    piece: PiecePlace | None,
 ) -> dict[str, Any]:
     # Postgres gives 1e20 back as an integer, and one that large would be refused.
     metadata = json.loads(json.dumps(row.user_metadata), parse_int=_int_or_float)

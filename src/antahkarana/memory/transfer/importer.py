@@ -26,12 +26,13 @@ from antahkarana.memory.documents.revising import Change
 from antahkarana.memory.graph import add_triplet
 from antahkarana.memory.service import MemoryService
 from antahkarana.memory.speakers import is_assistant
-from antahkarana.memory.write.drafts import Draft, batches, embedded
+from antahkarana.memory.write.drafts import Draft, batches, embedded, redacted
 from antahkarana.models.memory import editing, links, memories, tombstones, triplets
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.models.memory.triplets import TripletRow
 from antahkarana.reading.masking.chat import storable_chat, storable_metadata
 from antahkarana.reading.reader import caching_reader
+from antahkarana.utils.plugins import redact_json
 
 BATCH = 128
 MAX_PROBLEMS = 1_000
@@ -138,15 +139,25 @@ class _Tally:
 
 
 def _without_secrets(entry: Entry) -> Entry:
-    """Treat a chat's message as the loop does."""
+    """Treat a chat's message as the loop does, and any other row as `remember` does."""
     note = entry.note
     if not (entry.is_chat or ((note.speaker or "role" in note.metadata) and not entry.kept)):
-        return entry
+        return replace(
+            entry,
+            note=redacted(note),
+            triplet=redact_json(entry.triplet),
+            kept=_redacted_state(entry.kept),
+        )
     text = storable_chat(note.text, by_assistant=is_assistant(note.speaker))
     metadata = storable_metadata(note.metadata)
     if (text, metadata) == (note.text, note.metadata):
         return entry
     return replace(entry, note=note.model_copy(update={"text": text, "metadata": metadata}))
+
+
+def _redacted_state(kept: ExportState | None) -> ExportState | None:
+    words = kept and {"short_form": kept.short_form, "triplet": kept.triplet}
+    return kept and kept.model_copy(update=redact_json(words))
 
 
 def _preview(note: Note) -> PreviewRow:
@@ -253,6 +264,6 @@ def _restore_links(db: Connection, memory: MemoryRow, kept: ExportState) -> None
     for kind, edges in ends.items():
         links.add(db, kind, edges)
     if kept.piece:
-        restore_piece(db, memory, *kept.piece)
+        restore_piece(db, memory, kept.piece)
     if kept.triplet:
         triplets.add(db, TripletRow(memory.position, memory.realm, *kept.triplet))

@@ -22,7 +22,8 @@ from antahkarana.models.memory import search_index
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading.masking.chat import storable_chat
 from antahkarana.reading.reader import read
-from antahkarana.reading.words import PASSAGE, visible_text
+from antahkarana.reading.words import PASSAGE
+from antahkarana.utils.visible import visible_text
 
 
 def add_messages(

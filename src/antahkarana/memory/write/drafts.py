@@ -28,6 +28,8 @@ from antahkarana.reading.reader import Reader, Reading
 from antahkarana.reading.sentences import Span
 from antahkarana.reading.words import labels, spans, term_id, terms, wording
 from antahkarana.utils.lazy import cached_property
+from antahkarana.utils.parsing import parse
+from antahkarana.utils.plugins import redact, redact_json
 
 MAX_DATES = 50
 BATCH_CHARACTERS = 200_000
@@ -202,3 +204,10 @@ def batches(drafts: Iterable[Draft], size: int) -> Iterator[list[Draft]]:
             batch = []
     if batch:
         yield batch
+
+
+def redacted(note: Note) -> Note:
+    """Return a note that is no chat message as the app's redactors leave it."""
+    changes = {"text": redact(note.text), "metadata": redact_json(note.metadata)}
+    is_changed = (note.text, note.metadata) != tuple(changes.values())
+    return parse(Note, dict(note) | changes) if is_changed else note

@@ -20,6 +20,7 @@ from antahkarana.models.db.base import clock
 from antahkarana.models.memory import editing, links, memories
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading.words import labels, term_id
+from antahkarana.utils.plugins import redact_json
 
 FORGET_BATCH = 500
 
@@ -37,6 +38,8 @@ class EditingService:
         empty. If someone else has revised it since, this raises `Conflict`."""
         if changes == Changes():
             raise InvalidInput("There is nothing to change. Give text, tags, metadata or pinned.")
+        words = {"text": changes.text, "metadata": changes.metadata}
+        changes = changes.model_copy(update=redact_json(words))
         encoder = self.memory.encoder
         with self.memory.database.begin() as db:
             encoder.current_model(db)  # drops a model that another process has replaced

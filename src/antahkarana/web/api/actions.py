@@ -1,18 +1,32 @@
 """Routes on claims, reports and approvals."""
 
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated
 
 from fastapi import APIRouter, Body
-from pydantic import Field, field_validator
+from pydantic import Field
 
+from antahkarana.client.arguments import parse_reply, parse_run_id
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.names import OutcomeName
 from antahkarana.contracts.policy import Sentence
 from antahkarana.contracts.request import DEFAULT, Action
-from antahkarana.contracts.result import Answer, Ask, LedgerEntry
-from antahkarana.contracts.values import Frozen, Json, Name, Text
-from antahkarana.web.api.shapes import Cursor, Limit, Page, RequestBody, page, sdk_arguments
-from antahkarana.web.caller import Who
+from antahkarana.contracts.result import Answer, AnswerOutcome, Ask, LedgerEntry
+from antahkarana.contracts.standing import StandingApproval, StandingTerms
+from antahkarana.contracts.values import Frozen, Json, Name, Names, Text
+from antahkarana.gate.voting import Reply
+from antahkarana.runs.approvals import outcomes
+from antahkarana.web.api.shapes import (
+    Cursor,
+    Limit,
+    Page,
+    Paging,
+    RequestBody,
+    offset_page,
+    page,
+    sdk_arguments,
+)
+from antahkarana.web.caller import Caller, Who
 
 router = APIRouter(tags=["the gate"])
 
@@ -31,21 +45,23 @@ class Report(RequestBody, frozen=True):
     lesson: Text | None = None
 
 
-class EarlyAnswer(RequestBody, frozen=True):
+class Revocation(RequestBody, frozen=True):
+    by: Name | None = Field(None, description="The person. Only a `delegate` key may give it.")
+
+
+class Rejection(Revocation, frozen=True):
+    reason: str | None = None
+
+
+class EarlyAnswer(Rejection, frozen=True):
     action: Action
     approved: bool
     realm: Name = DEFAULT
-    reason: Sentence | None = None
 
 
-class Rejection(RequestBody, frozen=True):
-    by: Any = Field(default=None, exclude=True, description="Refused: the key says who answers.")
-    reason: str | None = None
-
-    @field_validator("by")
-    @classmethod
-    def _refuse(cls, _: object) -> None:
-        raise ValueError("can't be given, as the key says who answers; use that person's own key")
+class SeveralAnswers(Rejection, frozen=True):
+    trace_ids: Names
+    approved: bool
 
 
 class Withdrawal(RequestBody, frozen=True):
@@ -55,6 +71,7 @@ class Withdrawal(RequestBody, frozen=True):
 class Approval(Rejection, frozen=True):
     arguments: Json | None = None
     version: int | None = None
+    standing: StandingTerms | None = None
 
 
 @router.post("/traces/{trace_id}/claim")
@@ -106,15 +123,53 @@ def approve(caller: Who, trace_id: str, body: Approval = Approval()) -> Answer: 
 
     A yes that could only end in a denial gets 409, and the ask still waits.
     """
-    mind = caller.require(Role.APPROVER)
-    return mind.approve(caller.owned_run(trace_id), by=caller.key.name, **body.model_dump())
+    by = caller.answerer(body.by)
+    reply = parse_reply(True, by, body.reason, body.arguments, body.version, body.standing)
+    return answer(caller, trace_id, reply)
 
 
 @router.post("/traces/{trace_id}/reject")
 def reject(caller: Who, trace_id: str, body: Rejection = Rejection()) -> Answer:  # noqa: B008
     """Say no, in the name of the key."""
-    mind = caller.require(Role.APPROVER)
-    return mind.reject(caller.owned_run(trace_id), by=caller.key.name, reason=body.reason)
+    return answer(caller, trace_id, parse_reply(False, caller.answerer(body.by), body.reason))
+
+
+@router.post("/approvals/answer")
+def answer_many(caller: Who, body: SeveralAnswers) -> list[AnswerOutcome]:
+    """Answer several asks. Each has its own outcome, and no error stops another."""
+    reply = parse_reply(body.approved, caller.answerer(body.by), body.reason)
+    return answer_each(caller, dict.fromkeys(body.trace_ids, reply))
+
+
+def answer(caller: Caller, trace_id: str, reply: Reply) -> Answer:
+    signed = caller.signed(reply)
+    return caller.services.approvals.answer(parse_run_id(caller.owned_run(trace_id)), signed)
+
+
+def answer_each(caller: Caller, replies: Mapping[str, Reply]) -> list[AnswerOutcome]:
+    caller.require(Role.APPROVER)
+    return outcomes(replies, lambda trace_id: answer(caller, trace_id, replies[trace_id]))
+
+
+@router.get("/standing-approvals")
+def standing_approvals(
+    caller: Who, window: Paging, realm: str | None = None, ended: bool = False
+) -> Page[StandingApproval]:
+    """Those that stand, newest first, and with `ended` past ones."""
+    found = caller.mind.standing_approvals.list(caller.realm_filter(realm), ended=ended, **window)
+    return offset_page(found, window)
+
+
+@router.post("/standing-approvals/{standing_id}/revoke")
+def revoke_standing_approval(
+    caller: Who,
+    standing_id: str,
+    body: Revocation = Revocation(),  # noqa: B008
+) -> StandingApproval:
+    """End one at once, in the name of the key."""
+    approvals = caller.require(Role.APPROVER).standing_approvals
+    by = caller.answerer(body.by)
+    return approvals.revoke(caller.owned("standing approval", standing_id), by)
 
 
 @router.post("/traces/{trace_id}/withdraw")
@@ -126,6 +181,7 @@ def withdraw(caller: Who, trace_id: str, body: Withdrawal = Withdrawal()) -> Led
 @router.post("/answers")
 def record_answer(caller: Who, body: EarlyAnswer) -> Answer | None:
     """Pass on what a person decided in your own app."""
-    return caller.require(Role.APPROVER).record_answer(
-        by=caller.key.name, **sdk_arguments(body, caller)
-    )
+    reply = caller.signed(parse_reply(body.approved, caller.answerer(body.by), body.reason))
+    approvals = caller.services.approvals
+    record = approvals.record_yes if body.approved else approvals.record_no
+    return record(body.action, sdk_arguments(body, caller)["realm"], reply)

@@ -37,12 +37,12 @@ def add_goal(caller: Who, body: NewGoal) -> Goal:
 
 @router.post("/goals/{goal_id}/complete")
 def complete_goal(caller: Who, goal_id: str) -> Goal:
-    return caller.mind.complete_goal(goal_id, realm=caller.key.realm)
+    return caller.mind.complete_goal(caller.owned("goal", goal_id))
 
 
 @router.post("/goals/{goal_id}/drop")
 def drop_goal(caller: Who, goal_id: str) -> Goal:
-    return caller.mind.drop_goal(goal_id, realm=caller.key.realm)
+    return caller.mind.drop_goal(caller.owned("goal", goal_id))
 
 
 @router.get("/focus")

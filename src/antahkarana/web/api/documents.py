@@ -35,7 +35,7 @@ def put_document(
     caller: Who, id: str, document: Annotated[NewDocument, Body(examples=[EXAMPLE])]
 ) -> Document:
     """Add a document in Markdown, or replace its last revision."""
-    return caller.mind.documents.put(id, **sdk_arguments(document, caller))
+    return caller.mind.documents.put(id, **sdk_arguments(document, caller, changes=False))
 
 
 @router.put("/document-files/{id:path}")

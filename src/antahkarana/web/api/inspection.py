@@ -34,7 +34,7 @@ def health(request: Request) -> Data:
         summary: Data = {"status": "ok"}
     else:
         summary = {"status": "degraded", "faults": status["faults"], "stalled": status["stalled"]}
-    return summary | status if caller and not caller.key.realm else summary
+    return summary | status if caller and caller.reaches(None) else summary
 
 
 @router.get("/snapshot")
@@ -79,7 +79,7 @@ def functional_state(caller: Who, agent: str = DEFAULT, realm: str | None = None
 
 @router.post("/salience")
 def salience(caller: Who, body: Stimulus) -> Data:
-    return dict(caller.mind.salience(**sdk_arguments(body, caller)))
+    return dict(caller.mind.salience(**sdk_arguments(body, caller, changes=False)))
 
 
 @router.get("/memory-health")

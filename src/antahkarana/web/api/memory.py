@@ -25,6 +25,7 @@ from antahkarana.contracts.memory import (
 )
 from antahkarana.contracts.person import Profile
 from antahkarana.contracts.request import DEFAULT
+from antahkarana.contracts.transfer import TABLE
 from antahkarana.contracts.values import (
     BlockSize,
     Frozen,
@@ -144,7 +145,7 @@ def recall(
     caller: Who,
     query: Annotated[Search, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
 ) -> list[Recalled]:
-    return caller.mind.recall(**sdk_arguments(query, caller))
+    return caller.mind.recall(**sdk_arguments(query, caller, changes=False))
 
 
 @router.post("/context")
@@ -153,7 +154,7 @@ def context(
     body: Annotated[ContextBody, Body(examples=[{"query": "Which pets?", "realm": "user:42"}])],
 ) -> contract.Context:
     """The block that a run would give for a message. It stores no run and no memory."""
-    return caller.mind.context(**sdk_arguments(body, caller))
+    return caller.mind.context(**sdk_arguments(body, caller, changes=False))
 
 
 @router.get("/profile")
@@ -198,7 +199,7 @@ def chitta(
 
 @router.get("/memories/{memory_id}")
 def memory(caller: Who, memory_id: str) -> Memory:
-    return caller.mind.memory(caller.owned_memory(memory_id))
+    return caller.mind.memory(caller.owned("memory", memory_id))
 
 
 @router.patch("/memories/{memory_id}")
@@ -213,7 +214,7 @@ def update(
 
 @router.get("/memories/{memory_id}/history")
 def history(caller: Who, memory_id: str) -> list[Memory]:
-    return caller.mind.history(caller.owned_memory(memory_id))
+    return caller.mind.history(caller.owned("memory", memory_id))
 
 
 @router.post("/memories/{memory_id}/restore")
@@ -235,22 +236,33 @@ def forget_where(
     filters = sdk_arguments(body, caller)
     realm = filters.pop("realm")
     query = parse_forget_filters(realm, filters)
-    if caller.key.realm and caller.services.editing.any_match_is_shared(query):
+    if not caller.reaches(None) and caller.services.editing.any_match_is_shared(query):
         caller.require(Role.APP, all_realms=True)
     return Gone(forgotten=caller.mind.forget_where(realm, **filters))
 
 
 @router.delete("/realm")
-def erase(caller: Who, realm: Annotated[str, Query()]) -> Gone:
-    """Cancel a realm's open runs, and delete all its text."""
+def erase(caller: Who, realm: Annotated[str, Query()], dry_run: bool = False) -> Gone:
+    """Cancel a realm's open runs, and delete all its text. A dry run only counts its memories."""
     caller.refuse_if_shared(caller.realm(realm))
-    return Gone(forgotten=caller.mind.erase(caller.realm(realm)))
+    return Gone(forgotten=caller.mind.erase(caller.realm(realm), dry_run=dry_run))
+
+
+@router.get("/realm")
+def holdings(caller: Who, realm: str | None = None) -> dict[str, int]:
+    """How many rows `erase` would delete or blank, by table."""
+    return caller.mind.holdings(caller.realm(realm))
 
 
 @router.get("/export", response_class=JsonLines)
-def export(caller: Who, realm: str | None = None) -> JsonLines:
-    """A realm's memories, or all that the key may see, as JSON Lines that import reads back."""
-    lines = (f"{json.dumps(record)}\n" for record in caller.mind.export(caller.realm_filter(realm)))
+def export(caller: Who, realm: str | None = None, everything: bool = False) -> JsonLines:
+    """One realm's memories, or with no realm all, as JSON Lines that import reads back.
+
+    With `everything`, which needs an admin, all else that `erase` would delete follows.
+    """
+    mind = caller.require(Role.ADMIN if everything else Role.APP)
+    records = mind.export(caller.realm_filter(realm), everything=everything)
+    lines = (f"{json.dumps(caller.redact(r) if TABLE in r else r)}\n" for r in records)
     first = list(islice(lines, 1))  # query now: once streaming starts, an outage can't be a 503
     return JsonLines(chain(first, lines))
 

@@ -65,12 +65,13 @@ def slice_page(items: Sequence[T], offset: int, limit: int) -> Page[T]:
     return Page(items=list(items[offset:end]), next=str(end) if len(items) > end else None)
 
 
-def sdk_arguments(body: BaseModel, caller: Caller) -> Data:
+def sdk_arguments(body: BaseModel, caller: Caller, *, changes: bool = True) -> Data:
     """Turn a request body into keyword arguments for the SDK, checking access to its realms."""
     fields = body.model_dump(exclude_unset=True)
     for realm in fields.get("also_realms", ()):
         caller.realm(realm)
-    return fields | {"realm": caller.realm(fields.get("realm"))}
+    choose = caller.realm_to_change if changes else caller.realm
+    return fields | {"realm": choose(fields.get("realm"))}
 
 
 def with_idempotency_key(arguments: Data, header: str | None) -> Data:

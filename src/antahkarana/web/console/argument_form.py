@@ -1,12 +1,12 @@
-"""The form in which an approver edits an action's arguments, made from the action's schema.
+"""The form for an action's arguments or a tenant's values, made from their schema.
 
 A field whose text comes back as it was drawn keeps its original value. So nothing is converted to
-text and back unless the approver changed it.
+text and back unless the person changed it.
 """
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -44,33 +44,22 @@ class Field:
 
 def fields(rulebook: Rulebook, action: Action) -> list[Field]:
     """One for each argument that the action has, and for each other that its schema names."""
-    root = rulebook.policy.action(action.name).arguments or {}
+    return fields_of(rulebook.policy.action(action.name).arguments or {}, action.arguments)
+
+
+def fields_of(root: Schema, values: Mapping[str, Any]) -> list[Field]:
     schema = _resolved(root, root)
     properties = schema.get("properties", {})
     required = schema["required"] if isinstance(schema.get("required"), list) else []
     return [
-        _field(name, action.arguments, _resolved(properties.get(name), root), name in required)
-        for name in dict.fromkeys([*action.arguments, *properties])
+        _field(name, values, _resolved(properties.get(name), root), name in required)
+        for name in dict.fromkeys([*values, *properties])
     ]
 
 
 def edited(rulebook: Rulebook, action: Action, form: Mapping[str, str]) -> dict[str, Any] | None:
     """The whole arguments after the form's changes, or None if it changes nothing."""
-    known = {field.id: field for field in fields(rulebook, action)}
-    arguments = dict(action.arguments)
-    for field_id, text in form.items():
-        if not field_id.startswith(PREFIX):
-            continue
-        if (field := known.get(field_id)) is None:
-            raise Conflict("The action or its schema has changed since this page was drawn.")
-        if text == field.text:
-            continue
-        if text or (field.required and field.kind == "text"):
-            arguments[field.name] = _value(field, text)
-        elif field.nullable:
-            arguments[field.name] = None
-        else:
-            del arguments[field.name]
+    arguments = changed(fields(rulebook, action), action.arguments, form)
     if digest(arguments) == digest(action.arguments):
         return None
     arguments = parse(Json, arguments, "arguments")
@@ -78,6 +67,27 @@ def edited(rulebook: Rulebook, action: Action, form: Mapping[str, str]) -> dict[
     if schema and (problem := schema.problem(arguments)):
         raise InvalidInput(f"The edit doesn't fit the action's schema: {problem}.")
     return arguments
+
+
+def changed(
+    drawn: Sequence[Field], before: Mapping[str, Any], form: Mapping[str, str]
+) -> dict[str, Any]:
+    known = {field.id: field for field in drawn}
+    values = dict(before)
+    for field_id, text in form.items():
+        if not field_id.startswith(PREFIX):
+            continue
+        if (field := known.get(field_id)) is None:
+            raise Conflict("The values or their schema have changed since this page was drawn.")
+        if text == field.text:
+            continue
+        if text or (field.required and field.kind == "text"):
+            values[field.name] = _value(field, text)
+        elif field.nullable:
+            values[field.name] = None
+        else:
+            del values[field.name]
+    return values
 
 
 def _field(name: str, arguments: Mapping[str, Any], schema: Schema, required: bool) -> Field:

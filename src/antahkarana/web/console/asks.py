@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from antahkarana.client.arguments import parse_cursor, parse_run_id
+from antahkarana.client.arguments import parse_cursor, parse_reply, parse_run_id
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.errors import (
     AnswerRefused,
@@ -19,11 +19,13 @@ from antahkarana.contracts.errors import (
 from antahkarana.contracts.listing import AskFilters
 from antahkarana.contracts.result import Answer
 from antahkarana.utils.parsing import parse
+from antahkarana.web.api import actions
 from antahkarana.web.caller import Caller, Who
 from antahkarana.web.console import argument_form
 from antahkarana.web.console.evidence import evidence
 from antahkarana.web.console.rendering import PAGE, link, render
 from antahkarana.web.console.runs import run_page
+from antahkarana.web.console.standing import offer, terms
 from antahkarana.web.routing import as_problem
 
 router = APIRouter()
@@ -54,7 +56,9 @@ def inbox(
         with suppress(ResultTimeout, NotFound):  # somebody has just answered or dropped it
             result = caller.mind.result(ask.trace_id, timeout=0)
             grounds = evidence(caller, ask.realm, result, ask.evidence_ids)
-            cards.append((ask, grounds, argument_form.fields(rulebook, ask.action)))
+            cards.append(
+                (ask, grounds, argument_form.fields(rulebook, ask.action), offer(caller, ask))
+            )
     filters = {"q": q, "realm": realm, "agent": agent, "action": action}
     has_more = found.skipped + len(found.run_ids) < found.total
     return render(
@@ -66,7 +70,7 @@ def inbox(
         actions=list(rulebook.policy.actions),
         earlier=found.skipped and link("", **filters, after=found.previous),
         later=has_more and link("", **filters, after=found.run_ids[-1]),
-        budget=None if caller.key.realm else services.approvals.budget_today(),
+        budget=services.approvals.budget_today() if caller.reaches(None) else None,
     )
 
 
@@ -100,12 +104,27 @@ def _record(caller: Caller, trace_id: str, verdict: Verdict, form: dict[str, str
     mind = caller.mind
     reason = form.get("reason", "").strip() or None
     if verdict == "reject":
-        return mind.reject(trace_id, by=caller.key.name, reason=reason)
+        return actions.answer(caller, trace_id, parse_reply(False, caller.key.name, reason))
     version = parse(int, form.get("version", 0), "version")
     action = mind.result(trace_id).action
     arguments = None
     if action:
         arguments = argument_form.edited(caller.services.browsing.rulebook(), action, form)
-    return mind.approve(
-        trace_id, by=caller.key.name, reason=reason, arguments=arguments, version=version
-    )
+    standing = terms(form) if "standing" in form else None
+    reply = parse_reply(True, caller.key.name, reason, arguments, version, standing)
+    return actions.answer(caller, trace_id, reply)
+
+
+@router.post("/console/answers/{verdict}")
+def answer_ticked(caller: Who, request: Request, verdict: Verdict) -> Response:
+    """Answer each ticked ask, as it was when the page was drawn."""
+    form = request.state.form
+    reason = form.get("reason", "").strip() or None
+    replies = {
+        name.removeprefix("ask-"): parse_reply(
+            verdict == "approve", caller.key.name, reason, None, parse(int, version, "version")
+        )
+        for name, version in form.items()
+        if name.startswith("ask-")
+    }
+    return render(request, "answers", outcomes=actions.answer_each(caller, replies))

@@ -1,17 +1,15 @@
 """A realm's documents: what there is, what a question would quote, and each one's pieces."""
 
 from itertools import groupby
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from antahkarana.contracts.documents import Place
 from antahkarana.web.caller import Who
-from antahkarana.web.console.rendering import PAGE, link, render
+from antahkarana.web.console.rendering import PAGE, PageNumber, link, render
 
 router = APIRouter()
-PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 PIECES = 200
 
 

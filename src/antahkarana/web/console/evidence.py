@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from antahkarana.contracts.memory import Memory, Recalled
+from antahkarana.contracts.documents import Citation
+from antahkarana.contracts.memory import Kind, Memory, Recalled
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.web.caller import Caller
@@ -11,6 +12,7 @@ from antahkarana.web.caller import Caller
 
 class Evidence(NamedTuple):
     used: Sequence[Recalled]
+    quotes: Sequence[Citation]
     rewritten: list[Memory]
     forgotten: int
     cited: dict[str, Memory | None]
@@ -29,9 +31,10 @@ def evidence(
         if memory_id not in shown
     ]
     missing = list(dict.fromkeys(missing))
-    found = caller.services.browsing.visible_memories([*missing, *cited], realm)
+    found = caller.services.browsing.visible_memories([*missing, *cited], realm, caller.reaches)
     return Evidence(
-        used=result.memories,
+        used=[memory for memory in result.memories if memory.kind != Kind.DOCUMENT],
+        quotes=result.documents,
         rewritten=[found[each] for each in missing if each in found and found[each].revised_at],
         forgotten=sum(each not in found for each in missing),
         cited={each: found.get(each) for each in cited},

@@ -31,7 +31,7 @@ def health(caller: Who, request: Request) -> Response:
         cycles=cycles,
         night=night,
         changes=changes,
-        memories=caller.services.browsing.visible_memories(ids, realm),
+        memories=caller.visible_memories(ids),
         flower=None if realm else _flower_url(request),
     )
 

@@ -1,10 +1,9 @@
 """A realm's memories: listing, searching, editing, pinning and forgetting."""
 
 import re
-from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from antahkarana.client.arguments import parse_query, parse_realm
@@ -14,7 +13,7 @@ from antahkarana.contracts.memory import Changes, Memory
 from antahkarana.models.runs.listing import MemoryView
 from antahkarana.utils.parsing import not_found, parse, parse_id
 from antahkarana.web.caller import Caller, Who
-from antahkarana.web.console.rendering import PAGE, link, render
+from antahkarana.web.console.rendering import PAGE, PageNumber, link, render
 
 router = APIRouter()
 
@@ -26,7 +25,7 @@ def memories(
     realm: str = "",
     q: str = "",
     view: MemoryView = "current",
-    page: Annotated[int, Query(ge=1, le=1_000_000)] = 1,
+    page: PageNumber = 1,
     forgotten: int = 0,
 ) -> Response:
     """List or search a realm's memories: current ones by recall, and others by their words."""
@@ -73,7 +72,7 @@ def _history_page(
 ) -> Response:
     """Render a memory's versions. Of one that another realm shares, a realm's key sees only it."""
     memory = _readable(caller, memory_id)
-    own = caller.key.realm in (None, memory.realm)
+    own = caller.reaches(memory.realm)
     versions = caller.mind.history(memory.id) if own else []
     if memory.id not in [version.id for version in versions]:
         versions.append(memory)
@@ -120,13 +119,12 @@ def confirm_forgetting(caller: Who, request: Request, memory_id: str) -> Respons
     memory = caller.mind.memory(caller.writable_memory(memory_id))
     loss = caller.services.browsing.loss(parse_id(memory_id, "memory"))
     going = {each.id for each in loss.memories}
-    realm = caller.key.realm
     return render(
         request,
         "forget",
         memory=memory,
-        others=[m for m in loss.memories if m.id != memory.id and realm in (None, m.realm)],
-        runs=[run for run in loss.runs if realm in (None, run.realm)],
+        others=[m for m in loss.memories if m.id != memory.id and caller.reaches(m.realm)],
+        runs=[run for run in loss.runs if caller.reaches(run.realm)],
         staying=[each for each in _same_key(caller, memory) if each.id not in going],
     )
 
@@ -137,14 +135,14 @@ def forget(caller: Who, memory_id: str) -> Response:
     memory = caller.mind.memory(caller.writable_memory(memory_id))
     same_key = [each.id for each in _same_key(caller, memory)]
     count = caller.mind.forget(memory.id)
-    left = caller.services.browsing.visible_memories(same_key, caller.key.realm)
+    left = caller.visible_memories(same_key)
     if newest := next((each for each in same_key if each in left), None):
         return RedirectResponse(link(f"/memory/{newest}", forgotten=count), 303)
     return RedirectResponse(link("/memory", realm=memory.realm, forgotten=count), 303)
 
 
 def _readable(caller: Caller, memory_id: str) -> Memory:
-    for memory in caller.services.browsing.visible_memories([memory_id], caller.key.realm).values():
+    for memory in caller.visible_memories([memory_id]).values():
         return memory
     raise not_found("memory", memory_id)
 

@@ -13,6 +13,8 @@ from antahkarana.web.console import (
     profile,
     runs,
     signing_in,
+    standing,
+    tenants,
 )
 
 router = APIRouter()
@@ -29,7 +31,5 @@ def no_such_page(caller: Who, path: str) -> Response:
     raise HTTPException(404, "The console has no such page.")
 
 
-ROUTERS = [
-    *(page.router for page in (signing_in, asks, runs, policy, memory, documents, profile, health)),
-    router,
-]
+_PAGES = (signing_in, asks, standing, runs, policy, memory, documents, profile, tenants, health)
+ROUTERS = [*(page.router for page in _PAGES), router]

@@ -44,7 +44,7 @@ def _page(
         counts.setdefault(summary.rule, []).append(summary)
     declared = {rule.id for rule in current.rules} | {limit.id for limit in current.limits}
     standing = rules.halts(caller)
-    own = [each for each in standing if realm in (None, each.realm)][:MOST_WARNINGS]
+    own = [each for each in standing if each.by][:MOST_WARNINGS]  # the others are out of reach
     return render(
         request,
         "policy",
@@ -55,6 +55,7 @@ def _page(
         other_checks=[rule for rule in counts if rule not in declared],
         limits=caller.services.browsing.limits(realm),
         halts=standing,
+        may_lift={each.id for each in standing if each.by},
         warnings={each.id: caller.services.gate.warning_about(each) for each in own},
         lifted=[h for h in rules.halts(caller, lifted=True, limit=20) if h.lifted_at],
         is_admin=caller.key.role.covers(Role.ADMIN),
@@ -80,5 +81,5 @@ def halt(caller: Who, request: Request) -> Response:
 @router.post("/console/halts/{halt_id}/lift")
 def lift_halt(caller: Who, request: Request, halt_id: str) -> Response:
     reason = request.state.form.get("reason")
-    caller.require(Role.ADMIN).lift_halt(halt_id, caller.key.name, reason, realm=caller.key.realm)
+    caller.require(Role.ADMIN).lift_halt(caller.owned("halt", halt_id), caller.key.name, reason)
     return RedirectResponse(link("/policy"), 303)

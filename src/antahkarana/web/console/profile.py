@@ -43,8 +43,7 @@ def profile(
             for each in events
             if not speaker or person_of(each.speaker) in ("", person_of(speaker))
         ],
-        changed=changed
-        and caller.services.browsing.visible_memories([changed], caller.key.realm).get(changed),
+        changed=changed and caller.visible_memories([changed]).get(changed),
     )
 
 

@@ -5,12 +5,12 @@ import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 from unicodedata import bidirectional
 from urllib.parse import urlencode
 
 import regex
-from fastapi import Request
+from fastapi import Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -19,6 +19,7 @@ from antahkarana.contracts.names import GLOSS
 from antahkarana.workers.core.records import summarise
 
 PAGE = 25
+PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 _DIRECTION_CONTROLS = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
 HEADERS = {
     "Content-Security-Policy": (

@@ -15,6 +15,7 @@ from antahkarana.web.caller import Caller, Who
 from antahkarana.web.console import argument_form
 from antahkarana.web.console.evidence import evidence
 from antahkarana.web.console.rendering import PAGE, link, render
+from antahkarana.web.console.standing import offer
 
 router = APIRouter()
 MAX_COUNTED = 1_000
@@ -80,6 +81,7 @@ def run_page(
         receipt=caller.redact(caller.mind.receipt(trace_id)),
         running=trace["status"] in IN_PROGRESS,
         ask=ask,
+        offer=ask and offer(caller, ask),
         fields=argument_form.fields(rulebook, ask.action) if ask else [],
         declared=result and result.action and rulebook.policy.action(result.action.name),
         grounds=result and evidence(caller, trace["realm"], result, cited),

@@ -1,0 +1,28 @@
+"""What the rules behind an ask say of its life: when it reminds, escalates and expires."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from uuid import UUID
+
+from antahkarana.contracts.access import Event
+from antahkarana.contracts.policy import Asking, duration_of
+from antahkarana.contracts.request import DAY, Request
+from antahkarana.models.gate.ask_timers import NewTimer
+
+
+def timers(run_id: UUID, sources: Sequence[Asking]) -> list[NewTimer]:
+    """Return one reminder, and one escalation for each group. Where rules differ, the earliest."""
+    waits = [(Event.ASK_REMINDER.value, "", each.remind) for each in sources if each.remind]
+    escalations = (each.escalate for each in sources if each.escalate)
+    waits += [(Event.ASK_ESCALATED.value, each.to, each.after) for each in escalations]
+    latest_first = sorted(waits, key=lambda wait: duration_of(wait[2]), reverse=True)
+    earliest = {(event, group): duration_of(wait) for event, group, wait in latest_first}
+    return [NewTimer(run_id, *key, wait) for key, wait in earliest.items()]
+
+
+def life(request: Request, sources: Sequence[Asking]) -> timedelta | None:
+    """Return the shortest `expires`. A shorter `ttl` that the app itself has chosen comes first."""
+    if not (lives := [duration_of(each.expires) for each in sources if each.expires]):
+        return None
+    is_chosen = request.ttl != DAY and not (request.action and request.action.pauses)
+    return min(lives + [timedelta(seconds=request.ttl)] * is_chosen)
