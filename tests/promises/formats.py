@@ -56,6 +56,7 @@ def fill(mind: Antahkarana) -> dict:
     AntahkaranaStore(mind, realm=REALM).put(("notes",), "tea", {"cups": 2})
     mind.claim(runs["regretted"])
     mind.report(runs["regretted"], "failure", regret=True, lesson="Check the order first.")
+    mind.tenants.put("acme", by="ops")
     mind.run_cycle("nightly")
     return {
         "key": mind.create_key("shop"),

@@ -37,14 +37,14 @@ def tab(chromium, mind, home):
     contexts = []
     errors = []
 
-    def open_tab(path, name="ana", role="approver", size="desktop"):
+    def open_tab(path, name="ana", role="approver", size="desktop", realm=None):
         contexts.append(chromium.new_context(base_url=home.read().web_url, viewport=SIZES[size]))
         page = contexts[-1].new_page()
         page.on("pageerror", errors.append)
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
         page.clock.install()
         page.goto(path)
-        page.get_by_label("Key").fill(mind.create_key(name, role=role))
+        page.get_by_label("Key").fill(mind.create_key(name, role=role, realm=realm))
         with page.expect_navigation():
             page.keyboard.press("Enter")
         return page

@@ -52,7 +52,7 @@ def offer(caller: Caller, ask: Ask) -> Offer | None:
         values["uses"] = str(len(lately) + 1)
     tenant = rulebook.tenant and rulebook.tenant.name
     return Offer(
-        amounts, values, len(lately), tenant if tenant and caller.reaches(tenant) else None
+        amounts, values, longest, len(lately), tenant if tenant and caller.reaches(tenant) else None
     )
 
 
