@@ -18,8 +18,10 @@ nav:
       - Import another product's export: how-to/import-an-export.md
       - Write a policy: how-to/write-a-policy.md
       - Write rules over history: how-to/write-rules-over-history.md
+      - Add your own checks and redactors: how-to/add-your-own-checks.md
       - Ask a person: how-to/ask-a-person.md
       - Use the console: how-to/use-the-console.md
+      - Serve several companies: how-to/serve-several-companies.md
       - Carry out an action: how-to/carry-out-an-action.md
       - Guard a function: how-to/guard-a-function.md
       - Find out why: how-to/find-out-why.md
