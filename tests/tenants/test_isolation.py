@@ -198,4 +198,5 @@ def test_a_customers_key_reaches_neither_its_tenant_nor_a_neighbour(http, acme):
     for path in (f"tenants/{acme}", f"chitta?realm={acme}", f"chitta?realm={acme}/8"):
         assert client.get(f"{API}/{path}").status_code == 403
     assert http("app", acme).post(f"{API}/memories", json=TEXT).status_code == 422
+    assert http("app", acme).delete(f"{API}/realm", params={"realm": acme}).status_code == 403
     assert http("admin", "plain").put(f"{API}/tenants/plain", json={}).status_code == 404

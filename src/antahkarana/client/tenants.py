@@ -17,7 +17,7 @@ class Tenants(Namespace):
         self,
         name: str,
         params: Mapping[str, Any] | None = None,
-        approvers: Mapping[str, Sequence[str]] | None = None,
+        approvers: Mapping[str, Sequence[str] | None] | None = None,
         by: str | None = None,
     ) -> Tenant:
         """Declare a tenant, or change its settings. The change is audited.

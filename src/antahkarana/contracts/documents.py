@@ -19,7 +19,7 @@ class Document(Frozen, frozen=True):
     id: str
     """Its name in its realm. For a synced file, that is its path in the folder."""
     realm: str
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     title: str
     """The one that was given, or else the file's own, its first heading or its name."""
     url: str | None

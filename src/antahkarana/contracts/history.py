@@ -18,7 +18,7 @@ class NewObservation(Frozen, frozen=True):
     result: JsonValue = None
     """What it returned: any JSON value of up to 256 KB."""
     realm: Name = DEFAULT
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     session: Name | None = None
     """The conversation whose rules see it."""
     source: Source = Source()

@@ -118,7 +118,7 @@ class Note(Frozen, frozen=True):
     text: Text
     """What to remember."""
     realm: Name = DEFAULT
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     kind: Kind = Kind.FACT
     """The kind of memory."""
     speaker: Name | None = None
@@ -252,7 +252,7 @@ class Memory(Frozen, frozen=True):
     text: str
     """The whole text."""
     realm: str
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     kind: Kind
     """The kind of memory."""
     speaker: str | None

@@ -132,7 +132,7 @@ class Asking(_Section, frozen=True):
     escalate: Escalation | None = None
     """A second group, which may answer too after some time. `ask.escalated` is sent then."""
     expires: Window | None = None
-    """The ask's life, unless the request gives a shorter `ttl`. None means the request's `ttl`."""
+    """The ask's life. A shorter `ttl`, other than the default, comes first. None means `ttl`."""
 
 
 class Rule(Asking, frozen=True):

@@ -73,7 +73,7 @@ class Request(Frozen, frozen=True):
     text: Text
     """The message."""
     realm: Name = DEFAULT
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     agent: Name = DEFAULT
     """The agent of the policy that handles it."""
     session: Name | None = None

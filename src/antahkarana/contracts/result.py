@@ -109,7 +109,7 @@ class Ask(Frozen, frozen=True):
     trace_id: str
     """The run's id, for `approve` or `reject`."""
     realm: str
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     agent: str
     """The agent that proposed the action."""
     text: str
@@ -194,7 +194,7 @@ class LedgerEntry(Frozen, frozen=True):
     trace_id: str
     """The run that proposed the action."""
     realm: str
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     agent: str
     """The agent that proposed the action."""
     action: str | None
@@ -238,7 +238,7 @@ class Goal(Frozen, frozen=True):
     id: str
     """The id to pass to `complete_goal` or `drop_goal`."""
     realm: str
-    """The tenant, user or project that it belongs to."""
+    """The user, project or tenant that it belongs to, such as `acme/7`."""
     text: str
     """The goal, in words."""
     status: str

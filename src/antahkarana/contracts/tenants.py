@@ -27,8 +27,8 @@ class TenantChanges(Frozen, frozen=True):
 
     params: Json = {}
     """Values for the policy's parameters. None puts one back to its default."""
-    approvers: dict[Name, Names] = {}
-    """All the members of each of these groups."""
+    approvers: dict[Name, Names | None] = {}
+    """All the members of each of these groups. None empties one."""
 
 
 class Tenant(Frozen, frozen=True):

@@ -67,7 +67,10 @@ class Quorums:
         if (count := len(set(map(_person, self.members(check))))) >= check.quorum:
             return None
         has = f"only {count} of the {check.quorum} members that it takes" if count else "no members"
-        return f"The group {check.approvers!r} has {has}, so nobody can approve it yet."
+        return (
+            f"The group {check.approvers!r} has {has}, so nobody can approve it yet. "
+            "Check that this realm belongs to a tenant, and that the tenant has named them."
+        )
 
     def may_answer(self, keys: Iterable[str], by: str) -> bool:
         """If any objection is restricted, only someone whom one of those admits may answer."""

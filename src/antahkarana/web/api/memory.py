@@ -244,6 +244,8 @@ def forget_where(
 @router.delete("/realm")
 def erase(caller: Who, realm: Annotated[str, Query()], dry_run: bool = False) -> Gone:
     """Cancel a realm's open runs, and delete all its text. A dry run only counts its memories."""
+    if realm == caller.key.tenant:  # all its customers read that one
+        caller.require(Role.ADMIN)
     caller.refuse_if_shared(caller.realm(realm))
     return Gone(forgotten=caller.mind.erase(caller.realm(realm), dry_run=dry_run))
 

@@ -58,7 +58,7 @@ def halts(
 
 @router.post("/halts", status_code=201)
 def halt(caller: Who, body: Annotated[NewHalt, Body(examples=[{"action": "refund"}])]) -> Halt:
-    """Stop actions, in the name of the key. A realm's key halts only its own realm."""
+    """Stop actions, in the name of the key. A bound key halts only what it reaches."""
     caller.require(Role.ADMIN)
     scope = body.model_copy(update={"realm": caller.realm_filter(body.realm)})
     return caller.services.gate.halt(scope, caller.key.name, exact_realm=not caller.reaches(None))
