@@ -23,7 +23,18 @@ from antahkarana.tasks.loop.step import take_step
 from antahkarana.tasks.order import GROUPS, due_for
 from benchmarks.drill.checker import check, take_out_reservations
 from benchmarks.drill.faults import Faults
-from benchmarks.drill.load import CREDIT, CREDIT_LIMIT, KINDS, POLICY, QUESTION, QUORUM_ABOVE, Load
+from benchmarks.drill.load import (
+    CREDIT,
+    CREDIT_LIMIT,
+    KINDS,
+    POLICY,
+    QUESTION,
+    QUORUM_ABOVE,
+    REBATE,
+    TENANTS,
+    VOUCHER,
+    Load,
+)
 from benchmarks.drill.run import drill
 from benchmarks.drill.site import one_host
 from tests.support import eventually
@@ -107,6 +118,69 @@ def test_the_checker_fails_without_a_quorum_and_without_an_audit_entry(spare, ow
             "claimed without its quorum",
             "audit entries too many",
             "audit entries missing",
+        }
+
+
+def settle(load, kind, tenant, count=1):
+    """Send a tenant's runs, and take each to its verdict or its ask."""
+    ids = [load.send(kind._replace(tenant=tenant)) for _ in range(count)]
+    for trace_id in ids:
+        process_queued(load.mind._runtime, trace_id, timeout=1)
+    return ids
+
+
+def grant(load, tenant):
+    [asked] = settle(load, VOUCHER, tenant)
+    load.answer()
+    process_queued(load.mind._runtime, asked, timeout=1)
+
+
+def wrongs_of(url, load):
+    return {name: count for name, count in check(url, load).items() if count}
+
+
+def test_the_checker_fails_when_a_tenants_limit_or_a_standing_approval_is_passed(spare):
+    url = spare["ANTAHKARANA_DATABASE_URL"]
+    acme = TENANTS["acme"]
+    with Antahkarana(*spare.values()) as mind:
+        mind.apply_policy(POLICY)
+        load = Load(mind, random.Random(1))
+        take_out_reservations(url)
+        for tenant in TENANTS:
+            grant(load, tenant)
+        settle(load, REBATE, "acme", acme.rebate_limit // REBATE.amount)
+        settle(load, VOUCHER, "acme", acme.cap // VOUCHER.amount)
+        settle(load, VOUCHER, "globex", TENANTS["globex"].uses)
+        assert wrongs_of(url, load) == {}
+        for kind, tenant in ((REBATE, "acme"), (VOUCHER, "acme"), (VOUCHER, "globex")):
+            settle(load, kind, tenant)
+        assert wrongs_of(url, load) == {
+            "allowed past a tenant's limit": 1,
+            "allowed past a standing approval's cap": 1,
+            "allowed past a standing approval's uses": 1,
+        }
+
+
+def test_the_checker_fails_on_a_lost_revocation_a_strangers_yes_and_an_unnamed_use(spare, own_sql):
+    url = spare["ANTAHKARANA_DATABASE_URL"]
+    with Antahkarana(*spare.values()) as mind:
+        mind.apply_policy(POLICY)
+        load = Load(mind, random.Random(1))
+        grant(load, "acme")
+        [early] = settle(load, VOUCHER, "acme")
+        [late] = settle(load, VOUCHER._replace(revokes=True), "acme")
+        load.claim_ended()
+        assert (load.claims[early], load.claims[late], wrongs_of(url, load)) == (1, 0, {})
+        own_sql("UPDATE antahkarana.standing_approvals SET ended_at = NULL")
+        load.claim([late])
+        own_sql("UPDATE antahkarana.votes SET standing_id = NULL WHERE run_id = %s", early)
+        settle(load, REBATE, "globex")
+        mind.tenants.put("globex", approvers={"support": ["gus", TENANTS["acme"].approver]})
+        grant(load, "globex")
+        assert wrongs_of(url, load) == {
+            "claimed after a revocation": 1,
+            "uses that don't name their approval": 1,
+            "answered across tenants": 1,
         }
 
 
