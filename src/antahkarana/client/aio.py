@@ -1,6 +1,5 @@
 """The client for async code: the same core, called from a thread."""
 
-import asyncio
 import inspect
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.result import CognitiveResult
 from antahkarana.contracts.views import ExportedMemory
 from antahkarana.guard.client import Client
+from antahkarana.utils.threads import in_thread
 
 Class = TypeVar("Class", bound=type)
 
@@ -36,16 +36,16 @@ class AsyncJob:
 def _in_threads(calls: type, blocking: Callable[[Any], object]) -> Callable[[Class], Class]:
     """Give a class a coroutine for each marked call, which makes it on `blocking(self)`."""
 
-    def in_thread(name: str) -> Callable[..., Any]:
+    def awaitable(name: str) -> Callable[..., Any]:
         @wraps(getattr(calls, name))
         async def call(self: object, /, *args: Any, **kwargs: Any) -> Any:
-            return await asyncio.to_thread(getattr(blocking(self), name), *args, **kwargs)
+            return await in_thread(getattr(blocking(self), name), *args, **kwargs)
 
         return call
 
     def decorate(cls: Class) -> Class:
         for name, _ in inspect.getmembers(calls, lambda member: hasattr(member, MARK)):
-            setattr(cls, name, in_thread(name))
+            setattr(cls, name, awaitable(name))
         return cls
 
     return decorate
@@ -96,7 +96,7 @@ class AsyncAntahkarana(AsyncClient, SharedCalls):
                 "The async client can't join a transaction. Call `mind.sync.enqueue` with a "
                 "synchronous connection, in the thread that holds the transaction."
             )
-        job = await asyncio.to_thread(self.sync.enqueue, text, **options)
+        job = await in_thread(self.sync.enqueue, text, **options)
         return AsyncJob(job.trace_id, self)
 
     async def process_cognitive(
@@ -109,27 +109,31 @@ class AsyncAntahkarana(AsyncClient, SharedCalls):
     ) -> CognitiveResult:
         if inline:
             process = self.sync.process_cognitive
-            return await asyncio.to_thread(process, text, inline=True, timeout=timeout, **options)
+            return await in_thread(process, text, inline=True, timeout=timeout, **options)
         parse_timeout(timeout)  # a bad timeout is refused before the run is accepted
         return await (await self.enqueue(text, **options)).result(timeout)
 
-    async def result(self, trace_id: str, timeout: float | None = TIMEOUT) -> CognitiveResult:
+    async def result(
+        self, trace_id: str, timeout: float | None = TIMEOUT, *, until_ended: bool = False
+    ) -> CognitiveResult:
         runs = self._services.runs
-        return await runs.result_async(parse_run_id(trace_id), parse_timeout(timeout))
+        return await runs.result_async(
+            parse_run_id(trace_id), parse_timeout(timeout, until_ended=until_ended)
+        )
 
     async def export(
         self, realm: str | None = None, *, everything: bool = False
     ) -> AsyncIterator[ExportedMemory]:
         records = self.sync.export(realm, everything=everything)
-        while record := await asyncio.to_thread(next, records, None):
+        while record := await in_thread(next, records, None):
             yield record
 
     async def audit_export(
         self, *, realm: str | None = None, since: When | None = None, until: When | None = None
     ) -> AsyncIterator[str]:
         export = self.sync.audit_export
-        lines = await asyncio.to_thread(export, realm=realm, since=since, until=until)
-        while line := await asyncio.to_thread(next, lines, None):
+        lines = await in_thread(export, realm=realm, since=since, until=until)
+        while line := await in_thread(next, lines, None):
             yield line
 
     def _blocking(self) -> Client:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from antahkarana.contracts.names import OutcomeName
 from antahkarana.guard.client import Client, report_or_log
 from antahkarana.guard.outcomes import ErrorRules
+from antahkarana.utils.threads import in_thread
 
 T = TypeVar("T")
 
@@ -37,11 +38,11 @@ class Attempt:
     async def report_async(self, outcome: OutcomeName) -> None:
         """Report from a thread, which goes on even if this task is cancelled."""
         try:
-            loop = asyncio.get_running_loop()
+            asyncio.get_running_loop()
         except RuntimeError:  # another async framework drives this coroutine
             self.report(outcome)
         else:
-            await asyncio.shield(loop.run_in_executor(None, self.report, outcome))
+            await asyncio.shield(in_thread(self.report, outcome))
 
     def abandon(self) -> None:
         """Report a call that will never reach its end."""

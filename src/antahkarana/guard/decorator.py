@@ -1,6 +1,5 @@
 """The decorator, for plain functions, coroutine functions and both kinds of generator."""
 
-import asyncio
 import inspect
 from collections.abc import Callable
 from functools import partial, wraps
@@ -13,6 +12,7 @@ from antahkarana.guard.client import Client
 from antahkarana.guard.gate import Facts, GuardedFunction
 from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.utils.parsing import parse
+from antahkarana.utils.threads import in_thread
 
 F = TypeVar("F", bound=Callable[..., Any])
 Wrappers = tuple[Callable[..., Any], Callable[..., Any]]
@@ -80,9 +80,9 @@ def _guard_async(target: GuardedFunction) -> Wrappers:
         return await attempt.wait(start)
 
     async def resume(trace_id: str, *receiver: Any) -> Any:
-        if await asyncio.to_thread(target.held_by_inner_guard, trace_id):
+        if await in_thread(target.held_by_inner_guard, trace_id):
             return await target.function.resume(trace_id, *receiver)
-        held = await asyncio.to_thread(target.held_proposal, trace_id, receiver)
+        held = await in_thread(target.held_proposal, trace_id, receiver)
         attempt, start = await target.enter_async(held.call, held)
         return await attempt.wait(start)
 
@@ -99,7 +99,7 @@ def _guard_async_generator(target: GuardedFunction) -> Wrappers:
 
     def resume(trace_id: str, *receiver: Any) -> Any:
         async def claim() -> Claimed:
-            held = await asyncio.to_thread(target.held_proposal, trace_id, receiver)
+            held = await in_thread(target.held_proposal, trace_id, receiver)
             return await target.enter_async(held.call, held)
 
         return claim_and_iterate(claim)

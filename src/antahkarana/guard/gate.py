@@ -22,6 +22,7 @@ from antahkarana.guard.covering import current_cover
 from antahkarana.guard.outcomes import ErrorRules
 from antahkarana.guard.plain import NotJsonable, plain
 from antahkarana.utils.parsing import parse
+from antahkarana.utils.threads import in_thread
 
 Facts = Callable[..., Any]
 
@@ -82,7 +83,7 @@ class GuardedFunction:
         proposal = held or self._new_proposal(call)
         claimed: Future[Attempt] = Future()
         try:
-            await asyncio.to_thread(lambda: claimed.set_result(self._claim(proposal, facts)))
+            await in_thread(lambda: claimed.set_result(self._claim(proposal, facts)))
         except asyncio.CancelledError:  # the thread goes on, and nobody will use its claim
             claimed.add_done_callback(lambda done: done.result().abandon())
             raise

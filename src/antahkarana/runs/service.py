@@ -21,6 +21,7 @@ from antahkarana.contracts.errors import (
     Unavailable,
 )
 from antahkarana.contracts.listing import RunFilters
+from antahkarana.contracts.names import IN_PROGRESS
 from antahkarana.contracts.request import Request
 from antahkarana.contracts.result import CognitiveResult, Replay
 from antahkarana.contracts.views import Receipt, Trace
@@ -35,6 +36,7 @@ from antahkarana.tasks.loop import inline, intake
 from antahkarana.tasks.loop.loading import as_readable_run, as_run, load_row
 from antahkarana.tasks.loop.replay import replay
 from antahkarana.tasks.runtime import Runtime
+from antahkarana.utils.threads import in_thread
 from antahkarana.utils.visible import visible_text
 from antahkarana.workers.core.records import Judgment
 from antahkarana.workers.core.run import Run
@@ -45,7 +47,8 @@ POLL_SECONDS = 0.5
 class Wait:
     """The time that is left to wait for a run."""
 
-    def __init__(self, timeout: float | None) -> None:
+    def __init__(self, timeout: float | None, *, until_ended: bool = False) -> None:
+        self.until_ended = until_ended
         self._deadline = math.inf if timeout is None else time.monotonic() + timeout
         self.has_seen_run = False
 
@@ -122,7 +125,7 @@ class RunService:
         finished = asyncio.Event()
         notify = partial(asyncio.get_running_loop().call_soon_threadsafe, finished.set)
         with self.runtime.notifier.listening(run_id, notify):
-            while (result := await asyncio.to_thread(self._poll, run_id, wait)) is None:
+            while (result := await in_thread(self._poll, run_id, wait)) is None:
                 pause = wait.next_pause(run_id)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(finished.wait(), pause)
@@ -193,7 +196,8 @@ class RunService:
     def _poll(self, run_id: UUID, wait: Wait) -> CognitiveResult | None:
         try:
             with self.runtime.database.begin() as db:
-                result = results.read_result(db, self.runtime, run_id)
+                is_wanted = not wait.until_ended or _has_ended(db, run_id)
+                result = results.read_result(db, self.runtime, run_id) if is_wanted else None
             if result is None and wait.has_seen_run and inline.take_over(self.runtime, run_id):
                 return self._poll(run_id, wait)
         except Unavailable:
@@ -202,3 +206,9 @@ class RunService:
             return None
         wait.has_seen_run = True
         return result
+
+
+def _has_ended(db: Connection, run_id: UUID) -> bool:
+    """It is true of a run that doesn't exist, so that reading it raises `NotFound`."""
+    run = runs.get(db, run_id)
+    return run is None or (run.status not in IN_PROGRESS and run.wake_at is None)

@@ -1,6 +1,5 @@
 """All that we need from LangGraph and that it doesn't export. The extra pins its minor version."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from functools import cache, partial
@@ -12,6 +11,8 @@ from langchain.agents.middleware import ToolCallRequest
 from langgraph._internal._constants import CONFIG_KEY_CALL
 from langgraph.config import get_config
 from langgraph.prebuilt import ToolNode
+
+from antahkarana.utils.threads import in_thread
 
 
 @cache
@@ -59,7 +60,7 @@ def when_run_ends(listen: Callable[[list[Any]], None]) -> None:
 
     async def on_exit_async(error_type: object, *_: object) -> None:
         if error_type is None:
-            await asyncio.to_thread(on_exit, None)
+            await in_thread(on_exit, None)
 
     if isinstance(loop.stack, AsyncExitStack):
         loop.stack.push_async_exit(on_exit_async)

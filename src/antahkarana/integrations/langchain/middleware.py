@@ -1,6 +1,5 @@
 """Memory and the gate, as middleware for `create_agent`."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -21,6 +20,7 @@ from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.langchain import history, internals, tools
 from antahkarana.integrations.langchain.tools import AsyncHandler, Handler, ToolResult
 from antahkarana.integrations.settings import Realms, Setting, Settings
+from antahkarana.utils.threads import in_thread
 
 
 class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
@@ -57,7 +57,7 @@ class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> ModelResponse[Any]:
-        return await handler(await asyncio.to_thread(_with_context, self._session(), request))
+        return await handler(await in_thread(_with_context, self._session(), request))
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Handler) -> ToolResult:
         return tools.call_gated(self._session(), request, handler)

@@ -21,6 +21,7 @@ from antahkarana.integrations.calls import Held, Refused, Repeated, ToolCall
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.langchain import answers, history, internals
 from antahkarana.integrations.running import Claimed, as_text, enclosing_call, running_tool
+from antahkarana.utils.threads import in_thread
 
 ToolResult = ToolMessage | Command[Any]
 Handler = Callable[[ToolCallRequest], ToolResult]
@@ -57,16 +58,16 @@ def call_gated(session: AgentSession, request: ToolCallRequest, handler: Handler
 async def call_gated_async(
     session: AgentSession, request: ToolCallRequest, handler: AsyncHandler
 ) -> ToolResult:
-    permit = await asyncio.to_thread(_claim, session, request)
+    permit = await in_thread(_claim, session, request)
     if isinstance(permit, ToolMessage):
         return permit
     try:
         with _holding(permit):
             result = await handler(_as_allowed(request, permit.claimed))
     except BaseException as error:
-        await asyncio.shield(asyncio.to_thread(_report_error, permit, error))
+        await asyncio.shield(in_thread(_report_error, permit, error))
         raise
-    return await asyncio.shield(asyncio.to_thread(_finish, permit, request, result))
+    return await asyncio.shield(in_thread(_finish, permit, request, result))
 
 
 def execute(request: ToolCallRequest, handler: Handler) -> ToolResult:

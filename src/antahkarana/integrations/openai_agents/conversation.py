@@ -1,6 +1,5 @@
 """Remembering what is said in a run, and finding its context."""
 
-import asyncio
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -25,6 +24,7 @@ from antahkarana.integrations.core import MOVED_ON, AgentSession
 from antahkarana.integrations.openai_agents import internals
 from antahkarana.integrations.running import Claimed
 from antahkarana.utils.json_text import read_json
+from antahkarana.utils.threads import in_thread
 
 Context = RunContextWrapper[Any]
 Sessions = Callable[[Context], AgentSession]
@@ -66,7 +66,7 @@ async def context_block(session: AgentSession, context: Context) -> str:
             block = await _hear_turn(session, context, turn)
         else:
             notes.unheard = turn if is_new else ()
-            block = await asyncio.to_thread(session.context, turn[-1])
+            block = await in_thread(session.context, turn[-1])
         notes.blocks[session, turn] = block
     return notes.blocks[session, turn]
 
@@ -75,8 +75,8 @@ async def _hear_turn(session: AgentSession, context: Context, turn: tuple[str, .
     if not await internals.input_guardrails_pass():
         return ""
     for call in _unanswered(context.turn_input):  # without a session, only the history shows these
-        await asyncio.to_thread(session.withdraw, call, MOVED_ON)
-    blocks = [await asyncio.to_thread(session.hear_user, text) for text in turn]
+        await in_thread(session.withdraw, call, MOVED_ON)
+    blocks = [await in_thread(session.hear_user, text) for text in turn]
     return blocks[-1]
 
 
@@ -99,7 +99,7 @@ class OutputGuardrails(list[OutputGuardrail[Any]]):
             if not result.output.tripwire_triggered:
                 passed.append(guardrail)
             if len(passed) == len(guardrails) and await internals.input_guardrails_pass():
-                await asyncio.to_thread(self._sessions(context).hear_assistant, run_notes().reply)
+                await in_thread(self._sessions(context).hear_assistant, run_notes().reply)
             return result
 
         watched = [copy.copy(guardrail) for guardrail in guardrails]
@@ -139,7 +139,7 @@ class ConversationHooks(AgentHooks[Any]):
         self, context: Context, agent: Agent[Any], system_prompt: str | None, input_items: list[Any]
     ) -> None:
         for call, answer in _rejections(context, agent, input_items):
-            await asyncio.to_thread(self._sessions(context).decline, call, answer)
+            await in_thread(self._sessions(context).decline, call, answer)
         await self.own.on_llm_start(context, agent, system_prompt, input_items)
 
     async def on_llm_end(
@@ -164,7 +164,7 @@ class ConversationHooks(AgentHooks[Any]):
         if checked := run_notes().results.pop(getattr(context, "tool_call_id", ""), None):
             claimed, returned, data = checked
             if result is returned:  # or a guardrail has replaced it
-                await asyncio.to_thread(claimed.observe, data)
+                await in_thread(claimed.observe, data)
         await self.own.on_tool_end(context, agent, tool, result)
 
 

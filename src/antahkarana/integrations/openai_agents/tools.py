@@ -37,6 +37,7 @@ from antahkarana.integrations.openai_agents.conversation import (
     run_notes,
 )
 from antahkarana.integrations.running import Claimed, as_text, running_tool
+from antahkarana.utils.threads import in_thread
 
 _HOSTED = (
     CodeInterpreterTool,
@@ -122,7 +123,7 @@ class _Gate:
             if not is_allowed:
                 with suppress(InvalidInput):  # it was never proposed
                     call = self._as_call(data.context, data.context.tool_arguments)
-                    await asyncio.to_thread(self.sessions(data.context).withdraw, call, _GUARDRAIL)
+                    await in_thread(self.sessions(data.context).withdraw, call, _GUARDRAIL)
 
     def _as_call(self, context: ToolContext[Any], arguments: str) -> ToolCall:
         data = getattr(context.tool_call, "provider_data", None)
@@ -141,10 +142,10 @@ class _Gate:
         )
         session = self.sessions(context)
         call = ToolCall(call_id, self._tool.qualified_name, arguments, turn=notes.turn)
-        verdict = await asyncio.to_thread(session.propose, call, latest_from_user(context))
-        if own and verdict is None and not await asyncio.to_thread(session.was_held, call):
+        verdict = await in_thread(session.propose, call, latest_from_user(context))
+        if own and verdict is None and not await in_thread(session.was_held, call):
             # The permission would lapse during the pause, and keep its room in a limit until then.
-            await asyncio.to_thread(session.withdraw, call, _OWN_APPROVAL)
+            await in_thread(session.withdraw, call, _OWN_APPROVAL)
         return own or isinstance(verdict, Held)
 
     async def invoke(self, context: ToolContext[Any], arguments: str) -> Any:
@@ -160,7 +161,7 @@ class _Gate:
             call = self._as_call(context, arguments)
         except InvalidInput as error:
             return _refuse(context, f"The call was not made: {error}")
-        verdict = await asyncio.to_thread(_claim, session, context, call)
+        verdict = await in_thread(_claim, session, context, call)
         match verdict:
             case Refused(message):
                 return _refuse(context, message)
@@ -179,18 +180,16 @@ class _Gate:
             with running_tool(claimed):
                 result = await self._raising.on_invoke_tool(context, arguments)
         except BaseException as error:
-            await asyncio.shield(asyncio.to_thread(self._report_error, claimed, arguments, error))
+            await asyncio.shield(in_thread(self._report_error, claimed, arguments, error))
             if not isinstance(error, Exception):
                 raise
             if (message := await internals.error_message(self._tool, context, error)) is None:
                 raise
             return message
         if internals.inner_agent_is_paused(context):
-            await asyncio.shield(asyncio.to_thread(claimed.pause))
+            await asyncio.shield(in_thread(claimed.pause))
             return result
-        await asyncio.shield(
-            asyncio.to_thread(claimed.report, "unknown" if mcp_errors else "success")
-        )
+        await asyncio.shield(in_thread(claimed.report, "unknown" if mcp_errors else "success"))
         data = _as_data(result)
         if claimed.edited and not self._tool.output_json_schema:
             result = f"{claimed.edit_notice}\n{data}"

@@ -42,6 +42,7 @@ from antahkarana.integrations.pydantic_ai.delegation import (
 )
 from antahkarana.integrations.running import Claimed, enclosing_call, restoring_context
 from antahkarana.integrations.settings import Realms, Setting, Settings
+from antahkarana.utils.threads import in_thread
 
 _CANNOT_PAUSE = "The agent can't pause, because DeferredToolRequests is not in its output_type."
 
@@ -116,7 +117,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         block = ""
         for said in history.latest_from_user(ctx):
             hear = self._session(ctx).hear_user
-            block = await asyncio.to_thread(hear, history.text_of(said), said.timestamp.isoformat())
+            block = await in_thread(hear, history.text_of(said), said.timestamp.isoformat())
         if not block:
             return request_context
         parameters = request_context.model_request_parameters
@@ -128,7 +129,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
     async def before_tool_execute(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: Any
     ) -> Any:
-        proposed, answer, verdict = await asyncio.to_thread(self._claim, ctx, call, tool_def)
+        proposed, answer, verdict = await in_thread(self._claim, ctx, call, tool_def)
         self._run.messages = ctx.messages
         self._note(proposed, verdict)
         match verdict:
@@ -180,7 +181,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
                 await self._pause_outer(ctx, claimed, inside)
                 is_forwarded = isinstance(error, ApprovalRequired) and error.metadata
                 raise error if error and is_forwarded else ApprovalRequired(inside.details)
-            await asyncio.shield(asyncio.to_thread(_report, claimed, result, cause))
+            await asyncio.shield(in_thread(_report, claimed, result, cause))
             result = _with_notice(claimed, result) if claimed.edited else result
         if error:
             raise error
@@ -199,7 +200,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
             self._keep_for_outer(messages)
         elif isinstance(result.output, str):
             hear = self._session(ctx).hear_assistant
-            await asyncio.to_thread(hear, result.output, result.response.timestamp.isoformat())
+            await in_thread(hear, result.output, result.response.timestamp.isoformat())
         return result
 
     async def on_run_error(
@@ -212,10 +213,10 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         if self._keep_for_outer(self._run.messages):
             raise ApprovalRequired from error
         for call in held:
-            await asyncio.to_thread(self._session(ctx).withdraw, call, _CANNOT_PAUSE)
+            await in_thread(self._session(ctx).withdraw, call, _CANNOT_PAUSE)
         for trace_id in self._run.inner_asks:
             answer = FrameworkAnswer(False, reason=_CANNOT_PAUSE)
-            await asyncio.to_thread(self._session(ctx).decline_run, trace_id, answer)
+            await in_thread(self._session(ctx).decline_run, trace_id, answer)
         names = ", ".join(sorted({call.name for call in held}))
         raise UserError(
             f"The call to {names} needs a person, and was not made. {_CANNOT_PAUSE} "
@@ -273,7 +274,7 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         self._run.inner_asks.update(inside.held)
         if outer := current_delegation.get():
             outer.held |= inside.held
-        await asyncio.shield(asyncio.to_thread(claimed.pause))
+        await asyncio.shield(in_thread(claimed.pause))
 
     async def _validate_edit(
         self, ctx: RunContext[Any], call: ToolCallPart, claimed: Claimed
@@ -294,10 +295,10 @@ class AntahkaranaCapability(AbstractCapability[Any]):
     ) -> None:
         for call, answer in history.denials(messages):
             session = self._session(ctx)
-            paused = await asyncio.to_thread(session.as_paused, call)
-            await asyncio.to_thread(session.decline, paused, answer)
+            paused = await in_thread(session.as_paused, call)
+            await in_thread(session.decline, paused, answer)
             for trace_id in saved_for(messages, call.id).get("asks", ()):
-                await asyncio.to_thread(session.decline_run, trace_id, answer)
+                await in_thread(session.decline_run, trace_id, answer)
 
     def _session(self, ctx: RunContext[Any]) -> AgentSession:
         return self._settings.session(ctx, ctx.conversation_id)
