@@ -1,4 +1,4 @@
-"""Add tenants, standing approvals, and the timers of an ask. No realm is joined to a tenant."""
+"""Add tenants, standing approvals, asks' timers and verdicts' counts. No realm gets a tenant."""
 
 from typing import Any
 
@@ -62,6 +62,14 @@ def upgrade() -> None:
         ),
         schema=SCHEMA,
     )
+    op.create_table(
+        "verdict_counts",
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("held_by", sa.Text(), nullable=False, comment="A layer, or empty."),
+        sa.Column("count", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("status", "held_by", name="verdict_counts_pkey"),
+        schema=SCHEMA,
+    )
     escalated = "The groups to which the ask had been escalated by then."
     columns: list[tuple[str, sa.Column[Any]]] = [
         (
@@ -91,6 +99,7 @@ def upgrade() -> None:
         ("runs_of_tenant", "runs", [FIRST_PART, "seq"], None),
         ("runs_held_of_tenant", "runs", [FIRST_PART, "id"], "wake_at IS NOT NULL"),
         ("ledger_of_tenant", "ledger", [FIRST_PART, "run_id"], "action IS NOT NULL"),
+        ("asks_approved", "asks", ["answered_at"], "approved"),
         ("webhooks_realm_idx", "webhooks", ["realm"], None),
     ):
         parts = [sa.text(part) if part == FIRST_PART else part for part in indexed]

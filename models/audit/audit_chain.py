@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.audit import EntryKind
-from antahkarana.models.audit import audit
+from antahkarana.models.audit import audit, verdict_counts
 from antahkarana.models.audit.audit import AuditContentRow, AuditEntryRow
 from antahkarana.models.db import base
 from antahkarana.models.db.base import BigInt, Row, fetch_all, fetch_first
@@ -60,13 +60,15 @@ _OLDEST_UNSEALED = (
     .order_by(AuditEntryRow.id)
     .limit(1)
 )
-_SEAL = text("""
-    UPDATE antahkarana.audit_entries e
-    SET seq = s.seq, previous = s.previous, hash = s.hash, signature = s.signature
-    FROM unnest(CAST(:id AS bigint[]), CAST(:seq AS bigint[]), CAST(:previous AS bytea[]),
-        CAST(:hash AS bytea[]), CAST(:signature AS bytea[]))
-        AS s (id, seq, previous, hash, signature)
-    WHERE e.id = s.id AND e.id = ANY(CAST(:id AS bigint[]))
+_SEAL = text(f"""
+    WITH sealed AS (
+        UPDATE antahkarana.audit_entries e
+        SET seq = s.seq, previous = s.previous, hash = s.hash, signature = s.signature
+        FROM unnest(CAST(:id AS bigint[]), CAST(:seq AS bigint[]), CAST(:previous AS bytea[]),
+            CAST(:hash AS bytea[]), CAST(:signature AS bytea[]))
+            AS s (id, seq, previous, hash, signature)
+        WHERE e.id = s.id AND e.id = ANY(CAST(:id AS bigint[])) RETURNING kind, facts
+    ) {verdict_counts.adding("sealed")}
 """)
 
 

@@ -46,7 +46,10 @@ JUST_APPROVED = timedelta(days=1)
 
 class AskRow(Row):
     __tablename__ = "asks"
-    __table_args__ = (Index(None, "realm", "fingerprint"),)
+    __table_args__ = (
+        Index(None, "realm", "fingerprint"),
+        Index("asks_approved", "answered_at", postgresql_where="approved"),
+    )
 
     run_id: Mapped[UUID] = mapped_column(
         ForeignKey(RunRow.id, ondelete="CASCADE"), primary_key=True

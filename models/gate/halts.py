@@ -78,6 +78,10 @@ def get(db: Connection, halt_id: UUID) -> HaltRow | None:
     return fetch_first(db, HaltRow, _GET, {"id": halt_id})
 
 
+def is_for_exact_realm(halt: HaltRow) -> bool:
+    return bool(halt.realm) and halt.realm_hash == _hashes(halt.realm or "")["exact"]
+
+
 def standing(db: Connection, realm: str) -> list[HaltRow]:
     """Return the standing halts that apply to a realm, oldest first."""
     return fetch_all(db, HaltRow, _STANDING, _names(realm))

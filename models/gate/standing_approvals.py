@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Index,
+    and_,
     bindparam,
     delete,
     func,
@@ -161,6 +162,23 @@ def lately_approved(db: Connection, realm: str, action: str, by: str, days: int)
         AND (l.realm = :realm OR {tenants.name_of(":realm")} IS NOT NULL)
     """)
     return db.scalars(approved, {"realm": realm, "action": action, "by": by, "days": days}).all()
+
+
+def end_refused_before(db: Connection, cutoff: datetime) -> None:
+    """End those that only an old no keeps from an action, before that no is dropped."""
+    refused = text("""EXISTS (
+        SELECT FROM (
+            SELECT realm, answered_at, NULL AS action FROM antahkarana.early_answers
+            WHERE NOT approved
+            UNION ALL
+            SELECT a.realm, answered_at, action FROM antahkarana.asks a
+            JOIN antahkarana.ledger USING (run_id) WHERE NOT approved) no
+        WHERE no.answered_at BETWEEN standing_approvals.granted_at AND :cutoff
+        AND coalesce(no.action = standing_approvals.action, true)
+        AND standing_approvals.realm = CASE WHEN standing_approvals.for_tenant
+            THEN split_part(no.realm, '/', 1) ELSE no.realm END)""").bindparams(cutoff=cutoff)
+    because = "Somebody said no to such an action, longer ago than answers are kept."
+    _end(db, and_(StandingRow.granted_at < cutoff, refused), None, because)
 
 
 def drop_before(db: Connection, cutoff: datetime) -> None:

@@ -30,6 +30,8 @@ def drop_old_runs(context: CycleContext) -> None:
         cache = context.runtime.policy_cache
         rulebooks = past_actions.rulebooks_since(db, cache, now - past_actions.GRACE)
     cutoff = now - timedelta(days=days)
+    with context.batch() as db:
+        standing_approvals.end_refused_before(db, cutoff)
     after: int | None = 0
     while after is not None:
         with context.batch() as db:

@@ -200,3 +200,10 @@ def test_a_customers_key_reaches_neither_its_tenant_nor_a_neighbour(http, acme):
     assert http("app", acme).post(f"{API}/memories", json=TEXT).status_code == 422
     assert http("app", acme).delete(f"{API}/realm", params={"realm": acme}).status_code == 403
     assert http("admin", "plain").put(f"{API}/tenants/plain", json={}).status_code == 404
+
+
+def test_a_tenant_lifts_its_own_halts_and_not_the_operators(http, mind, acme):
+    client = http("admin", acme)
+    own = client.post(f"{API}/halts", json={}).json()["id"]
+    halts = (own, mind.halt(realm=acme, by="ops").id)
+    assert [client.post(f"{API}/halts/{each}/lift").status_code for each in halts] == [200, 403]

@@ -108,3 +108,15 @@ def test_a_redacted_value_is_in_no_table_log_or_webhook(tmp_path, loaded, monkey
     finally:
         control.down(home)
     assert [log.name for log in tmp_path.rglob("*.log") if "ZX-90417" in log.read_text()] == []
+
+
+def test_a_rule_never_passes_because_what_it_looks_for_was_redacted(alone, loaded):
+    rule = {"id": "listed", "require": "!seen.exists(o, args.code in o.result)"}
+    alone.apply_policy(POLICY | {"rules": [rule]})
+    alone.observe("blocklist", {}, {"ZX-1": 1, "ZX-2": 2})
+    verdicts = [
+        alone.process_cognitive("Pay", action=action("pay", code=code), inline=True).allowed
+        for code in ("ZX-1", "other")
+    ]
+    assert verdicts == [False, True]
+    assert list(plugins.redact_json({"ZX-1": 1, "ZX-2": 2}).values()) == [1, 2]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from antahkarana import AnswerRefused, InvalidInput
-from tests.support import action, eventually
+from tests.support import action, eventually, let_pass
 from tests.tenants.conftest import POLICY, SMALL, TERMS, with_small
 
 HELD = "awaiting_approval"
@@ -162,3 +162,30 @@ def test_a_delegate_answers_for_a_person_and_both_are_recorded(mind, http, refun
     assert (answer["by"], answer["via"]) == ("ana", "kim")
     early = {"action": action("ship"), "approved": False, "by": "ana", "realm": f"{acme}/7"}
     assert http("delegate", acme).post("/sdk/cognitive/answers", json=early).is_success
+
+
+def test_an_ask_outlasts_its_escalation(mind, refund):
+    mind.apply_policy(with_small(escalate={"after": "2d", "to": "managers"}))
+    ask = mind.approval(refund(200).trace_id)
+    assert round((ask.expires_at - ask.asked_at).total_seconds() / 86_400) == 3
+
+
+def test_a_no_is_not_undone_by_retention(alone, own_sql):
+    def refund(order):
+        proposed = action("refund", amount=200, order=order)
+        return alone.process_cognitive("Refund it", realm="acme/1", action=proposed, inline=True)
+
+    alone.apply_policy(POLICY)
+    alone.apply_tuning({"retention_days": 2})
+    alone.tenants.put("acme", approvers={"finance": ["ana"]})
+    alone.approve(refund(1).trace_id, by="ana", standing={"for": "30d"})
+    alone.reject(refund(2).trace_id, by="ana")
+    let_pass(own_sql, 5)
+    alone.run_cycle("nightly")
+    assert refund(2).status == HELD
+
+
+def test_a_customers_key_sees_none_of_its_tenants(http, visitor, grant, acme):
+    grant(scope="tenant", when="args.amount <= 300 && realm != 'zed'")
+    assert http(realm=f"{acme}/8").get("/sdk/cognitive/standing-approvals").json()["items"] == []
+    assert "zed" not in visitor(realm=f"{acme}/8").read("/console/standing")

@@ -20,6 +20,7 @@ FOR_ADMINS = {
     f"{API}/replay",
     *(API + route.path for route in (*admin.router.routes, *audit.router.routes)),
 }
+WALKED_WITH_TENANTS = ("/health", "/tenants", "{name}", "/preview", "/approvals/answer")
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -51,10 +52,6 @@ def test_a_refund_from_proposal_to_report(http, realm):
     assert [app.post(f"{trace}/claim").json()["claimed"] for _ in range(2)] == [True, False]
     assert app.post(f"{trace}/report", json={"outcome": "success"}).json()["outcome"] == "success"
     assert {app.get(f"{API}/{path}").status_code for path in SEEDS.split()} == {200}
-    assert (
-        'antahkarana_verdicts{layer="viveka",outcome="approved"} 1.0'
-        in approver.get("/metrics").text
-    )
 
 
 def test_an_admin_imports_a_file_and_a_realms_key_exports_only_its_own(http, mind, realm):
@@ -161,6 +158,7 @@ def test_every_route_keeps_to_the_callers_role_and_realm(http, mind, realm, sql)
         "goal_id": mind.add_goal("Guard the marzipan", realm).id,
     }
     ids |= {"layer_id": "manas", "name": "none", "key_id": "none", "webhook_id": "none"}
+    ids |= {"id": "none", "standing_id": "none"}
     ids["halt_id"] = mind.halt(realm, action="ship", reason="marzipan").id
     bodies = {
         "process": {"text": "marzipan"},
@@ -183,6 +181,7 @@ def test_every_route_keeps_to_the_callers_role_and_realm(http, mind, realm, sql)
         "batch": [bodies["memories"]],
         "report": {"outcome": "success"},
         "feedback": {"correct": True},
+        "{id}": {"text": "x", "realm": realm},
     }
     bodies |= {"resolve": {"older_id": older.id, "newer_id": newer.id, "keep": "both"}}
     nobody = http(None)
@@ -190,13 +189,15 @@ def test_every_route_keeps_to_the_callers_role_and_realm(http, mind, realm, sql)
     roles = {"app": http("app"), "approver": http("approver")}
     walked = 0
     for path, methods in nobody.get("/openapi.json").json()["paths"].items():
-        for method in methods if path != f"{API}/health" else ():
+        for method in methods if not path.endswith(WALKED_WITH_TENANTS) else ():
             call = {
                 "method": method,
                 "url": path.format(**ids),
                 "json": bodies.get(path.rpartition("/")[2], {}),
             }
             assert nobody.request(**call).status_code == 401, path
+            if (method, path) == ("get", f"{API}/policy"):  # it is about no realm
+                continue
             assert stranger.request(**call, params={"realm": realm}).status_code in (403, 404), path
             if method == "get":
                 assert not re.search(f'marzipan|{realm}"', stranger.request(**call).text), path

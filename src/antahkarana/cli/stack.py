@@ -154,7 +154,16 @@ def _draw_status(report: dict[str, Any]) -> None:
         say("The stack is not healthy.", "red")
     for problem in (*report["problems"], *report.get("warnings", ())):
         say(problem, "yellow")
-    hidden = ("healthy", "problems", "warnings", "faults", "stalled", "processes", "programs")
+    hidden = (
+        "healthy",
+        "problems",
+        "warnings",
+        "faults",
+        "stalled",
+        "backlog",
+        "processes",
+        "programs",
+    )
     fields({name: value for name, value in report.items() if value and name not in hidden})
 
 

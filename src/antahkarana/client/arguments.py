@@ -193,8 +193,9 @@ def parse_choice(value: object, choices: Sequence[str], what: str) -> str:
     return str(value)
 
 
-def parse_timeout(timeout: float | None) -> Wait:
-    return Wait(None if timeout is None else parse(_Timeout, timeout, "timeout"))
+def parse_timeout(timeout: float | None, *, until_ended: bool = False) -> Wait:
+    seconds = None if timeout is None else parse(_Timeout, timeout, "timeout")
+    return Wait(seconds, until_ended=bool(until_ended))
 
 
 def parse_since(since: object) -> datetime | None:

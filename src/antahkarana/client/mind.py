@@ -133,9 +133,15 @@ class Antahkarana(SharedCalls):
         request = parse_request(text, options)
         return self._services.runs.process(request, parse_timeout(timeout), in_process=inline)
 
-    def result(self, trace_id: str, timeout: float | None = TIMEOUT) -> CognitiveResult:
-        """Wait until the run ends or is held, or raise `ResultTimeout`. None waits for good."""
-        return self._services.runs.result(parse_run_id(trace_id), parse_timeout(timeout))
+    def result(
+        self, trace_id: str, timeout: float | None = TIMEOUT, *, until_ended: bool = False
+    ) -> CognitiveResult:
+        """Wait until the run ends or is held, or raise `ResultTimeout`. None waits for good.
+
+        With `until_ended`, it goes on waiting while the run is held, as for a person's answer.
+        """
+        wait = parse_timeout(timeout, until_ended=until_ended)
+        return self._services.runs.result(parse_run_id(trace_id), wait)
 
     def export(
         self, realm: str | None = None, *, everything: bool = False

@@ -12,7 +12,7 @@ from uuid import UUID
 from sqlalchemy import Connection
 
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Webhook
-from antahkarana.contracts.errors import Unavailable
+from antahkarana.contracts.errors import NotAnApprover, Unavailable
 from antahkarana.contracts.request import digest
 from antahkarana.models.admin import console_url, keys, outbox
 from antahkarana.models.aims import goals
@@ -73,6 +73,8 @@ class AccessService:
             row = _GETTERS[what](db, parse_id(wanted, what))
         if not (row and row.realm and may_reach(row.realm)):
             raise not_found(what, wanted)
+        if what == "halt" and not halts.is_for_exact_realm(row):
+            raise NotAnApprover("An operator set this halt, so a bound key can't lift it.")
         return str(row.realm)
 
     def is_shared(self, realm: str, memory_id: UUID | None, key: str | None) -> bool:

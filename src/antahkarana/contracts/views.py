@@ -1,6 +1,8 @@
 """The shapes of the plain dicts that the client returns. Times are ISO 8601 strings."""
 
-from typing import Any, TypedDict
+from typing import Any
+
+from typing_extensions import TypedDict  # before Python 3.12, Pydantic can read no other
 
 Data = dict[str, Any]
 _Pass = TypedDict("_Pass", {"pass": int})  # a keyword can't be written as a field
@@ -70,6 +72,27 @@ class ListedRun(_Standing):
     action: str | None
     outcome: str | None
     action_state: str | None
+    idempotency_key: str | None
+
+
+class BacklogFigures(TypedDict):
+    """What waits for a webhook's receiver, an approver, the app or the night."""
+
+    webhooks_failing: int
+    webhook_events_waiting: int
+    oldest_ask_seconds: int
+    approved_unclaimed: int
+    since_night_seconds: int
+    overdue: list[str]
+
+
+class Load(TypedDict):
+    """The runs that have not ended."""
+
+    queued: int
+    running: int
+    held: int
+    queue_age_seconds: float
 
 
 class StackStatus(TypedDict):
@@ -81,7 +104,8 @@ class StackStatus(TypedDict):
     warnings: list[str]
     stalled: list[str]
     policy_version: str | None
-    runs: Data | None
+    runs: Load | None
+    backlog: BacklogFigures | None
     workers: dict[str, int] | None
 
 
@@ -107,7 +131,7 @@ class StackState(TypedDict):
 
     policy_version: str
     tuning: Data
-    load: Data
+    load: Load
     memories: dict[str, int]
     narrowed_by: list[str]
     layers: list[LayerSummary]
@@ -128,13 +152,9 @@ class AgentIdentity(TypedDict):
     narrative: str
 
 
-class AgentPressure(TypedDict):
+class AgentPressure(Load):
     """The load in a realm, and an agent's recent failures there."""
 
-    queued: int
-    running: int
-    held: int
-    queue_age_seconds: float
     narrowed: bool
     degraded: str | None
     bad_actions: int

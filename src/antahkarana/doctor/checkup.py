@@ -66,6 +66,7 @@ def check_deployment() -> list[Finding]:
         run("embedder", lambda: services.embedder(database()), "schema", "pgvector", "privileges")
         run("llm", services.language_model)
         run("workers", lambda: services.workers(servers()), "schema", "privileges", "redis")
+        run("backlog", lambda: services.backlog(database()), "schema", "privileges")
         run("plugins", lambda: services.app_code(servers()), "schema", "privileges", "redis")
         tables_work = checkup.passed("schema") and checkup.passed("privileges")
         run(

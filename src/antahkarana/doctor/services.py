@@ -8,6 +8,7 @@ from antahkarana.llm.providers import Provider
 from antahkarana.memory.embedding.encoder import Encoder
 from antahkarana.models.audit import audit_chain
 from antahkarana.models.db.database import Database
+from antahkarana.runs.backlog import Backlog
 from antahkarana.runs.diagnosis import diagnose
 from antahkarana.tasks.broker import presence
 from antahkarana.tasks.runtime import build_runtime
@@ -47,6 +48,14 @@ def workers(servers: Servers) -> Verdict:
     if diagnosis.warnings:
         return Status.WARNING, " ".join(diagnosis.warnings)
     return Status.OK, "Every process is running, and none is stalled."
+
+
+def backlog(database: Database) -> Verdict:
+    with database.begin() as db:
+        warnings = [warning for _, warning in Backlog.read(db).warnings()]
+    if warnings:
+        return Status.WARNING, " ".join(warnings)
+    return Status.OK, "No webhook is failing, and no ask, approved action or night is overdue."
 
 
 def app_code(servers: Servers) -> Verdict:

@@ -21,8 +21,13 @@ def timers(run_id: UUID, sources: Sequence[Asking]) -> list[NewTimer]:
 
 
 def life(request: Request, sources: Sequence[Asking]) -> timedelta | None:
-    """Return the shortest `expires`. A shorter `ttl` that the app itself has chosen comes first."""
-    if not (lives := [duration_of(each.expires) for each in sources if each.expires]):
-        return None
+    """Return the shortest `expires`. A shorter `ttl` that the app itself has chosen comes first.
+
+    With neither, an ask whose last timer is a day away or more lasts for a day beyond that.
+    """
     is_chosen = request.ttl != DAY and not (request.action and request.action.pauses)
+    if not (lives := [duration_of(each.expires) for each in sources if each.expires]):
+        day = timedelta(seconds=DAY)
+        last = max((timer.wait for timer in timers(UUID(int=0), sources)), default=timedelta())
+        return last + day if last >= day and request.ttl == DAY else None
     return min(lives + [timedelta(seconds=request.ttl)] * is_chosen)

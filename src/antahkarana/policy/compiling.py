@@ -32,6 +32,8 @@ class CompiledRule:
     """A hash of the rule's meaning, so that an approval of an older rule lapses."""
     is_changeable: bool
     """Whether it reads history, the time or a parameter, so that its verdict can change."""
+    compared_with_seen: frozenset[Path] = frozenset()
+    """If it reads `seen`, the arguments and facts that it reads too."""
 
 
 @dataclass(frozen=True)
@@ -179,7 +181,9 @@ class CompiledPolicy:
         reads = self._reads([require])
         meaning = [rule.require, self._definitions(reads)] if reads.variables else rule.require
         is_changeable = any(path[0] in (*HISTORIES, "now", "params") for path in reads.paths)
-        return CompiledRule(rule, require, digest(meaning).hex(), is_changeable)
+        reads_seen = any(path[0] == "seen" for path in reads.paths)
+        own = frozenset(p[:2] for p in reads.paths if reads_seen and p[0] in ("args", "facts"))
+        return CompiledRule(rule, require, digest(meaning).hex(), is_changeable, own)
 
     def _compile_limit(self, n: int, limit: ActionLimit) -> CompiledLimit:
         what = f"of the limit {limit.id!r}"

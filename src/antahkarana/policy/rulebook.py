@@ -19,6 +19,7 @@ from antahkarana.policy.parameters import TenantSettings, values_under, with_mem
 from antahkarana.policy.placeholders import limit_key
 from antahkarana.utils.documents import Document
 from antahkarana.utils.lazy import cached_property
+from antahkarana.utils.plugins import is_redacted
 from antahkarana.utils.visible import visible_text
 
 NO_POLICY = Policy(version="none")
@@ -150,7 +151,11 @@ class Rulebook:
                 continue
             with self.scope(request, (histories or {}).get(mode)) as scope:
                 outcomes = chain(
-                    (_apply_rule(rule, scope, results or {}) for rule in checks.rules),
+                    (
+                        _on_redaction(rule, request.action)
+                        or _apply_rule(rule, scope, results or {})
+                        for rule in checks.rules
+                    ),
                     (self.charge(limit, scope) for limit in checks.limits),
                 )
                 for outcome in outcomes:
@@ -250,6 +255,20 @@ def amount_of(expression: Expression | None, scope: Scope) -> Decimal:
     if not (math.isfinite(amount) and amount >= 0):
         raise ConditionError("the amount is negative, or not a finite number")
     return Decimal(str(amount))
+
+
+def _on_redaction(compiled: CompiledRule, action: Action) -> Objection | None:
+    """Deny if a rule would look in `seen` for a value that a redactor has taken out of it."""
+    for root, *names in compiled.compared_with_seen:
+        values = action.arguments if root == "args" else action.facts
+        if is_redacted(values.get(str(names[0])) if names else values):
+            rule = compiled.settings
+            reason = (
+                f"The rule {rule.id!r} can't be evaluated: it compares `seen` with a value that a "
+                "redactor rewrites there. Use a check, or pass what you looked up as a fact."
+            )
+            return _denial(LayerID.VIVEKA, rule.id, reason, rule.mode)
+    return None
 
 
 def _apply_rule(

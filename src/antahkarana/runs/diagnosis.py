@@ -18,6 +18,7 @@ from antahkarana.models.audit import audit_chain
 from antahkarana.models.memory import embedder
 from antahkarana.models.runs import progress
 from antahkarana.models.runs.progress import RunsAtStep
+from antahkarana.runs.backlog import Backlog
 from antahkarana.tasks import order
 from antahkarana.tasks.broker import presence
 from antahkarana.tasks.broker.presence import PRANA, Process
@@ -54,6 +55,7 @@ class Diagnosis:
     policy_version: str | None = None
     runs: dict[str, Any] | None = None
     workers: dict[str, int] | None = None
+    backlog: Backlog | None = None
     warnings: list[str] = field(default_factory=list)
     """What needs attention, and keeps no run from ending."""
 
@@ -70,6 +72,7 @@ def diagnose(runtime: Runtime) -> Diagnosis:
             if (audit_chain.longest_wait(db) or timedelta()) > UNSEALED_TOO_LONG:
                 diagnosis.warnings.append(UNSEALED)
             _check_embedder(db, diagnosis)
+            diagnosis.backlog = Backlog.read(db)
         diagnosis.runs = load._asdict()
         runtime.database.check_writable()
     except ReadOnly as error:

@@ -15,6 +15,8 @@ from antahkarana.contracts.names import Group, LayerID
 from antahkarana.contracts.request import Request
 from antahkarana.memory.context.quoting import quote_reasons
 from antahkarana.models.admin import cycles
+from antahkarana.models.audit import verdict_counts
+from antahkarana.models.audit.verdict_counts import VerdictCount
 from antahkarana.models.gate import ledger
 from antahkarana.models.memory import memory_filters
 from antahkarana.models.runs import impressions, listing, progress, runs
@@ -34,12 +36,20 @@ class InspectionService:
 
     def status(self) -> views.StackStatus:
         diagnosis = diagnose(self.runtime)
+        backlog = diagnosis.backlog
+        overdue = [warning for _, warning in backlog.warnings()] if backlog else []
         status = vars(diagnosis) | {
+            "backlog": backlog and backlog.figures(),
+            "warnings": diagnosis.warnings + overdue,
             "healthy": not diagnosis.problems,
             "problems": [problem for _, problem in diagnosis.problems],
             "faults": list(dict.fromkeys(fault.value for fault, _ in diagnosis.problems)),
         }
         return cast(views.StackStatus, status)
+
+    def verdicts(self) -> list[VerdictCount]:
+        with self.runtime.database.begin() as db:
+            return verdict_counts.totals(db)
 
     def impressions(
         self, runs: int, realm: str | None = None, layer: LayerID | None = None
@@ -95,7 +105,7 @@ class InspectionService:
             return {
                 "policy_version": rulebook.policy.version,
                 "tuning": tuning.model_dump(mode="json"),
-                "load": progress.load_now(db, realm)._asdict(),
+                "load": cast(views.Load, progress.load_now(db, realm)._asdict()),
                 "memories": memory_filters.count_by_kind(db, realm),
                 "narrowed_by": narrowed_by,
                 "layers": layers,

@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from antahkarana.contracts.errors import InvalidInput, Unavailable
+from antahkarana.contracts.errors import AntahkaranaError, InvalidInput, Unavailable
 
 if TYPE_CHECKING:
     from antahkarana.contracts.proposal import Proposal
@@ -94,10 +94,22 @@ def redact_json(value: Any) -> Any:
     return _redact_strings(value) if redactors else value
 
 
+def is_redacted(value: Any) -> bool:
+    """Whether a redactor changes a JSON value, or fails on it."""
+    try:
+        return bool(redact_json(value) != value)
+    except AntahkaranaError:
+        return True
+
+
 def _redact_strings(value: Any) -> Any:
     match value:
         case dict():
-            return {_redact_strings(key): _redact_strings(item) for key, item in value.items()}
+            redacted = {}
+            for number, (key, item) in enumerate(value.items(), 1):
+                name = _redact_strings(key)  # two keys may become one
+                redacted[f"{name} {number}" if name in redacted else name] = _redact_strings(item)
+            return redacted
         case list() | tuple():
             return [_redact_strings(item) for item in value]
         case str() if value.strip():

@@ -16,6 +16,7 @@ from antahkarana.web.api import (
     aims,
     audit,
     documents,
+    events,
     inspection,
     memory,
     rules,
@@ -45,6 +46,7 @@ def create_app(mind: Antahkarana) -> FastAPI:
         summary="Memory, an action gate and a receipt for LLM agents.",
         version=version("antahkarana-stack"),
         redoc_url=None,
+        webhooks=events.webhooks(),
         swagger_ui_parameters={"validatorUrl": None},
         exception_handlers={HTTPException: _no_such_route},
     )
@@ -66,6 +68,7 @@ def _authenticated(mind: Antahkarana, routers: list[APIRouter], prefix: str) -> 
         mind,
         routers,
         prefix=prefix,
+        generate_unique_id_function=lambda route: route.endpoint.__name__,
         responses={"4XX": problem, "503": problem},
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the docs; the route enforces it
     )

@@ -1,22 +1,46 @@
 """Metrics for Prometheus. They are read from Postgres, so one scrape covers every machine."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
+from prometheus_client.core import CounterMetricFamily, Metric
+from prometheus_client.registry import Collector
 
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.names import Group
+from antahkarana.runs.backlog import Overdue
 from antahkarana.runs.diagnosis import Fault
 from antahkarana.tasks.broker.presence import PRANA
 from antahkarana.web.caller import Who
 
 WINDOW = 200
+_BACKLOG = {
+    "webhooks_failing": "Webhooks whose latest delivery failed.",
+    "webhook_events_waiting": "Events that have not been delivered.",
+    "oldest_ask_seconds": "The wait of the oldest ask.",
+    "approved_unclaimed": "Actions that a person approved, and that the app has not claimed.",
+    "since_night_seconds": "The time since a nightly cycle ended.",
+}
 
 router = APIRouter(tags=["inspection"])
 
 
-@router.get("/metrics", responses={200: {"content": {"text/plain": {}}}})
+@dataclass(eq=False)
+class _Collected(Collector):
+    """A total that Postgres keeps. The library's own counters begin at 0 in each process."""
+
+    family: Metric
+
+    def collect(self) -> list[Metric]:
+        return [self.family]
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
 def metrics(caller: Who) -> Response:
     """In Prometheus's text format. It needs a key for all realms."""
     mind = caller.require(Role.APP, all_realms=True)
@@ -27,7 +51,7 @@ def metrics(caller: Who) -> Response:
 
     impressions = caller.services.inspection.impressions(WINDOW)
     status = mind.status()
-    load = status["runs"] or {}
+    load: Mapping[str, Any] = status["runs"] or {}
     gauge("queue_depth", "Runs that wait for admission.").set(load.get("queued", 0))
     gauge("queue_age_seconds", "The wait of the oldest.").set(load.get("queue_age_seconds", 0))
     gauge("runs_in_flight", "Admitted runs that have not ended or been held.").set(
@@ -49,13 +73,21 @@ def metrics(caller: Who) -> Response:
     seconds = gauge(
         "group_seconds", f"A group's mean time in its layers, over {WINDOW} runs.", "group"
     )
-    verdicts = gauge(
-        "verdicts", f"A layer's outcomes in the last {WINDOW} runs.", "layer", "outcome"
-    )
     for group, mean in caller.services.inspection.group_seconds(impressions).items():
         seconds.labels(group).set(mean)
-    for row in impressions:
-        verdicts.labels(row.impression["layer"], row.impression["outcome"]).inc()
+    verdicts = CounterMetricFamily(
+        "antahkarana_verdicts", "Verdicts on actions.", labels=("status", "held_by")
+    )
+    for verdict, layer, total in caller.services.inspection.verdicts():
+        verdicts.add_metric((verdict, layer), total)
+    registry.register(_Collected(verdicts))
+
+    backlog: Mapping[str, Any] = status["backlog"] or {}
+    for name, description in _BACKLOG.items():
+        gauge(name, description).set(backlog.get(name, 0))
+    overdue = gauge("overdue", "1 while `status` warns of this.", "name")
+    for name in Overdue:
+        overdue.labels(name).set(name in backlog.get("overdue", ()))
 
     started = gauge("cycle_started_timestamp_seconds", "When a cycle last began.", "cycle")
     failures = gauge("cycle_failures", "What failed in its last run.", "cycle")

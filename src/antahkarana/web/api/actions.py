@@ -157,7 +157,8 @@ def standing_approvals(
 ) -> Page[StandingApproval]:
     """Those that stand, newest first, and with `ended` past ones."""
     found = caller.mind.standing_approvals.list(caller.realm_filter(realm), ended=ended, **window)
-    return offset_page(found, window)
+    own = [each for each in found if caller.reaches(each.realm)]  # not its tenant's
+    return offset_page(found, window).model_copy(update={"items": own})
 
 
 @router.post("/standing-approvals/{standing_id}/revoke")

@@ -12,11 +12,24 @@ from antahkarana.client.mind import Antahkarana
 from antahkarana.contracts.access import Key, NewKey, NewWebhook, Role, Webhook
 from antahkarana.contracts.health import CycleReport
 from antahkarana.contracts.transfer import DateOrder, ImportReport, columns_from
+from antahkarana.contracts.values import Frozen
 from antahkarana.contracts.views import Data
 from antahkarana.web.api.shapes import Limit, Offset, Page, slice_page
 from antahkarana.web.caller import Who
 
 router = APIRouter(tags=["admin"])
+
+
+class Applied(Frozen, frozen=True):
+    version: str
+
+
+class Embedded(Frozen, frozen=True):
+    embedded: int
+
+
+class KeyText(Frozen, frozen=True):
+    key: str
 
 
 async def _as_admin(caller: Who) -> Antahkarana:
@@ -31,10 +44,10 @@ async def apply_policy(
     mind: Admin,
     request: Request,
     policy: Annotated[Data, Body(examples=[{"version": "1", "actions": {"refund": {}}}])],
-) -> Data:
+) -> Applied:
     if isinstance(policy.get("version"), float):  # as in a file, 1.10 is not 1.1
         policy["version"] = json.loads(await request.body(), parse_float=str)["version"]
-    return {"version": await run_in_threadpool(mind.apply_policy, policy)}
+    return Applied(version=await run_in_threadpool(mind.apply_policy, policy))
 
 
 @router.put("/tuning", status_code=204)
@@ -82,8 +95,8 @@ async def import_file(
 
 
 @router.post("/reembed")
-def reembed(mind: Admin) -> Data:
-    return {"embedded": mind.reembed()}
+def reembed(mind: Admin) -> Embedded:
+    return Embedded(embedded=mind.reembed())
 
 
 @router.get("/keys")
@@ -92,9 +105,9 @@ def keys(mind: Admin, limit: Limit = 50, offset: Offset = 0) -> Page[Key]:
 
 
 @router.post("/keys", status_code=201)
-def create_key(mind: Admin, key: NewKey) -> Data:
+def create_key(mind: Admin, key: NewKey) -> KeyText:
     """The secret is given this once."""
-    return {"key": mind.create_key(**key.model_dump())}
+    return KeyText(key=mind.create_key(**key.model_dump()))
 
 
 @router.delete("/keys/{key_id}", status_code=204)

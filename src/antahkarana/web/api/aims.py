@@ -3,8 +3,7 @@
 from fastapi import APIRouter
 
 from antahkarana.contracts.result import Focus, Goal
-from antahkarana.contracts.values import Text
-from antahkarana.contracts.views import Data
+from antahkarana.contracts.values import Frozen, Text
 from antahkarana.web.api.shapes import InRealm, Page, Paging, offset_page, sdk_arguments
 from antahkarana.web.caller import Who
 
@@ -18,6 +17,10 @@ class NewGoal(InRealm, frozen=True):
 class NewFocus(InRealm, frozen=True):
     topic: Text
     minutes: float = 25
+
+
+class Resumed(Frozen, frozen=True):
+    resumed: int
 
 
 @router.get("/goals")
@@ -56,5 +59,5 @@ def start_focus(caller: Who, body: NewFocus) -> Focus:
 
 
 @router.delete("/focus")
-def end_focus(caller: Who, realm: str | None = None) -> Data:
-    return {"resumed": caller.mind.end_focus(caller.realm(realm))}
+def end_focus(caller: Who, realm: str | None = None) -> Resumed:
+    return Resumed(resumed=caller.mind.end_focus(caller.realm(realm)))

@@ -4,8 +4,8 @@ from fastapi import APIRouter
 
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.audit import AuditFilter
-from antahkarana.contracts.views import Data
 from antahkarana.utils.parsing import parse
+from antahkarana.web.api.admin import KeyText
 from antahkarana.web.api.shapes import JsonLines
 from antahkarana.web.caller import Who
 
@@ -13,11 +13,11 @@ router = APIRouter(tags=["admin"])
 
 
 @router.get("/audit/key")
-def audit_key(caller: Who, realm: str | None = None) -> Data:
+def audit_key(caller: Who, realm: str | None = None) -> KeyText:
     """The public key that checks an export. It is the same for every realm."""
     caller.require(Role.ADMIN)
     caller.realm_filter(realm)
-    return {"key": caller.services.audit.public_key(may_make_key=False)}
+    return KeyText(key=caller.services.audit.public_key(may_make_key=False))
 
 
 @router.get("/audit/export", response_class=JsonLines)

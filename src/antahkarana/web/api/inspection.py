@@ -2,12 +2,14 @@
 
 from fastapi import APIRouter, Request
 
+from antahkarana.contracts import views
 from antahkarana.contracts.errors import InvalidInput, NotFound, Unavailable
 from antahkarana.contracts.health import MemoryHealth
 from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.values import Name, Text, UnitFloat
 from antahkarana.contracts.views import Data
+from antahkarana.web.api.replies import Health, Snapshot, described_by
 from antahkarana.web.api.shapes import Limit, RequestBody, sdk_arguments
 from antahkarana.web.caller import Who
 from antahkarana.web.routing import OPEN
@@ -21,7 +23,7 @@ class Stimulus(RequestBody, frozen=True):
     priority: UnitFloat = 0.5
 
 
-@router.get("/health", openapi_extra=OPEN)
+@router.get("/health", openapi_extra=OPEN, **described_by(Health))
 def health(request: Request) -> Data:
     """503 when runs can't be accepted. It needs no key, and a key for all realms gets details."""
     status = request.state.mind.status()
@@ -38,7 +40,7 @@ def health(request: Request) -> Data:
 
 
 @router.get("/snapshot")
-def snapshot(caller: Who, realm: str | None = None) -> Data:
+def snapshot(caller: Who, realm: str | None = None) -> Snapshot:
     """The stack's state, with memory's health and the cycles."""
     mind = caller.mind
     realm = caller.realm_filter(realm)
@@ -47,16 +49,16 @@ def snapshot(caller: Who, realm: str | None = None) -> Data:
 
 
 @router.get("/state")
-def state(caller: Who, realm: str | None = None, limit: Limit = 10) -> Data:
-    return dict(caller.mind.cognitive_stack_state(limit, realm=caller.realm_filter(realm)))
+def state(caller: Who, realm: str | None = None, limit: Limit = 10) -> views.StackState:
+    return caller.mind.cognitive_stack_state(limit, realm=caller.realm_filter(realm))
 
 
 @router.get("/layers")
-def layers(caller: Who, realm: str | None = None) -> list[Data]:
-    return list(map(dict, caller.mind.cognitive_layers(realm=caller.realm_filter(realm))))
+def layers(caller: Who, realm: str | None = None) -> list[views.LayerSummary]:
+    return caller.mind.cognitive_layers(realm=caller.realm_filter(realm))
 
 
-@router.get("/layers/{layer_id}")
+@router.get("/layers/{layer_id}", **described_by(views.LayerState))
 def layer(caller: Who, layer_id: str, realm: str | None = None, limit: Limit = 10) -> Data:
     try:
         known = LayerID(layer_id)
@@ -67,19 +69,21 @@ def layer(caller: Who, layer_id: str, realm: str | None = None, limit: Limit = 1
 
 
 @router.get("/identity")
-def identity(caller: Who, agent: str = DEFAULT, realm: str | None = None) -> Data:
-    return dict(caller.mind.identity(agent, caller.realm_or_default(realm)))
+def identity(caller: Who, agent: str = DEFAULT, realm: str | None = None) -> views.AgentIdentity:
+    return caller.mind.identity(agent, caller.realm_or_default(realm))
 
 
 @router.get("/functional-state")
-def functional_state(caller: Who, agent: str = DEFAULT, realm: str | None = None) -> Data:
+def functional_state(
+    caller: Who, agent: str = DEFAULT, realm: str | None = None
+) -> views.AgentPressure:
     """The pressure on an agent in a realm."""
-    return dict(caller.mind.pressure(agent, caller.realm_or_default(realm)))
+    return caller.mind.pressure(agent, caller.realm_or_default(realm))
 
 
 @router.post("/salience")
-def salience(caller: Who, body: Stimulus) -> Data:
-    return dict(caller.mind.salience(**sdk_arguments(body, caller, changes=False)))
+def salience(caller: Who, body: Stimulus) -> views.Salience:
+    return caller.mind.salience(**sdk_arguments(body, caller, changes=False))
 
 
 @router.get("/memory-health")
@@ -88,10 +92,10 @@ def memory_health(caller: Who, realm: str | None = None) -> MemoryHealth:
 
 
 @router.get("/introspection")
-def introspect(caller: Who, realm: str | None = None) -> Data:
-    return dict(caller.mind.introspect(caller.realm_filter(realm)))
+def introspect(caller: Who, realm: str | None = None) -> views.Introspection:
+    return caller.mind.introspect(caller.realm_filter(realm))
 
 
 @router.get("/cycles")
-def cycles(caller: Who, realm: str | None = None) -> list[Data]:
-    return list(map(dict, caller.mind.cycles(realm=caller.realm_filter(realm))))
+def cycles(caller: Who, realm: str | None = None) -> list[views.CycleState]:
+    return caller.mind.cycles(realm=caller.realm_filter(realm))

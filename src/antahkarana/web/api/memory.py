@@ -174,7 +174,7 @@ def timeline(
 
 
 @router.get("/chitta")
-def chitta(
+def memories(
     caller: Who,
     window: Paging,
     realm: str | None = None,
@@ -185,7 +185,7 @@ def chitta(
     also_realms: Annotated[list[str] | None, Query()] = None,
 ) -> Page[Memory]:
     """A realm's memories, newest first."""
-    memories = caller.mind.memories(
+    found = caller.mind.memories(
         realm=caller.realm(realm),
         also_realms=[caller.realm(other) for other in also_realms or ()],
         kind=kind,
@@ -194,7 +194,7 @@ def chitta(
         faded=faded,
         **window,
     )
-    return offset_page(memories, window)
+    return offset_page(found, window)
 
 
 @router.get("/memories/{memory_id}")

@@ -6,8 +6,9 @@ from fastapi import APIRouter, Body
 
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.history import Halt, NewHalt, NewObservation, RuleSummary
-from antahkarana.contracts.policy import Sentence
+from antahkarana.contracts.policy import Policy, Sentence
 from antahkarana.contracts.views import Data
+from antahkarana.web.api.replies import described_by
 from antahkarana.web.api.shapes import (
     IdempotencyKey,
     Limit,
@@ -24,6 +25,10 @@ EXAMPLE = {"name": "get_order", "arguments": {"id": 7}, "result": {"status": "de
 
 class Observation(NewObservation, RequestBody, frozen=True):
     pass
+
+
+class CurrentPolicy(Policy, frozen=True):
+    """The policy as it was written, so a field that has its default may be absent."""
 
 
 class Lifting(RequestBody, frozen=True):
@@ -71,7 +76,7 @@ def lift_halt(caller: Who, halt_id: str, body: Lifting = Lifting()) -> Halt:  # 
     return mind.lift_halt(caller.owned("halt", halt_id), caller.key.name, body.reason)
 
 
-@router.get("/policy")
+@router.get("/policy", **described_by(CurrentPolicy))
 def policy(caller: Who) -> Data:
     """The current policy. A bound key gets none of the parts that may name somebody else's."""
     whole = caller.mind.policy()

@@ -1,6 +1,7 @@
 """Routes on runs."""
 
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Body, Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -17,7 +18,8 @@ from antahkarana.contracts.listing import ActionState
 from antahkarana.contracts.names import LayerID, Status
 from antahkarana.contracts.result import CognitiveResult, Replay
 from antahkarana.contracts.values import Frozen, Text
-from antahkarana.contracts.views import Data
+from antahkarana.contracts.views import Data, ListedRun
+from antahkarana.web.api.replies import Receipt, Trace, described_by
 from antahkarana.web.api.shapes import (
     Cursor,
     IdempotencyKey,
@@ -33,6 +35,12 @@ from antahkarana.web.routing import WAIT_SECONDS
 
 router = APIRouter(tags=["runs"])
 Timeout = Annotated[float, Query(ge=0, le=300, description="Seconds to wait before answering 202.")]
+
+UntilEnded = Annotated[bool, Query(description="Go on waiting while the run is held.")]
+WithImpressions = Annotated[
+    bool, Query(description="False empties them, which is most of a reply.")
+]
+_KEPT_IN_LOCATION = ("until_ended", "impressions")
 
 
 class Message(contract.Request, RequestBody, frozen=True):
@@ -70,13 +78,15 @@ async def process(
     prefer: Annotated[str, Header(description="`respond-async` answers 202 at once.")] = "",
     idempotency_key: IdempotencyKey = None,
     timeout: Timeout = WAIT_SECONDS,
+    until_ended: UntilEnded = False,
+    impressions: WithImpressions = True,
 ) -> Response:
     """Send a message through the loop."""
     options = with_idempotency_key(sdk_arguments(message, caller), idempotency_key)
     job = await run_in_threadpool(caller.mind.enqueue, **options)
     if "respond-async" in prefer.lower():
         return _accepted(request, job.trace_id)
-    return await _wait(caller, request, job.trace_id, timeout)
+    return await _wait(caller, request, job.trace_id, timeout, until_ended, impressions)
 
 
 @router.get(
@@ -86,12 +96,16 @@ async def process(
     responses=PENDING,
 )
 async def result(
-    caller: Who, request: Request, trace_id: str, timeout: Timeout = WAIT_SECONDS
+    caller: Who,
+    request: Request,
+    trace_id: str,
+    timeout: Timeout = WAIT_SECONDS,
+    until_ended: UntilEnded = False,
+    impressions: WithImpressions = True,
 ) -> Response:
     """Wait for a run to end or be held. Waiting holds no database connection."""
-    return await _wait(
-        caller, request, await run_in_threadpool(caller.owned_run, trace_id), timeout
-    )
+    await run_in_threadpool(caller.owned_run, trace_id)
+    return await _wait(caller, request, trace_id, timeout, until_ended, impressions)
 
 
 @router.post("/pipeline", response_model=CognitiveResult, responses=PENDING)
@@ -125,7 +139,7 @@ def traces(
     outcome: ActionState | None = None,
     limit: Limit = 50,
     cursor: Cursor = None,
-) -> Page[Data]:
+) -> Page[ListedRun]:
     """The latest runs."""
     runs = caller.mind.runs(
         realm=caller.realm_filter(realm),
@@ -141,17 +155,18 @@ def traces(
         limit=limit,
         before=cursor and caller.owned_run(cursor),
     )
-    return page([dict(run) for run in runs], limit, lambda run: run["trace_id"])
+    return page(runs, limit, lambda run: run["trace_id"])
 
 
-@router.get("/traces/{trace_id}")
+@router.get("/traces/{trace_id}", **described_by(Trace))
 def trace(caller: Who, trace_id: str) -> Data:
     """The request, and every impulse and impression."""
     return dict(caller.redact(caller.mind.trace(caller.owned_run(trace_id))))
 
 
-@router.get("/traces/{trace_id}/receipt")
+@router.get("/traces/{trace_id}/receipt", **described_by(Receipt))
 def receipt(caller: Who, trace_id: str) -> Data:
+    """Why a run came out as it did."""
     return dict(caller.mind.receipt(caller.owned_run(trace_id)))
 
 
@@ -176,14 +191,26 @@ def feedback(caller: Who, trace_id: str, body: Feedback) -> None:
     caller.mind.feedback(caller.owned_run(trace_id), correct=body.correct)
 
 
-async def _wait(caller: Caller, request: Request, trace_id: str, timeout: float) -> Response:
+async def _wait(
+    caller: Caller,
+    request: Request,
+    trace_id: str,
+    timeout: float,
+    until_ended: bool,
+    impressions: bool,
+) -> Response:
     try:
-        ended = await AsyncAntahkarana(caller.mind).result(trace_id, timeout)
+        ended = await AsyncAntahkarana(caller.mind).result(
+            trace_id, timeout, until_ended=until_ended
+        )
     except ResultTimeout as error:
         return _accepted(request, error.trace_id)
-    return Response(to_json(caller.redact(ended)), media_type="application/json")
+    shown = ended if impressions else ended.model_copy(update={"impressions": ()})
+    return Response(to_json(caller.redact(shown)), media_type="application/json")
 
 
 def _accepted(request: Request, trace_id: str) -> Response:
     location = request.url_for("antahkarana_result", trace_id=trace_id).path
+    if kept := [each for each in request.query_params.items() if each[0] in _KEPT_IN_LOCATION]:
+        location += f"?{urlencode(kept)}"
     return JSONResponse({"trace_id": trace_id, "location": location}, 202, {"Location": location})

@@ -15,6 +15,7 @@ from antahkarana.contracts.result import Ask
 from antahkarana.contracts.standing import StandingTerms
 from antahkarana.utils.parsing import parse
 from antahkarana.web.caller import Caller, Who
+from antahkarana.web.console.realms import realm_filter
 from antahkarana.web.console.rendering import PAGE, PageNumber, link, render
 
 router = APIRouter()
@@ -87,13 +88,13 @@ def standing_approvals(
     revoked: bool = False,
 ) -> Response:
     found = caller.mind.standing_approvals.list(
-        caller.realm_filter(realm or None), ended=ended, limit=PAGE + 1, offset=(page - 1) * PAGE
+        realm_filter(caller, realm), ended=ended, limit=PAGE + 1, offset=(page - 1) * PAGE
     )
     filters = {"realm": realm, "ended": ended}
     return render(
         request,
         "standing",
-        listed=found[:PAGE],
+        listed=[each for each in found[:PAGE] if caller.reaches(each.realm)],
         filters=filters,
         revoked=revoked,
         newer=page > 1 and link("/standing", **filters, page=page - 1),
