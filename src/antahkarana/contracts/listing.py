@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from antahkarana.contracts.names import LayerID, Status
+from antahkarana.contracts.names import Hold, LayerID, Status
 from antahkarana.contracts.values import Frozen, Name, Since, Text, Until
 
 Words = Annotated[Text, Field(max_length=500)]
@@ -39,9 +39,22 @@ class RunFilters(Frozen, frozen=True):
     outcome: ActionState | None = None
 
 
+class RunSearch(RunFilters, frozen=True):
+    """The console's filters. Here an action, an agent and a rule may be in any case."""
+
+    words: Words | None = None
+    """Each must be in something that the run's page shows, its id included."""
+    agent: Name | None = None
+    rule: Name | None = None
+    """A rule, limit or built-in check that objected. The next three narrow its objections."""
+    hold: Hold | None = None
+    shadow: bool | None = None
+    days: Annotated[int, Field(ge=1, le=366)] | None = None
+
+
 class AskFilters(Frozen, frozen=True):
     realm: Name | None = None
     agent: Name | None = None
     action: Name | None = None
     text: Words | None = None
-    """Each word must be in the message, the realm's name, the action or the reasons."""
+    """As `RunSearch.words`."""

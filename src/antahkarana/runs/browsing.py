@@ -1,6 +1,6 @@
 """What the console reads beyond the client's calls: pages with totals, and previews."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,23 +9,36 @@ from uuid import UUID
 
 from sqlalchemy import Connection
 
-from antahkarana.contracts.listing import AskFilters, RunFilters
+from antahkarana.contracts.errors import NotAnApprover
+from antahkarana.contracts.listing import AskFilters, RunFilters, RunSearch
 from antahkarana.contracts.memory import Memory
 from antahkarana.contracts.policy import ActionLimit
-from antahkarana.contracts.request import realm_key, tenant_key
+from antahkarana.contracts.request import Request, realm_key, tenant_key
+from antahkarana.gate.quorum import Quorums
 from antahkarana.memory import forgetting
 from antahkarana.memory.rows import as_memory, is_visible
-from antahkarana.models.admin import tenants
-from antahkarana.models.gate import charges, ledger
+from antahkarana.models.admin import last_night, tenants
+from antahkarana.models.gate import asks, charges, ledger
 from antahkarana.models.gate.ledger import LedgerRow
-from antahkarana.models.memory import memories
-from antahkarana.models.runs import listing
+from antahkarana.models.memory import editing, memories
+from antahkarana.models.runs import activity, listing, realms, runs
 from antahkarana.models.runs.listing import AskPage, MemoryView, RunSummary
 from antahkarana.policy.compiling import CompiledLimit
+from antahkarana.policy.conditions import ConditionError
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.tasks.runtime import Runtime
 
 FULLEST = 5
+MOST_REALMS = 200
+
+
+class Parties(NamedTuple):
+    """Whom an ask concerns, and whether the reader may answer it."""
+
+    speaker: str | None
+    on_behalf_of: str | None
+    refusal: str | None
+    """Why the reader may not answer."""
 
 
 class ActionRecord(NamedTuple):
@@ -39,6 +52,8 @@ class Total(NamedTuple):
     maximum: Decimal
     latest_run: RunSummary | None
     """The latest run that was counted, unless it has been dropped."""
+    owner: str | None
+    """What the limit's `per` gives for that run. A total itself keeps only a hash of it."""
 
 
 class LimitUse(NamedTuple):
@@ -72,6 +87,73 @@ class BrowsingService:
     def count_runs(self, filters: RunFilters, at_most: int) -> int:
         with self.runtime.database.begin() as db:
             return listing.count_runs(db, filters, at_most)
+
+    def searches_whole_runs(self, search: RunSearch) -> bool:
+        """False if so many runs pass the other filters that old ones go by their message alone."""
+        with self.runtime.database.begin() as db:
+            return listing.oldest_searched(db, search) is None
+
+    def rejected(self, trace_ids: Iterable[str]) -> set[str]:
+        """Those of these runs to which a person said no."""
+        with self.runtime.database.begin() as db:
+            return set(map(str, listing.rejected_among(db, list(map(UUID, trace_ids)))))
+
+    def still_waiting(self, run_ids: Sequence[UUID], reaches: Callable[[str], bool]) -> list[UUID]:
+        with self.runtime.database.begin() as db:
+            return [row.run_id for row in asks.waiting_among(db, run_ids) if reaches(row.realm)]
+
+    def parties(self, run_ids: Sequence[UUID], reader: str) -> dict[str, Parties]:
+        """Those of the asks that still wait, by trace id."""
+        found = {}
+        with self.runtime.database.begin() as db:
+            for row in asks.waiting_among(db, run_ids):
+                policy = self.runtime.policy_cache.for_realm(db, row.realm).policy
+                requester = row.request.get("on_behalf_of")
+                refusal = None
+                try:
+                    quorums = Quorums(policy, requester, row.escalated)
+                    quorums.check_may_answer(row.objections, reader)
+                except NotAnApprover as error:
+                    refusal = str(error)
+                found[str(row.run_id)] = Parties(row.request.get("speaker"), requester, refusal)
+        return found
+
+    def realms(self, within: str | None) -> list[str]:
+        with self.runtime.database.begin() as db:
+            return realms.with_memories(db, within, MOST_REALMS)
+
+    def realm_as_spelt(self, typed: str, within: str | None) -> str:
+        with self.runtime.database.begin() as db:
+            return realms.as_spelt(db, typed, within)
+
+    def last_day(self, realm: str | None) -> activity.Day:
+        with self.runtime.database.begin() as db:
+            return activity.last_day(db, realm)
+
+    def unfinished(self, realm: str) -> activity.Unfinished:
+        with self.runtime.database.begin() as db:
+            return activity.unfinished(db, realm)
+
+    def night_changes(
+        self, realm: str | None, kind: str | None, size: int, offset: int
+    ) -> last_night.Changes:
+        with self.runtime.database.begin() as db:
+            return last_night.changes(db, realm, kind, size, offset)
+
+    def gaps(self, realm: str | None) -> list[last_night.Gap]:
+        with self.runtime.database.begin() as db:
+            return last_night.gaps(db, realm, MOST_REALMS)
+
+    def restorable(self, versions: Iterable[Memory]) -> set[str]:
+        """The ids of those that faded or lost to a rival. An earlier text or value is neither."""
+        with self.runtime.database.begin() as db:
+            return {
+                memory.id
+                for memory in versions
+                if (memory.faded_at or memory.superseded_at)
+                and not (memory.key and memory.superseded_at)
+                and not editing.revised_from(db, [UUID(memory.id)])
+            }
 
     def action_record(self, run_id: UUID) -> ActionRecord | None:
         with self.runtime.database.begin() as db:
@@ -142,10 +224,20 @@ class BrowsingService:
             return None
         totals = charges.fullest(db, limit.meter, key, tenant, settings.duration, FULLEST)
         latest = listing.runs_by_id(db, [total.latest_run_id for total in totals])
-        runs = {run.trace_id: run for run in latest}
+        by_id = {run.trace_id: run for run in latest}
         found = []
         for total in totals:
-            run = runs.get(total.latest_run_id)
+            run = by_id.get(total.latest_run_id)
             own = self.runtime.policy_cache.for_realm(db, run.realm) if run else rulebook
-            found.append(Total(total.used, own.maximum(settings), run))
+            owner = _owner(db, own, limit, total.latest_run_id)
+            found.append(Total(total.used, own.maximum(settings), run, owner))
         return found
+
+
+def _owner(db: Connection, rulebook: Rulebook, limit: CompiledLimit, run_id: UUID) -> str | None:
+    if (content := runs.get_content(db, run_id)) is None:
+        return None
+    request = Request.model_validate(content.request | {"text": content.text})
+    with suppress(ConditionError), rulebook.scope(request) as scope:
+        return str(limit.per.evaluate(scope))
+    return None

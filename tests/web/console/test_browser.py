@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import POLICY
+from tests.support import POLICY, action
 
 expect.set_options(timeout=30_000)
 SCHEMA = {
@@ -128,3 +128,46 @@ def test_long_and_right_to_left_text_fits_a_phone_and_keeps_its_place(mind, tab,
     for path in ("", "/runs", f"/runs/{held}", "/policy", "/health", *of_memory):
         assert page.goto(f"/console{path}").ok
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+
+
+def test_an_ask_that_leaves_the_page_unanswered_is_not_marked(mind, tab, realm):
+    def ask(number):
+        proposed = action("close_account", account=number)
+        return mind.enqueue(f"Close number {number}.", realm=f"{realm}:{number}", action=proposed)
+
+    ids = sorted(job.result().trace_id for job in [ask(number) for number in range(26)])
+    page = tab(f"/console?after={ids[24]}")
+    mind.result(mind.reject(ids[25], by="bo").trace_id)
+    page.clock.fast_forward(5_000)
+    expect(page.locator("article")).to_have_count(26)
+    ask(26).result()
+    page.clock.fast_forward(5_000)
+    expect(page.locator("article").last).to_contain_text("Close number 26.")
+    expect(page.get_by_text("No longer waiting")).to_have_count(1)
+
+
+def test_an_answer_outlasts_the_sign_in_and_leads_back_to_the_search(mind, tab, refund, realm, sql):
+    mind.remember_many({"text": f"Lamp {n} arrived broken.", "realm": realm} for n in range(21))
+    held = refund()
+    page = tab("/console?q=lamp&action=Refund", size="phone")
+    expect(page.locator(".evidence li").first).to_be_hidden()
+    assert (
+        button(page, "Approve").bounding_box()["y"] < page.locator(".evidence").bounding_box()["y"]
+    )
+    page.get_by_text("Edit the arguments").click()
+    page.get_by_label("amount").fill("80")
+    page.get_by_label("Reason (optional)").fill("Only the shade")
+    sql("DELETE FROM antahkarana.sessions")
+    button(page, "Approve with changes").click()
+    expect(page.get_by_role("alert")).to_contain_text("what you sent was not recorded")
+    page.get_by_label("Key").fill(mind.create_key("ana", role="approver"))
+    button(page, "Sign in").click()
+    expect(page.get_by_label("Reason")).to_have_value("Only the shade")
+    expect(page.get_by_role("alert")).to_contain_text("send it again")
+    assert mind.receipt(held)["answers"] == []
+    button(page, "Approve with changes").click()
+    expect(page.get_by_role("status")).to_contain_text("Your answer was recorded")
+    assert mind.result(held).action.arguments == {"amount": 80}
+    page.get_by_role("link", name="Back to the inbox").click()
+    expect(page.get_by_label("Search")).to_have_value("lamp")
+    expect(page.get_by_label("Action")).to_have_value("Refund")

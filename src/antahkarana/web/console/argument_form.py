@@ -7,6 +7,7 @@ text and back unless the person changed it.
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -67,6 +68,16 @@ def edited(rulebook: Rulebook, action: Action, form: Mapping[str, str]) -> dict[
     if schema and (problem := schema.problem(arguments)):
         raise InvalidInput(f"The edit doesn't fit the action's schema: {problem}.")
     return arguments
+
+
+def is_applied(rulebook: Rulebook, action: Action, form: Mapping[str, str]) -> bool:
+    """Whether the arguments are what the form says. The field of a removed one is empty."""
+    drawn = fields(rulebook, action)
+    known = {field.id for field in drawn}
+    sent = {name: text for name, text in form.items() if text or name in known}
+    with suppress(Conflict, InvalidInput):
+        return digest(changed(drawn, action.arguments, sent)) == digest(action.arguments)
+    return False
 
 
 def changed(

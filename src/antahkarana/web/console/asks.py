@@ -1,15 +1,17 @@
 """The inbox, and answering an ask."""
 
 from contextlib import suppress
-from typing import Literal
+from typing import Annotated, Literal
+from uuid import UUID
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import JSONResponse, RedirectResponse
 
 from antahkarana.client.arguments import parse_cursor, parse_reply, parse_run_id
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.errors import (
     AnswerRefused,
+    AntahkaranaError,
     Conflict,
     InvalidInput,
     NotAnApprover,
@@ -23,7 +25,8 @@ from antahkarana.web.api import actions
 from antahkarana.web.caller import Caller, Who
 from antahkarana.web.console import argument_form
 from antahkarana.web.console.evidence import evidence
-from antahkarana.web.console.rendering import PAGE, link, render
+from antahkarana.web.console.realms import realm_filter
+from antahkarana.web.console.rendering import HEADERS, PAGE, inbox_filters, link, render
 from antahkarana.web.console.runs import run_page
 from antahkarana.web.console.standing import offer, terms
 from antahkarana.web.routing import as_problem
@@ -45,20 +48,20 @@ def inbox(
     services = caller.services
     wanted = {
         "text": q.strip() or None,
-        "realm": caller.realm_filter(realm or None),
-        "agent": agent or None,
-        "action": action or None,
+        "realm": realm_filter(caller, realm),
+        "agent": agent.strip() or None,
+        "action": action.strip() or None,
     }
     found = services.browsing.asks(parse(AskFilters, wanted), PAGE, parse_cursor(after or None))
     rulebook = services.browsing.rulebook()
+    parties = services.browsing.parties(found.run_ids, caller.key.name)
     cards = []
     for ask in services.approvals.asks(found.run_ids):
         with suppress(ResultTimeout, NotFound):  # somebody has just answered or dropped it
             result = caller.mind.result(ask.trace_id, timeout=0)
             grounds = evidence(caller, ask.realm, result, ask.evidence_ids)
-            cards.append(
-                (ask, grounds, argument_form.fields(rulebook, ask.action), offer(caller, ask))
-            )
+            fields = argument_form.fields(rulebook, ask.action)
+            cards.append((ask, parties.get(ask.trace_id), grounds, fields, offer(caller, ask)))
     filters = {"q": q, "realm": realm, "agent": agent, "action": action}
     has_more = found.skipped + len(found.run_ids) < found.total
     return render(
@@ -74,6 +77,13 @@ def inbox(
     )
 
 
+@router.get("/console/waiting")
+def still_waiting(caller: Who, ask: Annotated[tuple[UUID, ...], Query()] = ()) -> Response:
+    """Those of these asks that wait. An ask can leave the inbox's page without being answered."""
+    waiting = caller.services.browsing.still_waiting(ask, caller.reaches)
+    return JSONResponse(list(map(str, waiting)), headers=HEADERS)
+
+
 @router.get("/console/runs/{trace_id}/{verdict}")
 def reopened(caller: Who, trace_id: str, verdict: Verdict) -> Response:
     """Lead back to the run when an answer's address is opened again. That answers nothing."""
@@ -85,19 +95,43 @@ def answer(caller: Who, request: Request, trace_id: str, verdict: Verdict) -> Re
     caller.require(Role.APPROVER)
     caller.owned_run(trace_id)
     form = request.state.form
+    page = link(f"/runs/{parse_run_id(trace_id)}", answered=1, back=inbox_filters(request))
     try:
         recorded = _record(caller, trace_id, verdict, form)
     except (InvalidInput, Conflict, NotAnApprover) as error:
+        if isinstance(error, Conflict) and _is_repeat(caller, trace_id, verdict, form):
+            return RedirectResponse(page, 303)
         problem, _ = as_problem(error)
         # After a conflict the arguments may be another person's, so the form starts afresh.
         is_unchanged = isinstance(error, InvalidInput | AnswerRefused)
         sent = form if is_unchanged else {"reason": form.get("reason", "")}
         return run_page(caller, request, trace_id, problem.status, error=problem.detail, sent=sent)
-    with suppress(ResultTimeout):
+    with suppress(AntahkaranaError):  # the answer stands, whatever becomes of the run
         caller.mind.result(trace_id, timeout=2)
-    if not recorded.first:
-        return run_page(caller, request, trace_id, 409, standing=recorded)
-    return RedirectResponse(link(f"/runs/{recorded.trace_id}", answered=1), 303)
+    if recorded.first or _is_repeat(caller, trace_id, verdict, form):
+        return RedirectResponse(page, 303)
+    return run_page(caller, request, trace_id, 409, standing=recorded)
+
+
+def _is_repeat(caller: Caller, trace_id: str, verdict: Verdict, form: dict[str, str]) -> bool:
+    """Whether all that the form says stands already in this person's name, as on a double tap."""
+    name = caller.key.name
+    approved = verdict == "approve"
+    given = [each for each in caller.mind.receipt(trace_id)["answers"] if not each["void"]]
+    said = (name, form.get("reason", "").strip() or None)
+    if said not in [(each["by"], each["reason"]) for each in given if each["approved"] == approved]:
+        return False
+    if given[-1]["approved"] != approved:
+        return False
+    if not approved:
+        return True
+    if "standing" in form:
+        granted = caller.mind.standing_approvals.list(caller.key.realm)
+        if not any((each.trace_id, each.by) == (trace_id, name) for each in granted):
+            return False
+    action = caller.mind.result(trace_id).action
+    rulebook = caller.services.browsing.rulebook()
+    return bool(action and argument_form.is_applied(rulebook, action, form))
 
 
 def _record(caller: Caller, trace_id: str, verdict: Verdict, form: dict[str, str]) -> Answer:
@@ -127,4 +161,5 @@ def answer_ticked(caller: Who, request: Request, verdict: Verdict) -> Response:
         for name, version in form.items()
         if name.startswith("ask-")
     }
-    return render(request, "answers", outcomes=actions.answer_each(caller, replies))
+    outcomes = actions.answer_each(caller, replies)
+    return render(request, "answers", outcomes=outcomes, approved=verdict == "approve")

@@ -1,21 +1,31 @@
-"""A realm's memories: listing, searching, editing, pinning and forgetting."""
+"""A realm's memories: listing, searching, editing, settling, restoring and forgetting."""
 
 import re
+from typing import Literal
 from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from antahkarana.client.arguments import parse_query, parse_realm
-from antahkarana.contracts.errors import Conflict
+from antahkarana.client.arguments import parse_query
+from antahkarana.contracts.errors import Conflict, InvalidInput
 from antahkarana.contracts.listing import Words
 from antahkarana.contracts.memory import Changes, Memory
+from antahkarana.contracts.values import Frozen
 from antahkarana.models.runs.listing import MemoryView
 from antahkarana.utils.parsing import not_found, parse, parse_id
 from antahkarana.web.caller import Caller, Who
+from antahkarana.web.console.realms import chosen_realm
 from antahkarana.web.console.rendering import PAGE, PageNumber, link, render
+from antahkarana.web.routing import as_problem
 
 router = APIRouter()
+MOST_TENSIONS = 10
+
+
+class Settlement(Frozen, frozen=True):
+    newer: str
+    keep: Literal["newer", "older", "both"]
 
 
 @router.get("/console/memory")
@@ -27,33 +37,47 @@ def memories(
     view: MemoryView = "current",
     page: PageNumber = 1,
     forgotten: int = 0,
+    settled: bool = False,
 ) -> Response:
     """List or search a realm's memories: current ones by recall, and others by their words."""
     mind = caller.mind
-    realm = parse_realm(caller.realm_or_default(realm or None))
+    realm, realms = chosen_realm(caller, realm)
     words = parse(Words, q[:500], "q") if q[:500].strip() else None
     recalled = None
     if words and view == "current":
-        query = parse_query(q, {"realm": realm})
+        query = parse_query(q, {"realm": realm, "limit": PAGE + 1})
         recalled = caller.services.memory.recall(query, counts_as_use=False)
     listed_view = view if recalled is None else "past"
     offset = (page - 1) * PAGE
     listed, total = caller.services.browsing.memories(realm, listed_view, words, PAGE, offset)
+    tensions = mind.tensions(realm, limit=MOST_TENSIONS + 1)
     filters = {"realm": realm, "q": q, "view": view}
     return render(
         request,
         "memory",
         filters=filters,
-        realms=caller.recent_realms(),
-        recalled=recalled,
+        realms=realms,
+        recalled=recalled and recalled[:PAGE],
+        more_recalled=len(recalled or ()) > PAGE,
         listed=listed,
         total=total,
         offset=offset,
         newer=page > 1 and link("/memory", **filters, page=page - 1),
         older=offset + PAGE < total and link("/memory", **filters, page=page + 1),
-        tensions=mind.tensions(realm, limit=10),
+        tensions=tensions[:MOST_TENSIONS],
+        more_tensions=len(tensions) > MOST_TENSIONS,
         forgotten=forgotten,
+        settled=settled,
     )
+
+
+@router.post("/console/memory")
+def add(caller: Who, request: Request) -> Response:
+    """Remember the answer to a question that memory couldn't answer."""
+    form = request.state.form
+    realm = caller.realm_to_change(form.get("realm") or None)
+    memory = caller.mind.remember(form.get("answer", ""), realm=realm)
+    return RedirectResponse(link(f"/memory/{memory.id}"), 303)
 
 
 @router.get("/console/memory/{memory_id}")
@@ -68,7 +92,7 @@ def _history_page(
     *,
     forgotten: int = 0,
     unsaved: str | None = None,
-    refusal: str | None = None,
+    error: Conflict | InvalidInput | None = None,
 ) -> Response:
     """Render a memory's versions. Of one that another realm shares, a realm's key sees only it."""
     memory = _readable(caller, memory_id)
@@ -79,12 +103,14 @@ def _history_page(
     return render(
         request,
         "history",
+        as_problem(error)[0].status if error else 200,
         chosen=memory,
         versions=versions,
         own=own,
         forgotten=forgotten,
         unsaved=unsaved,
-        refusal=refusal,
+        refusal=error and str(error),
+        restorable=caller.services.browsing.restorable(versions),
     )
 
 
@@ -99,11 +125,32 @@ def edit(caller: Who, request: Request, memory_id: str) -> Response:
             caller.services.editing.update(
                 UUID(memory.id), parse(Changes, {"text": text}), seen_revision
             )
-        except Conflict as error:
-            page = _history_page(caller, request, memory_id, unsaved=text, refusal=str(error))
-            page.status_code = 409
-            return page
+        except (Conflict, InvalidInput) as error:
+            return _history_page(caller, request, memory_id, unsaved=text, error=error)
     return RedirectResponse(link(f"/memory/{memory.id}"), 303)
+
+
+@router.post("/console/memory/{memory_id}/restore")
+def restore(caller: Who, request: Request, memory_id: str) -> Response:
+    try:
+        memory = caller.mind.restore(caller.writable_memory(memory_id))
+    except Conflict as error:
+        return _history_page(caller, request, memory_id, error=error)
+    return RedirectResponse(link(f"/memory/{memory.id}"), 303)
+
+
+@router.post("/console/memory/{memory_id}/settle")
+def settle(caller: Who, request: Request, memory_id: str) -> Response:
+    """Say which holds: this memory, the newer one that seems to contradict it, or both."""
+    older = caller.mind.memory(caller.writable_memory(memory_id))
+    chosen = parse(Settlement, {name: request.state.form.get(name) for name in ("newer", "keep")})
+    try:
+        caller.mind.resolve_tension(
+            older.id, caller.writable_memory(chosen.newer), keep=chosen.keep
+        )
+    except Conflict as error:
+        return _history_page(caller, request, memory_id, error=error)
+    return RedirectResponse(link("/memory", realm=older.realm, settled=1), 303)
 
 
 @router.post("/console/memory/{memory_id}/pin")

@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 from antahkarana.contracts.access import Role
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.history import NewHalt, RuleSummary
+from antahkarana.runs.browsing import FULLEST
 from antahkarana.utils.parsing import parse
 from antahkarana.web.api import rules
 from antahkarana.web.caller import Caller, Who
@@ -51,6 +52,7 @@ def _page(
         422 if error else 200,
         policy=current,
         days=days,
+        most_totals=FULLEST,
         counts=counts,
         other_checks=[rule for rule in counts if rule not in declared],
         limits=caller.services.browsing.limits(realm),

@@ -8,9 +8,12 @@ from uuid import UUID
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from antahkarana.contracts.errors import Conflict, InvalidInput
 from antahkarana.memory.speakers import person_of
-from antahkarana.web.caller import Who
+from antahkarana.web.caller import Caller, Who
+from antahkarana.web.console.realms import chosen_realm
 from antahkarana.web.console.rendering import link, render
+from antahkarana.web.routing import as_problem
 
 router = APIRouter()
 EVENTS = 25
@@ -21,7 +24,20 @@ EVENTS = 25
 def profile(
     caller: Who, request: Request, realm: str = "", speaker: str = "", changed: str = ""
 ) -> Response:
-    realm = caller.realm_or_default(realm or None)
+    return _page(caller, request, realm, speaker, changed=changed)
+
+
+def _page(
+    caller: Caller,
+    request: Request,
+    realm: str,
+    speaker: str,
+    *,
+    changed: str = "",
+    unsaved: str = "",
+    error: Conflict | InvalidInput | None = None,
+) -> Response:
+    realm, realms = chosen_realm(caller, realm)
     today = datetime.now(UTC).date()
     past = caller.mind.timeline(realm, until=today - timedelta(1))
     over = [each for each in past if each.last < today and not each.repeats]
@@ -34,8 +50,11 @@ def profile(
     return render(
         request,
         "profile",
+        as_problem(error)[0].status if error else 200,
         filters={"realm": realm, "speaker": speaker},
-        realms=caller.recent_realms(),
+        realms=realms,
+        unsaved=unsaved,
+        refusal=error and str(error),
         groups=groups,
         today=today,
         events=[
@@ -53,6 +72,10 @@ def correct(caller: Who, request: Request, memory_id: str) -> Response:
     memory = caller.mind.memory(caller.writable_memory(memory_id))
     form = request.state.form
     text = "" if "remove" in form else form.get("text", "")
-    caller.services.profiles.correct(UUID(memory.id), form.get("quote", ""), text)
-    filters = {"realm": memory.realm, "speaker": form.get("speaker", "")}
+    speaker = form.get("speaker", "")
+    try:
+        caller.services.profiles.correct(UUID(memory.id), form.get("quote", ""), text)
+    except (Conflict, InvalidInput) as error:
+        return _page(caller, request, memory.realm, speaker, unsaved=text, error=error)
+    filters = {"realm": memory.realm, "speaker": speaker}
     return RedirectResponse(link("/profile", **filters, changed=memory.id), 303)

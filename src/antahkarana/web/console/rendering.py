@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Annotated, Any
 from unicodedata import bidirectional
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import regex
 from fastapi import Query, Request
@@ -20,6 +20,7 @@ from antahkarana.workers.core.records import summarise
 
 PAGE = 25
 PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
+_INBOX_FILTERS = ("q", "realm", "agent", "action", "after")
 _DIRECTION_CONTROLS = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
 HEADERS = {
     "Content-Security-Policy": (
@@ -34,9 +35,22 @@ HEADERS = {
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     caller = getattr(request.state, "caller", None)
-    shared = {"key": caller and caller.key, "csrf": csrf_token(request), "page": template}
+    shared = {
+        "key": caller and caller.key,
+        "csrf": csrf_token(request),
+        "page": template,
+        "back": inbox_filters(request),
+        "unsent": "unsent" in request.query_params,
+    }
     html = _templates.get_template(f"{template}.html").render(shared | values)
     return HTMLResponse(html, status, HEADERS)
+
+
+def inbox_filters(request: Request) -> str:
+    """The query of the inbox page that the person is on or came from, which `back` hands on."""
+    given = getattr(request.state, "form", {}).get("back") or request.query_params.get("back", "")
+    pairs = parse_qsl(request.url.query if request.url.path == "/console" else given)
+    return urlencode([(name, value) for name, value in pairs if name in _INBOX_FILTERS])
 
 
 def cookie_name(request: Request) -> str:
@@ -59,12 +73,16 @@ def _in_utc(moment: datetime | str) -> datetime:
     return (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(UTC)
 
 
+def _duration(seconds: float) -> str:
+    units = ((86_400, "d"), (3_600, "h"), (60, "min"))
+    size, unit = next(((size, unit) for size, unit in units if seconds >= size), (1, "s"))
+    return f"{seconds / size:.0f} {unit}"
+
+
 def _ago(moment: datetime | str) -> Markup:
     then = _in_utc(moment)
     seconds = (datetime.now(UTC) - then).total_seconds()
-    units = ((86_400, "d"), (3_600, "h"), (60, "min"))
-    size, unit = next(((size, unit) for size, unit in units if abs(seconds) >= size), (1, "s"))
-    words = ("{:.0f} {} ago" if seconds >= 0 else "in {:.0f} {}").format(abs(seconds) / size, unit)
+    words = ("{} ago" if seconds >= 0 else "in {}").format(_duration(abs(seconds)))
     element = Markup('<time datetime="{}" title="{:%Y-%m-%d %H:%M:%S} UTC">{}</time>')
     return element.format(then.isoformat(), then, words)
 
@@ -118,6 +136,7 @@ _templates.globals |= {"GLOSS": GLOSS, "link": link}
 _templates.tests["past"] = lambda moment: moment <= datetime.now(UTC)
 _templates.filters |= {
     "ago": _ago,
+    "duration": _duration,
     "points": _points,
     "summary": summarise,
     "words": lambda name: str(name).replace("_", " "),

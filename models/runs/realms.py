@@ -1,0 +1,27 @@
+"""The names of the realms that exist, for a person to choose from."""
+
+from itertools import product
+
+from sqlalchemy import Connection, select
+
+from antahkarana.models.admin import tenants
+from antahkarana.models.admin.tenants import TenantRow
+from antahkarana.models.memory.memories import MemoryRow
+from antahkarana.models.runs.runs import RunRow
+from antahkarana.models.runs.words import is_named
+
+
+def with_memories(db: Connection, within: str | None, limit: int) -> list[str]:
+    """The first of them, by name."""
+    names = select(MemoryRow.realm).where(*tenants.within(db, MemoryRow.realm, within))
+    return list(db.scalars(names.distinct().order_by(MemoryRow.realm).limit(limit)))
+
+
+def as_spelt(db: Connection, typed: str, within: str | None) -> str:
+    """The realm or tenant of this name, or else one that differs only in case, or else `typed`."""
+    for is_exact, column in product((True, False), (TenantRow.name, RunRow.realm, MemoryRow.realm)):
+        wanted = [column == typed] if is_exact else is_named(column, typed)
+        names = select(column).where(*wanted, *tenants.within(db, column, within))
+        if name := db.scalar(names.limit(1)):
+            return name
+    return typed
