@@ -29,6 +29,8 @@ class Mention(NamedTuple):
     """What wrote a memory."""
     tool: str | None = None
     arguments: Any = None
+    role: str | None = None
+    """The role in the metadata, which earlier releases stored beside an assistant's name."""
 
 
 def _matches(column: str) -> str:
@@ -44,19 +46,21 @@ _MENTIONS = text(f"""
         CASE WHEN starts_with(c.text, (c.request -> 'action' ->> 'name') || ' {{') THEN '{CALL}'
              ELSE coalesce(c.request -> 'source' ->> 'kind', 'chat') END AS source_kind,
         c.request ->> 'speaker' AS speaker, r.agent, NULL AS origin, NULL AS tool,
-        CAST(NULL AS json) AS arguments
+        CAST(NULL AS json) AS arguments, c.request -> 'metadata' ->> 'role' AS role
      FROM (SELECT id, seq, agent, created_at FROM antahkarana.runs
            WHERE realm = :realm AND created_at <= :until ORDER BY seq DESC LIMIT {SEARCHED}) r
      JOIN antahkarana.contents c ON c.run_id = r.id
      WHERE {_matches("c.text")} ORDER BY r.seq DESC LIMIT {MAX_MENTIONS})
     UNION ALL
-    (SELECT 'result', result, created_at, provenance, source_kind, NULL, NULL, NULL, name, arguments
+    (SELECT 'result', result, created_at, provenance, source_kind, NULL, NULL, NULL, name,
+        arguments, NULL
      FROM (SELECT * FROM antahkarana.observations WHERE realm = :realm AND created_at <= :until
            ORDER BY id DESC LIMIT {SEARCHED}) newest
      WHERE {_matches("result::text")} ORDER BY id DESC LIMIT {MAX_MENTIONS})
     UNION ALL
     (SELECT 'memory', to_json(m.text), m.created_at, m.provenance,
-        coalesce(m.source ->> 'kind', 'chat'), m.speaker, NULL, m.origin, NULL, NULL
+        coalesce(m.source ->> 'kind', 'chat'), m.speaker, NULL, m.origin, NULL, NULL,
+        m.metadata ->> 'role'
      FROM antahkarana.memories m WHERE m.position IN (
         SELECT position FROM antahkarana.postings WHERE term = ANY(CAST(:terms AS bigint[]))
         AND partition_id IN (SELECT id FROM antahkarana.partitions

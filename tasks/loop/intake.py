@@ -8,7 +8,7 @@ from antahkarana.contracts.errors import Conflict, QueueFull
 from antahkarana.contracts.request import Request, digest
 from antahkarana.contracts.tuning import Tuning
 from antahkarana.contracts.values import said_in_utc
-from antahkarana.memory.speakers import is_by_assistant
+from antahkarana.memory.speakers import is_by_assistant, with_role
 from antahkarana.models.db.app_connection import AppConnection
 from antahkarana.models.db.base import Values
 from antahkarana.models.db.database import Database
@@ -25,6 +25,7 @@ LONG_TEXT = 20_000
 
 def as_stored(request: Request) -> Request:
     """Return the request without what must not be stored. Call it outside a transaction."""
+    request = with_role(request) if "role" in request.metadata else request
     text = storable_chat(request.text, by_assistant=is_by_assistant(request))
     stored = {"text": text, "metadata": storable_metadata(request.metadata)}
     is_changed = any(value != getattr(request, name) for name, value in stored.items())

@@ -15,7 +15,7 @@ from antahkarana.contracts.request import AGENT_NOTE, CALL, DEFAULT, Request
 from antahkarana.contracts.signals import Objection
 from antahkarana.contracts.values import Frozen
 from antahkarana.gate.occurrence import may_occur, occurs, search_pattern, search_terms
-from antahkarana.memory.speakers import is_assistant
+from antahkarana.memory.speakers import is_assistant, speaker_by_role
 from antahkarana.models.gate import mentions
 from antahkarana.models.gate.mentions import MAX_MENTIONS, Mention
 from antahkarana.reading.words import term_id
@@ -133,7 +133,8 @@ def _is_assistants(policy: Policy, request: Request, mention: Mention) -> bool:
     """Whether the words are the assistant's. So are a cycle's summary and a memory made from a
     proposal: only what they were made of can ground a value."""
     agents = (request.agent, mention.agent, *(policy.agents or ()))
-    spoke = mention.speaker and (is_assistant(mention.speaker) or mention.speaker in agents)
+    speaker = speaker_by_role(mention.speaker, mention.role)
+    spoke = speaker and (is_assistant(speaker) or speaker in agents)
     return bool(
         spoke
         or mention.source_kind in (AGENT_NOTE, CALL)

@@ -37,6 +37,7 @@ from antahkarana.memory.recall.hits import SearchResult, by_score
 from antahkarana.memory.recall.query import as_spoken, parse_query
 from antahkarana.memory.recall.ranking import search_memories
 from antahkarana.memory.rows import RowLoader, as_memory, as_recalled, unranked, with_rows
+from antahkarana.memory.speakers import with_role
 from antahkarana.memory.write.drafts import Draft, batches, embedded_ahead, redacted
 from antahkarana.memory.write.writing import Writer
 from antahkarana.models.db import erasure
@@ -67,7 +68,7 @@ class MemoryService:
 
     def remember(self, notes: Iterable[Note]) -> list[Memory]:
         stored = []
-        notes = list(map(redacted, notes))
+        notes = list(map(redacted, map(with_role, notes)))
         if any(note.kind is Kind.DOCUMENT for note in notes):
             raise InvalidInput(NOT_A_DOCUMENT)
         read = caching_reader()
