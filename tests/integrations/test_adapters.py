@@ -1,13 +1,16 @@
 """One suite for every adapter, on the real framework. A side effect happens at most once."""
 
+import asyncio
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from importlib import import_module
+from itertools import pairwise
 
 import pytest
 
-from antahkarana import Antahkarana, Unavailable
+from antahkarana import Antahkarana, AsyncAntahkarana, Unavailable
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Repeated, ToolCall
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.running import running_tool
@@ -91,8 +94,8 @@ def test_messages_are_remembered_once_and_the_context_stays_out_of_the_history(
     chat = agent(refunds(40), "Your parcel leaves Porto on Friday.", use_async=use_async)
     chat.send("I moved to Lisbon in May.")
     chat.send("My sister keeps bees.")
-    assert [(prompt.count("peanuts"), "Be kind." in prompt) for prompt in chat.prompts] == [
-        (1, True)
+    assert [(each[0], str(each).count("peanuts")) for each in chat.requests] == [
+        ("Be kind.", 1)
     ] * 3
     assert "peanuts" not in chat.history()
     eventually(lambda: not any(mind.status()["runs"].values()))
@@ -122,6 +125,74 @@ def test_parallel_calls_are_allowed_denied_and_held_each_by_itself(
     assert [entry.outcome for entry in mind.karma(realm=realm)].count("success") == 3
 
 
+CHAT = [
+    "I live in Lisbon, and my sister keeps bees.",
+    "Always answer in bullet points.",
+    "Where do I live?",
+    "Thanks!",
+    "Refund my lamp",
+    "What does my sister keep?",
+    "ok",
+    "What is 17 times 23?",
+    "I am training for a marathon in May.",
+    "What should I cook tonight?",
+]
+
+
+def test_each_prompt_begins_with_all_but_the_last_turn_of_the_one_before(agent, mind, realm):
+    role = {"role": "Help with orders.\nYour duties:\n- refunds", "constraints": ["Be brief."]}
+    mind.apply_policy(POLICY | {"agents": {"default": role}})
+    mind.remember("Ida is allergic to peanuts.", realm=realm, pinned=True)
+    chat = agent(*["Noted."] * 4, refunds(40), *["Noted."] * 4)
+    for text in CHAT:
+        chat.send(text)
+    systems = [request[0] for request in chat.requests]
+    assert (len(set(systems[:2])), len(set(systems[2:]))) == (1, 1)
+    assert all(words in systems[-1] for words in ("- refunds", "Be brief.", "bullet points"))
+    for before, after in pairwise(chat.requests):
+        [latest] = [n for n, text in enumerate(before) if "peanuts" in text]
+        assert (latest > 0, after[1:latest]) == (True, before[1:latest])
+        assert not any(said in text for said in CHAT for text in before[latest + 1 :])
+    assert chat.requests[5][:-2] == chat.requests[4]  # a tool's round adds to the whole prompt
+    assert "[Antahkarana]" not in chat.history()
+
+
+@pytest.mark.parametrize("framework", ["langchain", "openai_agents"])
+def test_the_users_of_a_group_chat_keep_their_names(agent, mind, realm):
+    chat = agent("Noted.", "Noted.", refunds(40))
+    chat.send("I am allergic to peanuts. Always answer in French.", name="Ana")
+    chat.send("I live in Osaka.", name="Ai")
+    chat.send("Refund my lamp", name="Ana")
+    facts = {each.speaker: each.text for each in mind.profile(realm).facts}
+    assert (facts["Ana"], facts["Ai (user)"]) == ("I am allergic to peanuts.", "I live in Osaka.")
+    [call] = [run for run in mind.runs(realm=realm) if run["action"]]
+    assert mind.trace(call["trace_id"])["request"]["speaker"] == "Ana"
+    assert {request[0] for request in chat.requests} == {"Be kind."}
+
+
+def test_an_agent_needs_none_of_the_hosts_threads(agent, mind, monkeypatch):
+    callers = set()
+    process = mind.process_cognitive
+
+    def noting_thread(*arguments, **options):
+        callers.add(threading.current_thread().name.partition("_")[0])
+        return process(*arguments, **options)
+
+    monkeypatch.setattr(mind, "process_cognitive", noting_thread)
+    agent(refunds(40), use_async=True).send("Refund my lamp")
+    assert callers == {"antahkarana"}
+
+
+def test_the_async_client_needs_none_of_the_hosts_threads(mind, realm):
+    async def ask():
+        await asyncio.get_running_loop().shutdown_default_executor()
+        client = AsyncAntahkarana(mind)
+        await client.remember("Ida keeps bees.", realm=realm)
+        return await client.process_cognitive("What does Ida keep?", realm=realm)
+
+    assert "bees" in asyncio.run(ask()).context
+
+
 def test_a_result_is_observed_under_the_tools_name(agent, mind, realm):
     chat = agent([("1", "fetch_page", {"url": "acme"})], [("2", "pay", {"iban": "GB33"})])
     assert chat.send("Pay Acme").paused == 1
@@ -144,7 +215,7 @@ def test_resumed_twice_it_runs_once_and_gives_the_same_result(held, mind, realm,
     chat, _ = held()
     turns = [chat.resume() for _ in range(2)]
     heard = [run for run in mind.runs(realm=realm) if "lamp" in run["text"] and not run["action"]]
-    assert (len(heard), "peanuts" in chat.prompts[-1]) == (1, True)
+    assert (len(heard), "peanuts" in str(chat.requests[-1])) == (1, True)
     assert (paid(tmp_path), ["250" in turn.tool_results[-1] for turn in turns]) == (
         [250],
         [True, True],

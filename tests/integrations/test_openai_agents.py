@@ -3,14 +3,14 @@
 import asyncio
 
 import pytest
-from agents import Agent, LocalShellTool, WebSearchTool, function_tool, handoff
+from agents import Agent, LocalShellTool, Runner, WebSearchTool, function_tool, handoff
 from agents.mcp import MCPServer
 from mcp import types
 
 from antahkarana import InvalidInput
 from antahkarana.integrations.openai_agents import protect
 from tests.integrations.drivers import paid, tools
-from tests.integrations.drivers.openai_agents import Driver, scripted
+from tests.integrations.drivers.openai_agents import Driver, requests_to, scripted
 from tests.integrations.test_adapters import POLICY, refunds
 
 
@@ -106,3 +106,23 @@ def test_what_cannot_be_gated_is_refused(billing, mind):
     hosted = protect(Agent("A", tools=[WebSearchTool()]), mind, "shop")
     with pytest.raises(InvalidInput, match="LocalShellTool"):
         asyncio.run(hosted.clone(tools=[LocalShellTool(print)]).get_all_tools(None))
+
+
+def test_the_target_of_a_nested_handoff_gets_the_context_also_after_a_pause(
+    agent, billing, mind, realm
+):
+    mind.remember("Ida is allergic to peanuts.", realm=realm, pinned=True)
+    nested = handoff(billing, nest_handoff_history=True)
+    chat = agent([("h", "transfer_to_billing", {})], handoffs=[nested])
+    chat.send("Refund my lamp")
+    assert [ask.text for ask in mind.approvals(realm)] == ["Refund my lamp"]
+    chat.resume()
+    assert [str(each[1:]).count("peanuts") for each in requests_to(billing.model)] == [1, 1]
+    assert "peanuts" not in chat.history()
+
+
+def test_a_history_that_openai_keeps_gets_no_block(mind, realm):
+    mind.remember("Ida is allergic to peanuts.", realm=realm, pinned=True)
+    model = scripted(["Noted."])
+    Runner.run_sync(protect(Agent("A", model=model), mind, realm), "Hello", conversation_id="c")
+    assert ["peanuts" in text for text in requests_to(model)[0]] == [True, False]

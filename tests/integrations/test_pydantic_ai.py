@@ -1,14 +1,23 @@
 """What only Pydantic AI has."""
 
+from dataclasses import dataclass
 from datetime import date
 
 import pytest
-from pydantic_ai import Tool, UserError
-from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai import (
+    CallDeferred,
+    DeferredToolResults,
+    ExternalToolset,
+    Tool,
+    ToolDefinition,
+    UserError,
+)
+from pydantic_ai.capabilities import AbstractCapability, HandleDeferredToolCalls
 
 from tests.integrations.drivers import paid, tools
 from tests.integrations.drivers.pydantic_ai import Driver
 from tests.integrations.test_adapters import POLICY, refunds
+from tests.support import eventually
 
 
 @pytest.fixture
@@ -70,3 +79,45 @@ def test_an_agent_that_cannot_pause_is_told_so_and_leaves_no_ask(agent, mind, re
     with pytest.raises(UserError, match=r"refund needs a person.*output_type"):
         agent(refunds(250), output_type=str).send("Refund my lamp")
     assert (paid(tmp_path), mind.approvals(realm)) == ([], [])
+
+
+def test_an_answer_from_a_handler_keeps_its_name(agent, mind, realm):
+    def approve(ctx, requests):
+        return requests.build_results(approve_all=True, answered_by={"call-0": "ana"})
+
+    agent(refunds(250), capabilities=[HandleDeferredToolCalls(approve)]).send("Refund my lamp")
+    [call] = [run for run in mind.runs(realm=realm) if run["action"]]
+    assert [answer["by"] for answer in mind.receipt(call["trace_id"])["answers"]] == ["ana"]
+
+
+@pytest.mark.parametrize("is_inline", [False, True], ids=["resumed", "handled"])
+def test_deferred_results_are_observed(mind, realm, tmp_path, is_inline):
+    def refund(amount: float):
+        raise CallDeferred
+
+    read = "seen.map(s, s.result.n) == [2, 1]"
+    rules = [{"id": "read", "actions": "delegate", "require": read}]
+    mind.apply_policy(POLICY | {"rules": rules})
+    results = DeferredToolResults(calls={"1": {"n": 1}, "2": {"n": 2}})
+    calls = [("1", "refund", {"amount": 5}), ("2", "locate", {})]
+    chat = Driver(
+        *(mind, realm, tmp_path, [calls, [("3", "delegate", {"task": "Go"})], "Done."], False),
+        capabilities=[HandleDeferredToolCalls(lambda *_: results)] if is_inline else [],
+        tools=[refund, tools(tmp_path)[-1]],
+        toolsets=[ExternalToolset([ToolDefinition(name="locate")])],
+    )
+    chat.send("Refund my lamp")
+    if not is_inline:
+        chat._run(None, message_history=chat._messages, deferred_tool_results=results)
+    assert [entry.outcome for entry in mind.karma(realm=realm) if entry.action] == ["success"] * 2
+
+
+def test_a_structured_answer_is_remembered(agent, mind, realm):
+    @dataclass
+    class Parcel:
+        leaves: str
+
+    answer = [("1", "final_result", {"leaves": "Porto on Friday"})]
+    agent(answer, output_type=Parcel).send("When does my parcel leave?")
+    said = ("assistant", '{"leaves":"Porto on Friday"}')
+    eventually(lambda: said in [(each.speaker, each.text) for each in mind.memories(realm=realm)])

@@ -20,8 +20,8 @@ def context_sections(db: Connection, run: Run) -> dict[str, list[str]]:
     """The lines under each heading. A run records only ids, so the words are read now."""
     sections = {}
     if identity := run.record(Identity):
-        sections["Role"] = [identity.role] if identity.role else []
-        sections["Constraints"] = list(identity.constraints)
+        sections["Role"] = [_indented(identity.role)] if identity.role else []
+        sections["Constraints"] = list(map(_indented, identity.constraints))
     if (alignment := run.record(Alignment)) and alignment.goal_ids:
         drifts = run.request.action and alignment.outcome == "drift"
         heading = "Goals (this action is off them)" if drifts else "Goals"
@@ -47,6 +47,11 @@ def context_sections(db: Connection, run: Run) -> dict[str, list[str]]:
         is_overtaken = cast[-1].approved and is_stopped(run.objections)
         sections["From the approvers"] = said + ([STOPPED] if is_overtaken else [])
     return sections
+
+
+def _indented(text: str) -> str:
+    """Indent a text's further lines, so that none is read as a heading."""
+    return text.replace("\n", "\n  ")
 
 
 def _answer_line(vote: VoteRow) -> str:

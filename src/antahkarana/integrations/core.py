@@ -5,7 +5,7 @@ Nothing here raises because we can't be reached: memory is left out, and tools a
 """
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -29,7 +29,9 @@ from antahkarana.gate.verdict import rejection
 from antahkarana.guard.outcomes import ErrorRules
 from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repeated, ToolCall
 from antahkarana.integrations.running import Claimed, edit_notice, enclosing_call, or_warn
+from antahkarana.memory.speakers import user_named
 from antahkarana.models.gate.calls import KEY_PREFIX, CallRow
+from antahkarana.utils.content_blocks import text_block
 from antahkarana.utils.json_text import read_json
 from antahkarana.utils.parsing import parse
 
@@ -60,6 +62,12 @@ class AgentSession:
     errors: ErrorRules = field(default_factory=ErrorRules)
     also_realms: tuple[str, ...] = ()
     shows_memory: bool = True
+    user: str | None = None
+    """The name of the user who is speaking, where a chat has several."""
+
+    def for_user(self, name: str | None) -> "AgentSession":
+        """The session in which messages, and the calls that follow them, are this user's."""
+        return replace(self, user=(name or "").strip()[: MAX_NAME // 2] or None)
 
     def for_sub_agent(self) -> "AgentSession":
         """The session of an agent that a tool starts with no adapter: gated, and shown nothing."""
@@ -73,7 +81,7 @@ class AgentSession:
         """
         if enclosing_call.get() or not text.strip():
             return self.context(text)
-        options = self._message_options("user", text, message_id)
+        options = self._reach() | self._message_options(self._speaker, text, message_id)
         try:
             result = self.mind.process_cognitive(
                 text, inline=self.inline, timeout=MEMORY_TIMEOUT, **options
@@ -91,14 +99,16 @@ class AgentSession:
         if not (self.shows_memory and text.strip()):
             return ""
         with or_warn("Going on without memory"):
-            return self.mind.context(text, **self._reach()).text
+            return self.mind.context(
+                text, speaker=self.user and self._speaker, **self._reach()
+            ).text
         return ""
 
     def hear_assistant(self, text: str, message_id: str | None = None) -> None:
         """Remember the agent's reply."""
         if enclosing_call.get() or not text.strip():
             return
-        options = self._message_options("assistant", text, message_id)
+        options = self._place() | self._message_options("assistant", text, message_id)
         with or_warn("The reply was not remembered"):
             if self.inline:
                 self.mind.process_cognitive(text, inline=True, **options)
@@ -171,16 +181,37 @@ class AgentSession:
         if earlier := self._find(call):
             self._withdraw(earlier, reason)
 
-    def observe_checked(self, call: ToolCall, result: Any) -> None:
-        """Observe a successful call's result, as the framework's own checks have left it."""
+    def observe_checked(
+        self, call: ToolCall, result: Any, as_data: Callable[[Any], Any] = lambda result: result
+    ) -> None:
+        """Observe a successful call's result, as the framework's own checks have left it.
+
+        `as_data` takes it out of the framework's wrapping, once any notice of an edit is removed.
+        """
         earlier = self._find(call)
         if earlier is None or earlier.outcome != "success":
             return
         with suppress(AntahkaranaError):  # unobserved, it grounds nothing
             arguments = self.mind.calls.arguments(earlier.run_id)
+            notice = edit_notice(arguments)
             if isinstance(result, str):
-                result = result.removeprefix(f"{edit_notice(arguments)}\n")
-            self.observe(call.name, arguments, result, earlier.key)
+                result = result.removeprefix(f"{notice}\n")
+            elif isinstance(result, list) and result[:1] == [text_block(notice)]:
+                result = result[1:]
+            self.observe(call.name, arguments, as_data(result), earlier.key)
+
+    def observe_deferred(self, call: ToolCall, result: Any) -> None:
+        """Observe a result that the app has supplied later, and report a claimed call's success.
+
+        A tool that only the app runs was never proposed. A call that was held has no result.
+        """
+        with or_warn(f"The result of {call.name} was not observed"):
+            key = self._key(call)
+            earlier = self.mind.calls.find(self.realm, key)
+            if earlier is None:
+                self.observe(call.name, call.arguments, result, key)
+            elif earlier.outcome == "unknown":
+                self._claimed(call, str(earlier.run_id), key).succeeded(result)
 
     def observe(
         self, name: str, arguments: Mapping[str, Any], result: Any, key: str | None
@@ -223,7 +254,7 @@ class AgentSession:
         arguments = call.arguments if call.replacement is None else call.replacement
         action = {"name": call.name, "arguments": arguments, "pauses": True}
         if message and message.strip() and not enclosing_call.get():
-            options["speaker"] = "user"
+            options["speaker"] = self._speaker
         else:
             message = f"{call.name} {to_json(parse(Json, arguments, 'arguments')).decode()}"
             options["source"] = {"kind": CALL}
@@ -302,9 +333,12 @@ class AgentSession:
         return f"{key}:{call.turn}" if call.turn else key
 
     def _message_options(self, speaker: str, text: str, message_id: str | None) -> dict[str, Any]:
-        key = message_id and f"said:{digest([self.agent, self.session, message_id, text]).hex()}"
-        place = self._place() if speaker == "assistant" else self._reach()  # nobody reads its block
-        return place | {"speaker": speaker, "idempotency_key": key}
+        said = [self.agent, self.session, message_id, text, *filter(None, [self.user])]
+        return {"speaker": speaker, "idempotency_key": message_id and f"said:{digest(said).hex()}"}
+
+    @property
+    def _speaker(self) -> str:
+        return user_named(self.user, self.agent)
 
     def _reach(self) -> dict[str, Any]:
         return self._place() | {"also_realms": self.also_realms}

@@ -7,7 +7,8 @@ a string is its answer, and a list is tool calls, each `(call_id, name, argument
 - `send(text)`, which continues the conversation and returns a `Turn`
 - `resume(approved=True, reason=None, arguments=None)`, which answers every paused call in the
   framework's way. Calling it again replays the same pause.
-- `prompts`, the system prompt of each model call, and `history()`, all that the framework keeps
+- `requests`, each model call as a list of texts: the system prompt, and then the messages
+- `history()`, all that the framework keeps
 """
 
 import json

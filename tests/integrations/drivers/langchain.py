@@ -20,7 +20,7 @@ class ScriptedModel(FakeMessagesListChatModel):
         return self
 
     def _generate(self, messages, *arguments, **options):
-        self.prompts.append(messages[0].text)
+        self.prompts.append([message.text for message in messages])
         return super()._generate(messages, *arguments, **options)
 
 
@@ -33,22 +33,22 @@ def as_message(reply):
 
 
 class Driver:
-    def __init__(self, mind, realm, folder, replies, use_async):
+    def __init__(self, mind, realm, folder, replies, use_async, middleware=(), **options):
         self._pause = folder / "pause.pickle"
         self._use_async = use_async
         self._saver = InMemorySaver()
         model = ScriptedModel(responses=list(map(as_message, replies)), prompts=[])
-        self.prompts = model.prompts
+        self.requests = model.prompts
         self._agent = create_agent(
             model,
-            tools(folder),
             system_prompt="Be kind.",
-            middleware=[AntahkaranaMiddleware(mind, realm=lambda runtime: realm)],
+            middleware=[AntahkaranaMiddleware(mind, realm=lambda runtime: realm), *middleware],
             checkpointer=self._saver,
+            **{"tools": tools(folder)} | options,
         )
 
-    def send(self, text):
-        turn = self._run({"messages": [{"role": "user", "content": text}]})
+    def send(self, text, **fields):
+        turn = self._run({"messages": [{"role": "user", "content": text, **fields}]})
         self.keep_pause()
         return turn
 

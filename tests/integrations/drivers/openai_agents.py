@@ -18,6 +18,10 @@ def scripted(replies):
     )
 
 
+def requests_to(model):
+    return [[call.system_instructions or "", *map(str, call.input)] for call in model.calls]
+
+
 class Driver:
     def __init__(self, mind, realm, folder, replies, use_async, **options):
         self._pause = folder / "pause.json"
@@ -29,11 +33,11 @@ class Driver:
         self._agent = protect(agent, mind, realm=lambda context: realm, session="chat-1")
 
     @property
-    def prompts(self):
-        return [call.system_instructions for call in self._model.calls]
+    def requests(self):
+        return requests_to(self._model)
 
-    def send(self, text):
-        return asyncio.run(self.run([*self._items, {"role": "user", "content": text}]))
+    def send(self, text, **fields):
+        return asyncio.run(self.run([*self._items, {"role": "user", "content": text, **fields}]))
 
     def resume(self, approved=True, reason=None, always=False):
         return asyncio.run(self.answer(approved, reason, always))

@@ -21,7 +21,7 @@ class Driver:
         self._use_async = use_async
         self._replies = iter(replies)
         self._messages = []
-        self.prompts = []
+        self.requests = []
         self._agent = Agent(
             FunctionModel(self._reply, stream_function=self._stream),
             instructions="Be kind.",
@@ -45,17 +45,20 @@ class Driver:
     def history(self):
         return ModelMessagesTypeAdapter.dump_json(self._messages).decode()
 
-    def _next(self, info):
-        self.prompts.append(info.instructions)
+    def _next(self, messages, info):
+        parts = (part for message in messages for part in message.parts)
+        self.requests.append(
+            [info.instructions, *(str(getattr(each, "content", "")) for each in parts)]
+        )
         return next(self._replies)
 
     def _reply(self, messages, info):
-        if isinstance(reply := self._next(info), str):
+        if isinstance(reply := self._next(messages, info), str):
             return ModelResponse([TextPart(reply)])
         return ModelResponse([ToolCallPart(name, args, id) for id, name, args in reply])
 
     async def _stream(self, messages, info):
-        if isinstance(reply := self._next(info), str):
+        if isinstance(reply := self._next(messages, info), str):
             yield reply[:3]
             yield reply[3:]
             return

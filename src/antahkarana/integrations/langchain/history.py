@@ -41,7 +41,9 @@ def find_call(messages: Sequence[BaseMessage], call_id: str, scope: str) -> Tool
     return None
 
 
-def latest_results(messages: Sequence[BaseMessage], scope: str) -> Iterator[tuple[ToolCall, Any]]:
+def latest_results(
+    messages: Sequence[BaseMessage], scope: str
+) -> Iterator[tuple[ToolCall, ToolMessage]]:
     """The last calls that have been answered, each with its result."""
     has_begun = False
     for index in reversed(range(len(messages))):
@@ -50,6 +52,6 @@ def latest_results(messages: Sequence[BaseMessage], scope: str) -> Iterator[tupl
             has_begun = True
             call = find_call(messages[:index], message.tool_call_id, scope)
             if call and message.status != "error":
-                yield call, message.content
+                yield call, message
         elif has_begun and isinstance(message, AIMessage):
             return

@@ -1,7 +1,7 @@
 """Memory and the gate, as middleware for `create_agent`."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain.agents.middleware import (
     AgentMiddleware,
@@ -9,7 +9,7 @@ from langchain.agents.middleware import (
     ModelResponse,
     ToolCallRequest,
 )
-from langchain_core.messages import SystemMessage
+from langchain_core.messages import BaseMessage, SystemMessage
 from langgraph.config import get_config
 from langgraph.runtime import Runtime, get_runtime
 
@@ -19,8 +19,12 @@ from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.langchain import history, internals, tools
 from antahkarana.integrations.langchain.tools import AsyncHandler, Handler, ToolResult
+from antahkarana.integrations.prompts import Placed, appended, place
 from antahkarana.integrations.settings import Realms, Setting, Settings
+from antahkarana.utils.content_blocks import text_block
 from antahkarana.utils.threads import in_thread
+
+Message = TypeVar("Message", bound=BaseMessage)
 
 
 class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
@@ -71,17 +75,26 @@ class AntahkaranaMiddleware(AgentMiddleware[Any, Any]):
 
 
 def _with_context(session: AgentSession, request: ModelRequest[Any]) -> ModelRequest[Any]:
-    """Hear the user, and add the block to this request's system message, never to the history."""
+    """Hear the user, and add the block to this request. The history doesn't keep it."""
     tools.listen(session, request.state["messages"])
-    blocks = [
-        session.hear_user(said.text, said.id)
-        for said in history.latest_from_user(request.state["messages"])
-    ]
-    if not (blocks and blocks[-1]):
-        return request
-    before = request.system_message.content if request.system_message else ""
-    if isinstance(before, str):
-        content: Any = f"{before}\n\n{blocks[-1]}".strip()
-    else:
-        content = [*before, {"type": "text", "text": blocks[-1]}]
-    return request.override(system_message=SystemMessage(content))
+    block = ""
+    for said in history.latest_from_user(request.state["messages"]):
+        block = session.for_user(said.name).hear_user(said.text, said.id)
+    turn = history.latest_from_user(request.messages)  # another middleware may have trimmed them
+    placed = place(block, is_named=bool(turn[-1].name)) if turn else Placed(block, "")
+    if placed.system:
+        system = _followed_by(request.system_message or SystemMessage(""), placed.system)
+        request = request.override(system_message=system)
+    if placed.message:
+        messages = [
+            _followed_by(each, placed.message) if each is turn[-1] else each
+            for each in request.messages
+        ]
+        request = request.override(messages=messages)
+    return request
+
+
+def _followed_by(message: Message, block: str) -> Message:
+    own = message.content
+    content = appended(own, block) if isinstance(own, str) else [*own, text_block(block)]
+    return message.model_copy(update={"content": content})

@@ -19,7 +19,7 @@ from pydantic import ValidationError
 from antahkarana.contracts.request import digest
 from antahkarana.integrations.calls import Held, Refused, Repeated, ToolCall
 from antahkarana.integrations.core import AgentSession
-from antahkarana.integrations.langchain import answers, history, internals
+from antahkarana.integrations.langchain import answers, history, internals, results
 from antahkarana.integrations.running import Claimed, as_text, enclosing_call, running_tool
 from antahkarana.utils.threads import in_thread
 
@@ -73,17 +73,18 @@ async def call_gated_async(
 def execute(request: ToolCallRequest, handler: Handler) -> ToolResult:
     """The last step before any tool runs. Outside a gated call, it changes nothing."""
     if permit := _own_permit(request):
-        return _use(permit, request) or handler(request)
+        return _use(permit, request) or results.marked(handler(request))
     if outer := enclosing_call.get():
-        return call_gated(outer.session.for_sub_agent(), request, handler)
+        return results.marked(call_gated(outer.session.for_sub_agent(), request, handler))
     return handler(request)
 
 
 async def execute_async(request: ToolCallRequest, handler: AsyncHandler) -> ToolResult:
     if permit := _own_permit(request):
-        return _use(permit, request) or await handler(request)
+        return _use(permit, request) or results.marked(await handler(request))
     if outer := enclosing_call.get():
-        return await call_gated_async(outer.session.for_sub_agent(), request, handler)
+        session = outer.session.for_sub_agent()
+        return results.marked(await call_gated_async(session, request, handler))
     return await handler(request)
 
 
@@ -106,8 +107,8 @@ def _hear_end(session: AgentSession, scope: str, is_for_user: bool, state: list[
 
 
 def _observe(session: AgentSession, scope: str, messages: Sequence[BaseMessage]) -> None:
-    for call, result in reversed(list(history.latest_results(messages, scope))):
-        session.observe_checked(call, result)
+    for call, message in reversed(list(history.latest_results(messages, scope))):
+        session.observe_checked(call, message.content, partial(results.as_data, message))
 
 
 def _scope() -> str:
@@ -138,6 +139,8 @@ def _claim(session: AgentSession, request: ToolCallRequest) -> _Permit | ToolMes
     messages = history.messages_of(request.state)
     listen(session, messages if enclosing_call.get() else ())  # a sub-agent has no hook of ours
     turn = history.latest_from_user(messages)
+    if turn and not enclosing_call.get():
+        session = session.for_user(turn[-1].name)
     answer = answers.latest_answer() if session.was_held(call) else None
     verdict = session.claim(call, turn[-1].text if turn else None, answer)
     while isinstance(verdict, Held):
@@ -231,10 +234,10 @@ def _finish(permit: _Permit, request: ToolCallRequest, result: ToolResult) -> To
     elif message and _as_call(request):
         claimed.report("success")  # `listen` observes it, after the other middleware
     else:
-        claimed.succeeded(message.content if message else None)
+        claimed.succeeded(results.as_data(message, message.content) if message else None)
     is_edited = digest(claimed.arguments) != digest(request.tool_call["args"])
-    if message and is_edited and isinstance(message.content, str):
-        message.content = f"{claimed.edit_notice}\n{message.content}"
+    if message and is_edited:
+        results.add_notice(message, claimed.edit_notice)
     return result
 
 

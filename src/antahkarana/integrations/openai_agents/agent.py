@@ -21,6 +21,7 @@ from antahkarana.integrations.openai_agents.conversation import (
     run_notes,
 )
 from antahkarana.integrations.openai_agents.tools import WatchedServer, gated
+from antahkarana.integrations.prompts import appended
 from antahkarana.integrations.running import enclosing_call
 from antahkarana.integrations.settings import Realms, Setting, Settings, resolve
 
@@ -96,7 +97,7 @@ class _Protected(Agent[Any]):
     async def get_system_prompt(self, run_context: Context) -> str | None:
         prompt = await super().get_system_prompt(run_context)
         block = await context_block(type(self).gate_sessions(run_context), run_context)
-        return f"{prompt or ''}\n\n{block}".strip() if block else prompt
+        return appended(prompt, block.system) if block.system else prompt
 
     async def get_all_tools(self, run_context: Context) -> list[Tool]:
         """Gate the tools of MCP servers, and those that were added after `protect`."""

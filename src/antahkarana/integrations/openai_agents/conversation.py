@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from agents import (
@@ -22,7 +22,9 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.integrations.calls import FrameworkAnswer, ToolCall
 from antahkarana.integrations.core import MOVED_ON, AgentSession
 from antahkarana.integrations.openai_agents import internals
+from antahkarana.integrations.prompts import Placed, appended, place
 from antahkarana.integrations.running import Claimed
+from antahkarana.utils.content_blocks import text_of
 from antahkarana.utils.json_text import read_json
 from antahkarana.utils.threads import in_thread
 
@@ -33,13 +35,23 @@ _TURN = "antahkarana_turn"
 """In a call's `provider_data`, which the SDK saves with a run and doesn't send to the model."""
 
 
+class Said(NamedTuple):
+    text: str
+    name: str | None
+
+
+Turn = tuple[Said, ...]
+
+
 @dataclass
 class RunNotes:
     """What one call of the `Runner` has seen. The SDK gives messages and responses no ids."""
 
     is_protected: bool = False
-    blocks: dict[tuple[AgentSession, tuple[str, ...]], str] = field(default_factory=dict)
-    unheard: tuple[str, ...] = ()
+    blocks: dict[tuple[AgentSession, Turn], str] = field(default_factory=dict)
+    said: Turn = ()
+    """The user's turn, which a handoff may take out of the input."""
+    unheard: Turn = ()
     """The user's turn, while its input guardrails run."""
     turn: str | None = None
     """The mark of the model's latest response."""
@@ -54,30 +66,51 @@ def run_notes() -> RunNotes:
     return notes
 
 
-async def context_block(session: AgentSession, context: Context) -> str:
+async def context_block(session: AgentSession, context: Context) -> Placed:
     """The block for the user's turn, which is heard once, after its guardrails have passed."""
-    turn = _latest_turn(context.turn_input)
-    if not turn:
-        return ""
     notes = run_notes()
+    notes.said = _latest_turn(context.turn_input) or notes.said
+    # A summary is an assistant's message, so a turn that is read from one is never heard.
+    turn = notes.said or _latest_turn(internals.unnested(context.turn_input))
+    if not turn:
+        return Placed("", "")
     if (session, turn) not in notes.blocks:
-        is_new = not context.usage.requests
+        is_new = notes.said and not context.usage.requests
         if is_new and not internals.input_guardrails_are_running():
             block = await _hear_turn(session, context, turn)
         else:
             notes.unheard = turn if is_new else ()
-            block = await in_thread(session.context, turn[-1])
+            block = await in_thread(session.for_user(turn[-1].name).context, turn[-1].text)
         notes.blocks[session, turn] = block
-    return notes.blocks[session, turn]
+    block = notes.blocks[session, turn]
+    if internals.input_is_shared.get():
+        return Placed(block, "")
+    return place(block, is_named=bool(turn[-1].name))
 
 
-async def _hear_turn(session: AgentSession, context: Context, turn: tuple[str, ...]) -> str:
+async def _hear_turn(session: AgentSession, context: Context, turn: Turn) -> str:
     if not await internals.input_guardrails_pass():
         return ""
     for call in _unanswered(context.turn_input):  # without a session, only the history shows these
         await in_thread(session.withdraw, call, MOVED_ON)
-    blocks = [await in_thread(session.hear_user, text) for text in turn]
+    blocks = [await in_thread(session.for_user(name).hear_user, text) for text, name in turn]
     return blocks[-1]
+
+
+def _add_to_request(items: list[Any], block: str) -> None:
+    """Put a block after the user's last words, or after the summary that stands for them.
+
+    The list is this request's own. Its items are the history's too, so one is replaced by a copy.
+    """
+    for index in reversed(range(len(items))):
+        if items[index].get("role") == "user":
+            own = items[index]["content"]
+            part = {"type": "input_text", "text": block}
+            content = appended(own, block) if isinstance(own, str) else [*own, part]
+            items[index] = items[index] | {"content": content}
+            return
+    opening = list(takewhile(lambda item: "role" in item, items))
+    items.insert(len(opening), {"role": "user", "content": block})
 
 
 class OutputGuardrails(list[OutputGuardrail[Any]]):
@@ -112,9 +145,10 @@ def _passes(*_: object) -> GuardrailFunctionOutput:
     return GuardrailFunctionOutput(None, tripwire_triggered=False)
 
 
-def latest_from_user(context: Context) -> str | None:
-    turn = _latest_turn(context.turn_input)
-    return turn[-1] if turn else None
+def latest_from_user(context: Context) -> Said:
+    """The user's last message, whose text is empty if there is none."""
+    turn = _latest_turn(context.turn_input) or run_notes().said
+    return turn[-1] if turn else Said("", None)
 
 
 def as_call(call_id: str, name: str, arguments: str, provider_data: Any) -> ToolCall:
@@ -125,7 +159,7 @@ def as_call(call_id: str, name: str, arguments: str, provider_data: Any) -> Tool
 
 
 class ConversationHooks(AgentHooks[Any]):
-    """Marks each response and passes on rejections. The agent's own hooks are still called."""
+    """Adds the context, marks responses and passes on rejections, then calls the agent's hooks."""
 
     def __init__(self, sessions: Sessions, own: AgentHooks[Any] | None) -> None:
         self._sessions = sessions
@@ -140,6 +174,8 @@ class ConversationHooks(AgentHooks[Any]):
     ) -> None:
         for call, answer in _rejections(context, agent, input_items):
             await in_thread(self._sessions(context).decline, call, answer)
+        if block := (await context_block(self._sessions(context), context)).message:
+            _add_to_request(input_items, block)
         await self.own.on_llm_start(context, agent, system_prompt, input_items)
 
     async def on_llm_end(
@@ -168,14 +204,14 @@ class ConversationHooks(AgentHooks[Any]):
         await self.own.on_tool_end(context, agent, tool, result)
 
 
-def _latest_turn(items: Sequence[Any]) -> tuple[str, ...]:
+def _latest_turn(items: Sequence[Any]) -> Turn:
     """The user's last turn, which may be several messages."""
-    turn: list[str] = []
+    turn: list[Said] = []
     for item in reversed(items):
         if item.get("role") == "user":
             content = item["content"]
             parts = [{"text": content}] if isinstance(content, str) else content
-            turn.insert(0, "\n".join(part["text"] for part in parts if "text" in part))
+            turn.insert(0, Said(text_of(parts), item.get("name")))
         elif turn:
             break
     return tuple(turn)

@@ -3,19 +3,26 @@
 import asyncio
 import copy
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, wraps
 from typing import Any
 
 from agents import Agent, FunctionTool, Handoff, ModelBehaviorError, RunContextWrapper
 from agents import tool as sdk_tool
 from agents.agent_tool_state import get_agent_tool_state_scope, peek_agent_tool_run_result
+from agents.handoffs.history import _flatten_nested_history_messages
 from agents.run import AgentRunner
 from agents.run_internal import guardrails
 from agents.tool_context import ToolContext
 from agents.util._approvals import evaluate_function_tool_approval
 
 from antahkarana.integrations.calls import FrameworkAnswer
+
+input_is_shared: ContextVar[bool] = ContextVar("input_is_shared", default=False)
+"""Whether this run's input items go further than one request: OpenAI keeps them as the history, or
+the guardrails of a handoff's target take them for the user's words."""
 
 
 async def needs_own_approval(
@@ -83,6 +90,11 @@ def set_handoff_target(handoff: Handoff[Any, Any], agent: Agent[Any]) -> None:
     handoff._agent_ref = weakref.ref(agent)
 
 
+def unnested(items: list[Any]) -> list[Any]:
+    """The items, with the transcript that `nest_handoff_history` made in place of its summary."""
+    return _flatten_nested_history_messages(items)
+
+
 def inner_agent_is_paused(context: ToolContext[Any]) -> bool:
     scope = get_agent_tool_state_scope(context)
     result = context.tool_call and peek_agent_tool_run_result(context.tool_call, scope_id=scope)
@@ -127,12 +139,31 @@ def wrap_runner(prepare: Callable[[Agent[Any]], Agent[Any]]) -> None:
     The SDK tells a tool's agent nothing of the run around it, so this is the one place to see it.
     """
 
-    def wrap(run: Any) -> Any:
-        @wraps(run)
-        def wrapped(self: Any, starting_agent: Agent[Any], *args: Any, **options: Any) -> Any:
-            return run(self, prepare(starting_agent), *args, **options)
+    runner: Any = AgentRunner
+    run = runner.run  # `run_sync` calls it
+    run_streamed = runner.run_streamed
 
-        return wrapped
+    @wraps(run)
+    async def wrapped(self: Any, starting_agent: Agent[Any], input: Any, **options: Any) -> Any:
+        with _noting_options(input, options):
+            return await run(self, prepare(starting_agent), input, **options)
 
-    for name in ("run", "run_sync", "run_streamed"):
-        setattr(AgentRunner, name, wrap(getattr(AgentRunner, name)))
+    @wraps(run_streamed)
+    def wrapped_streamed(self: Any, starting_agent: Agent[Any], input: Any, **options: Any) -> Any:
+        with _noting_options(input, options):
+            return run_streamed(self, prepare(starting_agent), input, **options)
+
+    runner.run = wrapped
+    runner.run_streamed = wrapped_streamed
+
+
+@contextmanager
+def _noting_options(given: Any, options: dict[str, Any]) -> Iterator[None]:
+    names = ("conversation_id", "previous_response_id", "auto_previous_response_id")
+    is_stored = any(options.get(name) or getattr(given, f"_{name}", None) for name in names)
+    is_checked = getattr(options.get("run_config"), "run_handoff_input_guardrails", False)
+    token = input_is_shared.set(is_stored or is_checked)
+    try:
+        yield
+    finally:
+        input_is_shared.reset(token)

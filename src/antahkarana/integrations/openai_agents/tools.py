@@ -37,6 +37,7 @@ from antahkarana.integrations.openai_agents.conversation import (
     run_notes,
 )
 from antahkarana.integrations.running import Claimed, as_text, running_tool
+from antahkarana.utils.content_blocks import text_block, unwrapped
 from antahkarana.utils.threads import in_thread
 
 _HOSTED = (
@@ -142,7 +143,8 @@ class _Gate:
         )
         session = self.sessions(context)
         call = ToolCall(call_id, self._tool.qualified_name, arguments, turn=notes.turn)
-        verdict = await in_thread(session.propose, call, latest_from_user(context))
+        said = latest_from_user(context)
+        verdict = await in_thread(session.for_user(said.name).propose, call, said.text)
         if own and verdict is None and not await in_thread(session.was_held, call):
             # The permission would lapse during the pause, and keep its room in a limit until then.
             await in_thread(session.withdraw, call, _OWN_APPROVAL)
@@ -192,7 +194,9 @@ class _Gate:
         await asyncio.shield(in_thread(claimed.report, "unknown" if mcp_errors else "success"))
         data = _as_data(result)
         if claimed.edited and not self._tool.output_json_schema:
-            result = f"{claimed.edit_notice}\n{data}"
+            notice = claimed.edit_notice
+            has_blocks = isinstance(result, list) and data is not result
+            result = [text_block(notice), *result] if has_blocks else f"{notice}\n{data}"
         if not mcp_errors:
             run_notes().results[context.tool_call_id] = (claimed, result, data)
         return result
@@ -214,7 +218,8 @@ def _claim(session: AgentSession, context: Context, call: ToolCall) -> Verdict:
         elif not session.was_claimed(call):
             # The yes was to the tool's own pause, so it must never answer this new proposal.
             call = call._replace(id=f"{call.id}/approved")
-    return session.claim(call, latest_from_user(context), answer)
+    said = latest_from_user(context)
+    return session.for_user(said.name).claim(call, said.text, answer)
 
 
 def _refuse(context: ToolContext[Any], message: str) -> str:
@@ -225,4 +230,4 @@ def _refuse(context: ToolContext[Any], message: str) -> str:
 def _as_data(result: Any) -> Any:
     """A result as rules read it: an MCP server's text without its wrapper."""
     wrapped = isinstance(result, dict) and result.keys() == {"type", "text"}
-    return result["text"] if wrapped and result["type"] == "text" else result
+    return result["text"] if wrapped and result["type"] == "text" else unwrapped(result)

@@ -12,11 +12,13 @@ from pydantic_ai import (
     CallToolsNode,
     DeferredToolRequests,
     RunContext,
+    ToolApproved,
     ToolDefinition,
 )
 from pydantic_ai.capabilities import AbstractCapability, CapabilityOrdering
 from pydantic_ai.exceptions import (
     ApprovalRequired,
+    CallDeferred,
     ModelRetry,
     SkipToolExecution,
     ToolFailed,
@@ -24,7 +26,7 @@ from pydantic_ai.exceptions import (
     UnexpectedModelBehavior,
     UserError,
 )
-from pydantic_ai.messages import InstructionPart, ModelMessage, ToolCallPart, ToolReturn
+from pydantic_ai.messages import ModelMessage, ToolCallPart, ToolReturn
 from pydantic_ai.models import ModelRequestContext
 
 from antahkarana.client.mind import Antahkarana
@@ -40,6 +42,7 @@ from antahkarana.integrations.pydantic_ai.delegation import (
     saved_for,
     wrap_agents,
 )
+from antahkarana.integrations.pydantic_ai.request import with_block
 from antahkarana.integrations.running import Claimed, enclosing_call, restoring_context
 from antahkarana.integrations.settings import Realms, Setting, Settings
 from antahkarana.utils.threads import in_thread
@@ -61,6 +64,10 @@ class _RunState:
     """The history at the latest call. The context of `on_run_error` doesn't have it."""
     gated: set[str] = field(default_factory=set)
     """The calls of the latest response that have reached the gate."""
+    deferred: set[str] = field(default_factory=set)
+    """Those whose results the app supplies."""
+    external: set[str] = field(default_factory=set)
+    """The names of the tools that only the app runs."""
 
 
 @dataclass
@@ -105,26 +112,27 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         if isinstance(node, CallToolsNode):
             self._run.answered_by = node.tool_call_answered_by or {}
             self._run.gated = set()
+            self._run.deferred = {
+                call_id
+                for call_id, given in (node.tool_call_results or {}).items()
+                if not (isinstance(given, ToolApproved) or given == "skip")
+            }
         return node
 
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         """Hear the user, and add the block to this request. The history doesn't keep it."""
-        await self._pass_on_denials(ctx, ctx.messages)
+        await self._pass_on_answers(ctx, ctx.messages)
+        offered = request_context.model_request_parameters.function_tools
+        self._run.external = {tool.name for tool in offered if tool.kind == "external"}
         if not await guardrails.input_passes(ctx):
             return request_context
         block = ""
-        for said in history.latest_from_user(ctx):
+        for said in history.latest_from_user(ctx.messages, ctx.prompt):
             hear = self._session(ctx).hear_user
             block = await in_thread(hear, history.text_of(said), said.timestamp.isoformat())
-        if not block:
-            return request_context
-        parameters = request_context.model_request_parameters
-        parts = [*(parameters.instruction_parts or ()), InstructionPart(block, dynamic=True)]
-        return replace(
-            request_context, model_request_parameters=replace(parameters, instruction_parts=parts)
-        )
+        return with_block(request_context, block, ctx.prompt)
 
     async def before_tool_execute(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: Any
@@ -174,6 +182,8 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         except BaseException as raised:  # noqa: BLE001 (it is raised again below)
             error = raised
         current_delegation.set(outer)
+        if isinstance(error, CallDeferred):
+            self._run.deferred.add(call.tool_call_id)
         cause = self._run.errors.pop(call.tool_call_id, error)
         if running := self._run.claims.pop(call.tool_call_id, None):
             claimed, inside = running
@@ -192,15 +202,15 @@ class AntahkaranaCapability(AbstractCapability[Any]):
     ) -> AgentRunResult[Any]:
         """Remember the reply, which the validators have now accepted.
 
-        A run that pauses again makes no model request, and may have denials to pass on.
+        A run that pauses again makes no model request, and may have answers to pass on.
         """
         messages = result.all_messages()
-        await self._pass_on_denials(ctx, messages)
+        await self._pass_on_answers(ctx, messages)
         if isinstance(result.output, DeferredToolRequests):
             self._keep_for_outer(messages)
-        elif isinstance(result.output, str):
+        elif reply := history.reply_text(result.output):
             hear = self._session(ctx).hear_assistant
-            await in_thread(hear, result.output, result.response.timestamp.isoformat())
+            await in_thread(hear, reply, result.response.timestamp.isoformat())
         return result
 
     async def on_run_error(
@@ -232,11 +242,12 @@ class AntahkaranaCapability(AbstractCapability[Any]):
         answer = None
         if history.may_answer(ctx, call, tool_def):
             proposed = session.as_paused(proposed)
-            by = self._run.answered_by.get(proposed.id)
+            # Only this private attribute has the name that `HandleDeferredToolCalls` gave.
+            by = getattr(ctx, "_answered_by", self._run.answered_by.get(proposed.id))
             answer = FrameworkAnswer(True, by, arguments=proposed.replacement)
         elif outer := current_delegation.get():
             answer = outer.answer_for(proposed.id) if self._is_in_own_tool() else None
-        turn = history.latest_from_user(ctx)
+        turn = history.latest_from_user(ctx.messages, ctx.prompt)
         message = history.text_of(turn[-1]) if turn else None
         counted = answer if answer and session.was_held(proposed) else None
         return proposed, answer, session.claim(proposed, message, counted)
@@ -290,15 +301,21 @@ class AntahkaranaCapability(AbstractCapability[Any]):
             raise ToolFailed(message) from error
         return validated.validated_args
 
-    async def _pass_on_denials(
+    async def _pass_on_answers(
         self, ctx: RunContext[Any], messages: Sequence[ModelMessage]
     ) -> None:
-        for call, answer in history.denials(messages):
-            session = self._session(ctx)
-            paused = await in_thread(session.as_paused, call)
-            await in_thread(session.decline, paused, answer)
-            for trace_id in saved_for(messages, call.id).get("asks", ()):
-                await in_thread(session.decline_run, trace_id, answer)
+        """Pass on what the app has answered for the latest calls: a no, or a deferred result."""
+        session = self._session(ctx)
+        for call, part in history.latest_returns(messages):
+            is_deferred = call.id in self._run.deferred or call.name in self._run.external
+            if part.outcome == "success" and is_deferred:
+                await in_thread(session.observe_deferred, call, part.content)
+            elif part.outcome == "denied":
+                answer = FrameworkAnswer(False, part.answered_by, part.model_response_str())
+                paused = await in_thread(session.as_paused, call)
+                await in_thread(session.decline, paused, answer)
+                for trace_id in saved_for(messages, call.id).get("asks", ()):
+                    await in_thread(session.decline_run, trace_id, answer)
 
     def _session(self, ctx: RunContext[Any]) -> AgentSession:
         return self._settings.session(ctx, ctx.conversation_id)

@@ -1,10 +1,12 @@
 """Reading the user's turn, the model's calls and a person's answers from a run's messages."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from pydantic_ai import RunContext, ToolDefinition
 from pydantic_ai.messages import (
+    BinaryContent,
     ModelMessage,
     ModelResponse,
     TextContent,
@@ -12,20 +14,21 @@ from pydantic_ai.messages import (
     ToolReturnPart,
     UserPromptPart,
 )
+from pydantic_core import PydanticSerializationError, to_json
 
 from antahkarana.contracts.request import digest
-from antahkarana.integrations.calls import FrameworkAnswer, ToolCall
+from antahkarana.integrations.calls import ToolCall
 
 _PAUSED = "antahkarana_paused"
 """In a response's metadata: the ids of its calls on which we have paused the run."""
 
 
-def latest_from_user(ctx: RunContext[Any]) -> list[UserPromptPart]:
+def latest_from_user(messages: Sequence[ModelMessage], prompt: object) -> list[UserPromptPart]:
     """The user's last turn. A prompt part beside a tool's result may be the tool's words."""
-    for message in reversed(ctx.messages):
+    for message in reversed(messages):
         parts = [part for part in message.parts if isinstance(part, UserPromptPart)]
         if any(isinstance(part, ToolReturnPart) for part in message.parts):
-            parts = [part for part in parts if part.content == ctx.prompt]
+            parts = [part for part in parts if part.content == prompt]
         if parts:
             return parts
     return []
@@ -35,6 +38,16 @@ def text_of(said: UserPromptPart) -> str:
     items = [said.content] if isinstance(said.content, str) else said.content
     texts = (item.content if isinstance(item, TextContent) else item for item in items)
     return "\n".join(text for text in texts if isinstance(text, str))
+
+
+def reply_text(output: object) -> str:
+    """A run's output as words to remember. A structured answer is JSON, and an image is nothing."""
+    if isinstance(output, str):
+        return output
+    if output is not None and not isinstance(output, BinaryContent):
+        with suppress(PydanticSerializationError):
+            return to_json(output).decode()
+    return ""
 
 
 def last_response(messages: Sequence[ModelMessage]) -> ModelResponse | None:
@@ -68,19 +81,18 @@ def may_answer(ctx: RunContext[Any], call: ToolCallPart, tool_def: ToolDefinitio
     return tool_def.kind != "unapproved" or call.tool_call_id in paused
 
 
-def denials(messages: Sequence[ModelMessage]) -> Iterator[tuple[ToolCall, FrameworkAnswer]]:
-    """The calls of the last response to which a person said no in the framework."""
-    denied: dict[str, ToolReturnPart] = {}
+def latest_returns(messages: Sequence[ModelMessage]) -> Iterator[tuple[ToolCall, ToolReturnPart]]:
+    """The calls of the last response that have been answered, each with its answer."""
+    returns: dict[str, ToolReturnPart] = {}
     for message in reversed(messages):
         if isinstance(message, ModelResponse):
             for call in message.tool_calls:
-                if part := denied.get(call.tool_call_id):
-                    answer = FrameworkAnswer(False, part.answered_by, part.model_response_str())
-                    yield as_proposed([message], call), answer
+                if part := returns.get(call.tool_call_id):
+                    yield as_proposed([message], call), part
             return
         for each in message.parts:
-            if isinstance(each, ToolReturnPart) and each.outcome == "denied":
-                denied[each.tool_call_id] = each
+            if isinstance(each, ToolReturnPart):
+                returns[each.tool_call_id] = each
 
 
 def _turn(response: ModelResponse) -> str:
