@@ -121,6 +121,21 @@ def test_a_call_that_failed_may_have_had_its_effect(send, mind, realm, is_interr
     assert send("PreToolUse", *call, tool_use_id="2") is None
 
 
+def test_a_file_that_the_session_has_read_may_be_edited(send, mind):
+    read = 'seen.exists(s, s.name == "Read" && s.args.file_path == args.file_path)'
+    rules = [{"id": "read_first", "actions": "Edit", "require": read}]
+    actions = {"Read": {"read_only": True}, "Edit": {}}
+    mind.apply_policy({"version": "read-first", "actions": actions, "rules": rules})
+    for path, content in (("small.py", "x = 1"), ("large.py", "x" * 300_000)):
+        file = {"file_path": path}
+        send("PostToolUseFailure", "Read", file)
+        assert send("PreToolUse", "Edit", file) == "deny"
+        send("PreToolUse", "Read", file)
+        send("PostToolUse", "Read", file, tool_response={"file": {"content": content}})
+        assert send("PreToolUse", "Edit", file, session_id="other") == "deny"
+        assert send("PreToolUse", "Edit", file) is None
+
+
 def test_an_empty_realm_is_refused():
     with pytest.raises(InvalidInput, match="--realm is empty"):
         hook.settings("", "default")

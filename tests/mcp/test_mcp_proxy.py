@@ -10,6 +10,7 @@ from threading import Event
 
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp import types as schema
 from mcp.types import Tool, ToolAnnotations
 
 from antahkarana import Antahkarana
@@ -248,3 +249,40 @@ def test_a_call_that_the_server_did_not_start_gives_its_room_back(mind, realm, w
     reply = {"id": request["id"], "error": {"code": code, "message": "No."}}
     wire.relay.from_server(json.dumps(reply).encode())
     assert (wire.reply(), outcomes(mind, realm)) == (reply, [outcome])
+
+
+@pytest.mark.parametrize("is_extension", [False, True])
+def test_the_result_of_a_task_is_observed_once_and_tells_of_an_edit(
+    mind, realm, wire, sql, is_extension
+):
+    def fetch(method, **reply):
+        wire.send({"id": 2, "method": method, "params": {"taskId": "t"}})
+        wire.server.get(timeout=60)
+        wire.relay.from_server(json.dumps({"id": 2, **reply}).encode())
+        return wire.reply()
+
+    wire.refusal("refund", {"amount": 500})
+    mind.approve(mind.approvals(realm)[0].trace_id, "ana", arguments={"amount": 300})
+    task = {"taskId": "t", "status": "working"}
+    wire.call(1, "refund", {"amount": 500})
+    wire.answer(task | {"resultType": "task"} if is_extension else {"task": task})
+    assert fetch("tasks/get", result=task)["result"] == task
+    fetch("tasks/result", error={"code": -32601, "message": "No such method."})
+    assert outcomes(mind, realm) == ["unknown"]
+    method = "tasks/get" if is_extension else "tasks/result"
+    result = task | {"status": "completed", "result": DONE} if is_extension else DONE
+    assert "changed the arguments" in str(fetch(method, result=result))
+    fetch(method, result=result)
+    observed = sql("SELECT result FROM antahkarana.observations WHERE realm = %s", realm)
+    assert (outcomes(mind, realm), observed) == (["success"], [("done",)])
+
+
+def test_a_held_call_that_was_sent_as_a_task_gives_the_reason(wire):
+    wire.call(1, "refund", {"amount": 500}, task={"ttl": 60_000})
+    task = schema.CreateTaskResult.model_validate(wire.reply()["result"]).task
+    wire.send({"id": 2, "method": "tasks/get", "params": {"taskId": task.task_id}})
+    assert schema.GetTaskResult.model_validate(wire.reply()["result"]).status == "completed"
+    wire.send({"id": 3, "method": "tasks/result", "params": {"taskId": task.task_id}})
+    result = schema.CallToolResult.model_validate(wire.reply()["result"])
+    assert (result.is_error, wire.server.empty()) == (True, True)
+    assert "over 100 needs a person" in result.content[0].text

@@ -14,6 +14,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from antahkarana.contracts.errors import AntahkaranaError, InvalidInput, Unavailable
+from antahkarana.utils.content_blocks import unwrapped
 from antahkarana.utils.json_text import read_json
 
 MAX_MEMORIES = 3
@@ -25,6 +26,7 @@ PAGE = 200
 BLOCK = 2
 """The one exit status that stops a tool call."""
 NOT_RUN = "Claude Code went on without running it."
+NOT_RECORDED = "(The result was too large to record.)"
 
 HookJson = dict[str, Any]
 
@@ -135,7 +137,8 @@ def _check_tool_call(event: HookJson, realm: str, agent: str) -> HookJson | None
         "action": action,
         "realm": realm,
         "agent": agent,
-        "session": _call_id(event),
+        "session": _session(event),
+        "idempotency_key": f"{_call_id(event)}/{os.urandom(8).hex()}",
         "source": {"kind": "function_call"},
     }
     try:
@@ -193,10 +196,15 @@ def _ask(realm: str, trace_id: str) -> HookJson | None:
     return next((ask for ask in _items("approvals", realm) if ask["trace_id"] == trace_id), None)
 
 
-def _runs(realm: str, session_prefix: str, **filters: str) -> list[HookJson]:
+def _runs(realm: str, call_prefix: str, **filters: str) -> list[HookJson]:
     query = urlencode({"realm": realm, "limit": PAGE, **filters})
     runs = _request(f"traces?{query}")["items"]
-    return [run for run in runs if (run.get("session") or "").startswith(session_prefix)]
+    return [run for run in runs if _call_of(run).startswith(call_prefix)]
+
+
+def _call_of(run: HookJson) -> str:
+    """The id of a run's call. Earlier releases stored it as the session."""
+    return str(run.get("idempotency_key") or run.get("session")).partition("/")[0]
 
 
 def _items(path: str, realm: str) -> Iterator[HookJson]:
@@ -212,6 +220,8 @@ def _items(path: str, realm: str) -> Iterator[HookJson]:
 def _report_outcome(event: HookJson, realm: str, agent: str) -> None:
     """Report how a tool ended. One that failed or was interrupted may have had its effect first."""
     outcome = "unknown" if event["hook_event_name"] == "PostToolUseFailure" else "success"
+    if outcome == "success":
+        _observe(event, realm)
     for run in _runs_of_call(event, realm)[:1]:
         trace = f"traces/{run['trace_id']}"
         # The tool ran although the run was held, so the user approved it at Claude Code's prompt.
@@ -222,22 +232,45 @@ def _report_outcome(event: HookJson, realm: str, agent: str) -> None:
         _request(f"{trace}/report", {"outcome": outcome})
 
 
+def _observe(event: HookJson, realm: str) -> None:
+    """Record a result for the session's rules. If it is refused, record that the call was made."""
+    result = unwrapped(event.get("tool_response"))
+    if isinstance(result, str) and result.lstrip().startswith(("{", "[")):
+        with suppress(InvalidInput):
+            result = read_json(result, "The result")
+    observation = {
+        "name": event["tool_name"],
+        "arguments": event["tool_input"],
+        "realm": realm,
+        "session": _session(event),
+        "source": {"kind": "tool", "provenance": event["tool_name"]},
+    }
+    for recorded in (result, NOT_RECORDED):
+        with suppress(AntahkaranaError):
+            _request("observations", observation | {"result": recorded})
+            return
+
+
 def _runs_of_call(event: HookJson, realm: str) -> list[HookJson]:
     """The call's own run, or else that of the earlier try which its approvers allowed."""
-    if own := _runs(realm, "", session=_call_id(event)):
+    if own := _runs(realm, _call_id(event), session=_session(event)):
         return own
     tool_use = _call_id(event).removeprefix(_input_prefix(event))
     for state in ({"outcome": "claimed"}, {"status": "awaiting_approval"}):
         runs = _runs(realm, _agent_prefix(event), **state)
-        if same := [run for run in runs if run["session"].endswith(tool_use)]:
+        if same := [run for run in runs if _call_of(run).endswith(tool_use)]:
             return same if event.get("tool_use_id") else []  # another hook changed its input
     return _runs(realm, _input_prefix(event), outcome="claimed")
+
+
+def _session(event: HookJson) -> str:
+    return str(event.get("session_id") or "claude-code")[:100]
 
 
 def _call_id(event: HookJson) -> str:
     """An id that is the same before and after a tool call.
 
-    It is stored as the run's session, so that the later event can find the run.
+    The run's idempotency key begins with it, so that the later event can find the run.
     """
     return _input_prefix(event) + _short_hash(event.get("tool_use_id"))
 
@@ -277,7 +310,7 @@ def _request(path: str, body: object = None) -> Any:
     except (OSError, HTTPException):
         raise Unavailable("The stack is down. Run `antahkarana up --detach`.") from None
     if response.status < 300:
-        return json.loads(content)
+        return json.loads(content or "null")
     with suppress(ValueError, KeyError):
         raise Unavailable(json.loads(content)["detail"])
     raise Unavailable(f"The stack answered {response.status}.")

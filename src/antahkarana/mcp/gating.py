@@ -18,6 +18,7 @@ from antahkarana.integrations.calls import Held, Refused, ToolCall
 from antahkarana.integrations.core import UNCHECKED, AgentSession, Verdict, refusal_for
 from antahkarana.integrations.running import Claimed
 from antahkarana.mcp.messages import Message
+from antahkarana.utils.content_blocks import text_of
 
 NOT_STARTED = (-32601, -32042)
 """The errors that a server gives before it starts a tool: it has no such method, or the user must
@@ -91,7 +92,6 @@ def record_reply(claimed: Claimed, reply: Message) -> None:
         case {"structuredContent": data} if data is not None:
             claimed.succeeded(data)
         case {"content": list(blocks)}:
-            texts = (block.get("text") for block in blocks if isinstance(block, dict))
-            claimed.succeeded("\n".join(text for text in texts if isinstance(text, str)))
+            claimed.succeeded(text_of(blocks))
         case _:
             claimed.raised()

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from antahkarana.contracts.errors import InvalidInput
+from antahkarana.utils.content_blocks import text_block
 from antahkarana.utils.json_text import read_json
 
 Message = dict[str, Any]
@@ -70,16 +71,14 @@ def as_line(message: Message) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode() + b"\n"
 
 
-def text_block(text: str) -> Message:
-    return {"type": "text", "text": text}
-
-
-def tool_error(request_id: RequestId, text: str) -> bytes:
-    """An error as a tool's result, which clients show to the model, unlike a protocol error."""
-    result = {"content": [text_block(text)], "isError": True, "resultType": "complete"}
+def reply(request_id: RequestId, result: Message) -> bytes:
     return as_line({"jsonrpc": "2.0", "id": request_id, "result": result})
 
 
-def protocol_error(request_id: RequestId | None, text: str) -> bytes:
-    error = {"code": INVALID_REQUEST, "message": text}
-    return as_line({"jsonrpc": "2.0", "id": request_id, "error": error})
+def tool_error(text: str) -> Message:
+    """An error as a tool's result, which clients show to the model, unlike a protocol error."""
+    return {"content": [text_block(text)], "isError": True, "resultType": "complete"}
+
+
+def protocol_error(request_id: RequestId | None, text: str, code: int = INVALID_REQUEST) -> bytes:
+    return as_line({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": text}})

@@ -1,10 +1,11 @@
-"""What the proxy does with each line. Only tool calls and their replies are changed or delayed."""
+"""What the proxy does with each line. It changes or delays only tool calls and their results."""
 
 import json
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from threading import Lock
 
@@ -14,6 +15,8 @@ from antahkarana.integrations.running import Claimed
 from antahkarana.mcp import messages
 from antahkarana.mcp.gating import ToolGate, record_reply
 from antahkarana.mcp.messages import Message, RequestId
+from antahkarana.mcp.tasks import Tasks, task_id_of, tool_result_in
+from antahkarana.utils.content_blocks import text_block
 from antahkarana.utils.json_text import read_json
 
 log = logging.getLogger(__name__)
@@ -30,6 +33,8 @@ class _Call:
     message: Message
     claimed: Claimed | None = None
     cancelled: bool = False
+    task_id: str | None = None
+    """It is set if this is a later request, for the result of the claimed call's task."""
 
     def round_key(self, request_state: object) -> str:
         params = self.message["params"]
@@ -44,10 +49,11 @@ class Relay:
         self._to_server = to_server
         self._checking = ThreadPoolExecutor(THREADS)
         self._recording = ThreadPoolExecutor(THREADS)
+        self._tasks = Tasks()
         self._lock = Lock()
         self._sending = Lock()  # keeps a cancellation from overtaking its call
         self._requests: dict[RequestId, _Call | None] = {}
-        """The client's unanswered requests. None stands for any that is not a tool call."""
+        """The client's unanswered requests. None stands for any that brings no tool's result."""
         self._awaiting_input: dict[str, list[Claimed]] = {}
         """Calls for which the server wants input. The client repeats each with that input."""
 
@@ -56,11 +62,14 @@ class Relay:
             return
         try:
             message = messages.read_strictly(line)
+            if own_reply := self._tasks.own_reply(message):
+                self._to_client(own_reply)
+                return
             call = self._register(message)
         except InvalidInput as error:
             self._refuse(line, error)
             return
-        if call:
+        if call and not call.task_id:
             self._checking.submit(self._check, call)
             return
         with self._sending:
@@ -80,6 +89,9 @@ class Relay:
             claimed = call.claimed if call else None
         if call and claimed:
             self._recording.submit(self._answer, call, claimed, line)
+        elif claimed := self._tasks.running(reply):
+            notification = _Call("", reply, task_id=task_id_of(reply))
+            self._recording.submit(self._answer, notification, claimed, line)
         else:
             self._to_client(line)
 
@@ -91,7 +103,9 @@ class Relay:
         """Report each call that the server left unanswered as unknown, once it has gone."""
         self._checking.shutdown(cancel_futures=True)
         self._recording.shutdown()
-        unanswered = [call.claimed for call in list(self._requests.values()) if call]
+        unanswered = [
+            call.claimed for call in list(self._requests.values()) if call and not call.task_id
+        ]
         unfinished = [claimed for some in self._awaiting_input.values() for claimed in some]
         for claimed in filter(None, [*unanswered, *unfinished]):
             claimed.raised()
@@ -101,6 +115,8 @@ class Relay:
         if "method" not in message or request_id is None:
             return None
         call = _Call(request_id, message) if message["method"] == messages.TOOL_CALL else None
+        if claimed := self._tasks.running(message):
+            call = _Call(request_id, message, claimed, task_id=task_id_of(message))
         with self._lock:
             # With one id for two requests, another reply could be observed as the tool's result.
             if request_id in self._requests and (call or self._requests[request_id]):
@@ -133,8 +149,12 @@ class Relay:
             continued.raised()
         elif isinstance(verdict, Claimed):
             verdict.never_ran()
-        elif not call.cancelled:
-            self._to_client(messages.tool_error(call.id, verdict.message))
+        elif call.cancelled:
+            return
+        elif params.get("task") is None:
+            self._to_client(messages.reply(call.id, messages.tool_error(verdict.message)))
+        else:
+            self._to_client(self._tasks.refuse(call.id, verdict.message))
 
     def _continued(self, call: _Call) -> Claimed | None:
         params = call.message["params"]
@@ -164,17 +184,32 @@ class Relay:
         with suppress(InvalidInput):
             reply = read_json(line, "The reply")
         try:
-            match reply.get("result"):
-                case {"resultType": "input_required", **rest}:
-                    key = call.round_key(rest.get("requestState"))
-                    with self._lock:
-                        self._awaiting_input.setdefault(key, []).append(claimed)
-                    return
-                case {"content": list(blocks), **rest} if claimed.edited:
-                    content = [messages.text_block(claimed.edit_notice), *blocks]
-                    line = messages.as_line(reply | {"result": rest | {"content": content}})
-            record_reply(claimed, reply)
+            result = tool_result_in(reply) if call.task_id else reply.get("result")
+            match result:
+                case {"content": list(blocks)} if claimed.edited:
+                    noted = deepcopy(reply)
+                    told = tool_result_in(noted) or {}
+                    told["content"] = [text_block(claimed.edit_notice), *blocks]
+                    line = messages.as_line(noted)
+            if not call.task_id:
+                self._record(call, claimed, reply)
+            elif result and self._tasks.end(call.task_id):
+                record_reply(claimed, {"result": result})
         except Exception as error:  # noqa: BLE001  (the tool has run, so its reply must go on)
             log.error("A tool's result was not recorded (%s).", type(error).__name__)
         finally:
             self._to_client(line)
+
+    def _record(self, call: _Call, claimed: Claimed, reply: Message) -> None:
+        match reply.get("result"):
+            case {"resultType": "input_required", **rest}:
+                key = call.round_key(rest.get("requestState"))
+                with self._lock:
+                    self._awaiting_input.setdefault(key, []).append(claimed)
+                return
+            case {"task": {"taskId": str(task_id)}} | {
+                "resultType": "task",
+                "taskId": str(task_id),
+            }:
+                self._tasks.start(task_id, claimed)
+        record_reply(claimed, reply)
