@@ -162,7 +162,7 @@ def test_a_task_cancelled_during_the_call_is_unknown(guard, outcome):
     assert outcome() == "unknown"
 
 
-def test_a_task_cancelled_before_the_call_can_be_tried_again(guard, outcome):
+def test_a_task_cancelled_before_the_call_can_be_tried_again(guard, mind, realm):
     proposing = threading.Event()
     cancelled = threading.Event()
 
@@ -182,8 +182,8 @@ def test_a_task_cancelled_before_the_call_can_be_tried_again(guard, outcome):
             await task
         cancelled.set()
 
-    asyncio.run(cancel())
-    assert outcome() == "failure"
+    asyncio.run(cancel())  # it doesn't wait for our thread, which gives the claim back
+    eventually(lambda: [entry.outcome for entry in mind.karma(realm=realm)] == ["failure"])
     assert asyncio.run(pay()) == "paid"
 
 
