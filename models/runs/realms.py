@@ -4,6 +4,7 @@ from itertools import product
 
 from sqlalchemy import Connection, select
 
+from antahkarana.contracts.memory import Kind
 from antahkarana.models.admin import tenants
 from antahkarana.models.admin.tenants import TenantRow
 from antahkarana.models.memory.memories import MemoryRow
@@ -12,9 +13,11 @@ from antahkarana.models.runs.words import is_named
 
 
 def with_memories(db: Connection, within: str | None, limit: int) -> list[str]:
-    """The first of them, by name."""
+    """The first of them, by name. A realm that has only documents is left out."""
     names = select(MemoryRow.realm).where(*tenants.within(db, MemoryRow.realm, within))
-    return list(db.scalars(names.distinct().order_by(MemoryRow.realm).limit(limit)))
+    realm = names.distinct().order_by(MemoryRow.realm).subquery().c.realm
+    memory = select(MemoryRow.id).where(MemoryRow.realm == realm, MemoryRow.kind != Kind.DOCUMENT)
+    return list(db.scalars(select(realm).where(memory.exists()).order_by(realm).limit(limit)))
 
 
 def as_spelt(db: Connection, typed: str, within: str | None) -> str:

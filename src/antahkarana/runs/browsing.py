@@ -21,12 +21,13 @@ from antahkarana.models.admin import last_night, tenants
 from antahkarana.models.gate import asks, charges, ledger
 from antahkarana.models.gate.ledger import LedgerRow
 from antahkarana.models.memory import editing, memories
-from antahkarana.models.runs import activity, listing, realms, runs
+from antahkarana.models.runs import activity, listing, progress, realms, runs
 from antahkarana.models.runs.listing import AskPage, MemoryView, RunSummary
 from antahkarana.policy.compiling import CompiledLimit
 from antahkarana.policy.conditions import ConditionError
 from antahkarana.policy.rulebook import Rulebook
 from antahkarana.tasks.runtime import Runtime
+from antahkarana.workers.core.pressure import load_signals
 
 FULLEST = 5
 MOST_REALMS = 200
@@ -129,6 +130,13 @@ class BrowsingService:
     def last_day(self, realm: str | None) -> activity.Day:
         with self.runtime.database.begin() as db:
             return activity.last_day(db, realm)
+
+    def load(self, realm: str | None) -> tuple[progress.Load, bool]:
+        """The load now, and whether it is high enough to narrow what runs do."""
+        with self.runtime.database.begin() as db:
+            load = progress.load_now(db, realm)
+            tuning = self.runtime.policy_cache.current(db).tuning
+        return load, bool(load_signals(tuning, load.queue_age_seconds, embedded=True))
 
     def unfinished(self, realm: str) -> activity.Unfinished:
         with self.runtime.database.begin() as db:

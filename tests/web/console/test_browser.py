@@ -86,7 +86,7 @@ def test_by_keyboard_alone_a_plain_yes_is_no_edit(mind, tab, refund):
 def test_the_inbox_shows_new_asks_and_tells_a_late_approver_who_won(mind, tab, refund):
     first = refund()
     page = tab("/console", name="bo")
-    page.get_by_label("Reason").fill("Too much")
+    page.get_by_label("Reason (optional)").fill("Too much")
     place = button(page, "Reject").bounding_box()
     mind.result(mind.approve(first, by="ana").trace_id)
     refund("My kettle leaks", 300)

@@ -37,7 +37,7 @@ def test_every_page_and_form_keeps_to_the_role_and_the_realm(mind, visitor, refu
         for router in ROUTERS[1:]
         for route in router.routes
         for method in sorted(route.methods)
-        if not re.search("/tenant|standing_id", route.path)  # tests/tenants walks these
+        if not re.search("/tenant|standing_id|/answers", route.path)  # tests/tenants walks these
     ]
     form = {"realm": realm, "action": "ship", "text": "Marzipan is gone.", "pinned": "true"}
 

@@ -141,6 +141,7 @@ def test_a_persons_no_does_not_look_like_a_rules_denial(mind, visitor, refund, r
 def test_memory_opens_on_a_realm_that_has_some_and_says_when_there_are_more(alone, operator):
     alone.remember_many({"text": f"Shelf {n} holds jam.", "realm": "larder"} for n in range(30))
     alone.remember("I keep bees.", realm="orchard")
+    alone.documents.put("hours", "We open at nine.", realm="help")
     ana = operator()
     page = ana.get("/console/memory")
     assert "30 memories" in words(page)
@@ -223,7 +224,7 @@ def test_health_shows_every_warning_to_a_key_for_all_realms(alone, operator, own
     own_sql("""
         INSERT INTO antahkarana.audit_entries (id, at, kind, facts)
         VALUES (-1, now() - interval '1 hour', 'answer', '{}')""")
-    warnings = alone.status()["warnings"]
+    warnings = [warning.replace("`", "") for warning in alone.status()["warnings"]]
     assert warnings
     for realm in (None, "default"):
         page = operator(realm).read("/console/health")

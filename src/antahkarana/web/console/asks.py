@@ -70,6 +70,7 @@ def inbox(
         cards=cards,
         found=found,
         filters=filters,
+        back=link("", **filters, after=after).partition("?")[2],
         actions=list(rulebook.policy.actions),
         earlier=found.skipped and link("", **filters, after=found.previous),
         later=has_more and link("", **filters, after=found.run_ids[-1]),

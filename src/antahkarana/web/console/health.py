@@ -5,6 +5,7 @@ import re
 from fastapi import APIRouter, Request, Response
 
 from antahkarana.contracts.memory import Memory
+from antahkarana.contracts.names import LayerID
 from antahkarana.contracts.values import Name
 from antahkarana.models.admin.cycles import ChangeRow
 from antahkarana.models.runs.activity import VERDICTS
@@ -18,6 +19,7 @@ router = APIRouter()
 GAPS = 10
 STUCK_SECONDS = 60
 _ID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
+_NAMED_RUN = re.compile(f"(?<=run ){_ID.pattern}")
 
 
 @router.get("/console/health")
@@ -35,17 +37,21 @@ def health(
     changes = [(row, _ID.split(row.why), _lately_used(caller, row)) for row in night.rows]
     ids = [each for row, parts, _ in changes for each in (row.subject, *parts[1::2]) if each]
     total = night.kinds.get(kind, 0) if kind else sum(night.kinds.values())
+    load, is_high = browsing.load(realm)
     questions = browsing.gaps(realm)
     return render(
         request,
         "health",
         status=None if realm else status,  # its sentences and counts are about every realm
+        named_run=_NAMED_RUN.split,
         is_healthy=status["healthy"],
         unfinished=realm and browsing.unfinished(realm),
         stuck_seconds=STUCK_SECONDS,
         day=browsing.last_day(realm),
         verdicts=VERDICTS,
-        stack=mind.cognitive_stack_state(limit=1, realm=realm),
+        load=load,
+        is_high=is_high,
+        pressure=caller.services.inspection.layer(LayerID.BHAVA, realm)["health"],
         views=mind.introspect(realm),
         cycles=mind.cycles(realm=realm),
         gaps=questions[(gaps - 1) * GAPS : gaps * GAPS],

@@ -47,10 +47,9 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
 
 
 def inbox_filters(request: Request) -> str:
-    """The query of the inbox page that the person is on or came from, which `back` hands on."""
+    """The query of the inbox page that the person came from, which `back` hands on."""
     given = getattr(request.state, "form", {}).get("back") or request.query_params.get("back", "")
-    pairs = parse_qsl(request.url.query if request.url.path == "/console" else given)
-    return urlencode([(name, value) for name, value in pairs if name in _INBOX_FILTERS])
+    return urlencode([(name, value) for name, value in parse_qsl(given) if name in _INBOX_FILTERS])
 
 
 def cookie_name(request: Request) -> str:
