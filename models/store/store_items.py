@@ -6,27 +6,27 @@ from typing import Any, NamedTuple
 
 from pgvector import HalfVector
 from pgvector.sqlalchemy import HALFVEC
+from pydantic_core import to_json
 from sqlalchemy import (
     JSON,
-    ColumnElement,
     Connection,
     ForeignKey,
     Identity,
     Index,
     Text,
     UniqueConstraint,
-    case,
     delete,
     func,
     select,
     text,
     update,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, insert
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column
 
-from antahkarana.contracts.store import ItemKey, PutItem
+from antahkarana.contracts.store import Change, ItemKey, PutItem
 from antahkarana.models.db.base import BigInt, CreatedAt, Row, among, fetch_all
+from antahkarana.models.db.prepared import Prepared
 
 
 class StoreItemRow(Row):
@@ -68,7 +68,13 @@ class StorePassageRow(Row):
     embedding_refused: Mapped[bool] = mapped_column(server_default="false")
 
 
+class StoredItem(NamedTuple):
+    id: int
+    updated_at: datetime
+
+
 class Passage(NamedTuple):
+    item_id: int
     text: str
     vector: HalfVector | None
 
@@ -81,6 +87,32 @@ class WaitingPassage(NamedTuple):
 IS_LIVE = StoreItemRow.expires_at.is_(None) | (StoreItemRow.expires_at > func.now())
 _IS_WAITING = StorePassageRow.embedding.is_(None) & ~StorePassageRow.embedding_refused
 
+_PUT = Prepared("""
+    INSERT INTO antahkarana.store_items AS item
+        (scope, namespace, key, realm, value, ttl, expires_at)
+    SELECT :scope, namespace, key, realm, CAST(value AS json),
+        make_interval(secs => seconds), now() + make_interval(secs => seconds)
+    FROM json_to_recordset(CAST(:items AS json))
+        AS given (namespace text[], key text, realm text, value text, seconds float8)
+    ON CONFLICT (scope, namespace, key) DO UPDATE SET
+        realm = excluded.realm, value = excluded.value, ttl = excluded.ttl,
+        expires_at = excluded.expires_at, updated_at = now(),
+        created_at = CASE WHEN item.expires_at <= now() THEN now() ELSE item.created_at END
+    RETURNING id, updated_at
+""")
+_REMOVE = Prepared("""
+    DELETE FROM antahkarana.store_items WHERE id = ANY(ARRAY(
+        SELECT item.id
+        FROM json_to_recordset(CAST(:keys AS json)) AS given (namespace text[], key text),
+        LATERAL (
+            SELECT id FROM antahkarana.store_items
+            WHERE scope = :scope AND namespace = given.namespace AND key = given.key FOR UPDATE
+        ) item
+    ))
+""")
+_DROP_PASSAGES = Prepared(
+    "DELETE FROM antahkarana.store_passages WHERE item_id = ANY(CAST(:ids AS bigint[]))"
+)
 _ADD_PASSAGE = text("""
     INSERT INTO antahkarana.store_passages (item_id, text, embedding)
     VALUES (:item_id, :text, CAST(:vector AS halfvec))
@@ -91,39 +123,39 @@ _FILL_PASSAGE = text("""
 """)
 
 
-def has_key(scope: str, item: ItemKey) -> ColumnElement[bool]:
-    return (
-        (StoreItemRow.scope == scope)
-        & (StoreItemRow.namespace == list(item.namespace))
-        & (StoreItemRow.key == item.key)
-    )
+def put(db: Connection, scope: str, changes: Sequence[Change]) -> list[StoredItem]:
+    """Add or replace items and drop their passages. They are locked and returned in order.
+
+    One that takes the place of an expired item counts as new. An item to delete is stored empty,
+    so that it is locked in its turn: `remove` it afterwards.
+    """
+    rows = [
+        {"namespace": change.namespace, "key": change.key}
+        | (_content(change) if isinstance(change, PutItem) else {"realm": "", "value": "{}"})
+        for change in changes
+    ]
+    stored = fetch_all(db, StoredItem, _PUT, {"scope": scope, "items": to_json(rows).decode()})
+    _DROP_PASSAGES.run(db, {"ids": [item.id for item in stored]})
+    return stored
 
 
-def put(db: Connection, scope: str, item: PutItem, passages: Sequence[Passage]) -> None:
-    """Add or replace an item. One that takes the place of an expired item counts as new."""
-    content = {
-        "realm": item.realm,
-        "value": item.value,
-        "ttl": item.ttl,
-        "expires_at": None if item.ttl is None else func.now() + item.ttl,
-        "updated_at": func.now(),
-    }
-    added = insert(StoreItemRow).values(
-        scope=scope, namespace=list(item.namespace), key=item.key, **content
-    )
-    stored = added.on_conflict_do_update(
-        index_elements=["scope", "namespace", "key"],
-        set_={name: added.excluded[name] for name in content}
-        | {"created_at": case((IS_LIVE, StoreItemRow.created_at), else_=func.now())},
-    )
-    item_id = db.scalar(stored.returning(StoreItemRow.id))
-    db.execute(delete(StorePassageRow).filter_by(item_id=item_id))
+def _content(item: PutItem) -> dict[str, object]:
+    seconds = None if item.ttl is None else item.ttl.total_seconds()
+    return {"realm": item.realm, "value": to_json(item.value).decode(), "seconds": seconds}
+
+
+def add_passages(db: Connection, passages: Sequence[Passage]) -> None:
     if passages:
-        db.execute(_ADD_PASSAGE, [{"item_id": item_id, **row._asdict()} for row in passages])
+        db.execute(_ADD_PASSAGE, [passage._asdict() for passage in passages])
 
 
-def remove(db: Connection, scope: str, item: ItemKey) -> None:
-    db.execute(delete(StoreItemRow).where(has_key(scope, item)))
+def remove(db: Connection, scope: str, items: Sequence[ItemKey]) -> None:
+    """Delete items, locking them in the order given."""
+    _REMOVE.run(db, {"scope": scope, "keys": keys_as_json(items)})
+
+
+def keys_as_json(items: Sequence[ItemKey]) -> str:
+    return to_json([{"namespace": item.namespace, "key": item.key} for item in items]).decode()
 
 
 def refresh(db: Connection, ids: Sequence[int]) -> None:

@@ -1,8 +1,9 @@
-"""Reading the item store: by key, by filter and by meaning. No query returns an expired item."""
+"""Reading the item store: by key, by filter and by meaning."""
 
 import operator
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pgvector import HalfVector
@@ -12,15 +13,17 @@ from sqlalchemy import (
     Float,
     Numeric,
     Text,
+    and_,
     case,
     cast,
     func,
     literal,
     null,
+    or_,
     select,
     true,
 )
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from antahkarana.contracts.store import (
     ANY_LABEL,
@@ -29,11 +32,18 @@ from antahkarana.contracts.store import (
     Namespace,
     NamespacePattern,
     Operator,
+    Read,
     SearchItems,
 )
-from antahkarana.models.db.base import fetch_all, fetch_first
+from antahkarana.models.db.base import fetch_all
+from antahkarana.models.db.prepared import Prepared
 from antahkarana.models.memory.embedder import EmbedderRow
-from antahkarana.models.store.store_items import IS_LIVE, StoreItemRow, StorePassageRow, has_key
+from antahkarana.models.store.store_items import (
+    IS_LIVE,
+    StoreItemRow,
+    StorePassageRow,
+    keys_as_json,
+)
 
 
 class FoundItem(NamedTuple):
@@ -53,6 +63,17 @@ class Comparison(NamedTuple):
     operand: Any
 
 
+class AllOf(NamedTuple):
+    parts: Sequence["Condition"]
+
+
+class AnyOf(NamedTuple):
+    parts: Sequence["Condition"]
+
+
+Condition = Comparison | AllOf | AnyOf
+
+
 class QueryVector(NamedTuple):
     vector: HalfVector
     model: int
@@ -60,6 +81,7 @@ class QueryVector(NamedTuple):
 
 _COLUMNS = [getattr(StoreItemRow, name) for name in FoundItem._fields[:-1]]
 _NEWEST_FIRST = (StoreItemRow.updated_at.desc(), StoreItemRow.id.desc())
+_UNSCORED = select(*_COLUMNS, null()).order_by(*_NEWEST_FIRST)
 _NUMBER = r"^-?[0-9]{1,255}(\.[0-9]{1,255})?$"
 _OPERATORS = {
     "$eq": operator.eq,
@@ -69,52 +91,64 @@ _OPERATORS = {
     "$lt": operator.lt,
     "$lte": operator.le,
 }
+_GET = Prepared("""
+    SELECT id, item.namespace, item.key, value, created_at, updated_at, expires_at,
+        CAST(NULL AS float8) AS score
+    FROM json_to_recordset(CAST(:keys AS json)) AS given (namespace text[], key text),
+    LATERAL (
+        SELECT * FROM antahkarana.store_items
+        WHERE scope = :scope AND namespace = given.namespace AND key = given.key LIMIT 1
+    ) item
+    WHERE :with_expired OR expires_at IS NULL OR expires_at > now()
+""")
 
 
-def get(db: Connection, scope: str, item: ItemKey) -> FoundItem | None:
-    return fetch_first(
-        db, FoundItem, select(*_COLUMNS, null()).where(has_key(scope, item), IS_LIVE)
-    )
+def get(
+    db: Connection, scope: str, items: Sequence[ItemKey], with_expired: bool
+) -> list[FoundItem]:
+    """Return those of the items that exist."""
+    given = {"scope": scope, "keys": keys_as_json(items), "with_expired": with_expired}
+    return fetch_all(db, FoundItem, _GET, given)
 
 
 def search(
     db: Connection,
     scope: str,
     request: SearchItems,
-    comparisons: Sequence[Comparison],
+    condition: Condition,
     query: QueryVector | None,
 ) -> list[FoundItem]:
     """Return items that pass the filter: by their closest passage, then those with no score.
 
     Every item that passes the filter is scored, so paging neither skips nor repeats one.
     """
-    score = _score(query).label("score")
-    items = select(*_COLUMNS, score).where(
-        StoreItemRow.scope == scope, _under(request.prefix), IS_LIVE, *map(_holds, comparisons)
-    )
+    items = _UNSCORED
+    if query:
+        score = _score(query).label("score")
+        items = select(*_COLUMNS, score).order_by(score.desc().nulls_last(), *_NEWEST_FIRST)
+    items = items.where(*_visible(scope, request), _under(request.prefix), _holds(condition))
     if request.query:
         items = items.where(select(1).where(StorePassageRow.item_id == StoreItemRow.id).exists())
-    if query:
-        items = items.order_by(score.desc().nulls_last())
-    page = items.order_by(*_NEWEST_FIRST).limit(request.limit).offset(request.offset)
-    return fetch_all(db, FoundItem, page)
+    return fetch_all(db, FoundItem, items.limit(request.limit).offset(request.offset))
 
 
 def namespaces(db: Connection, scope: str, request: ListNamespaces) -> list[Namespace]:
     depth = request.max_depth
     labels = StoreItemRow.namespace if depth is None else StoreItemRow.namespace[1:depth]
     shown = labels.label("labels")
-    matching = select(shown).distinct().where(StoreItemRow.scope == scope, IS_LIVE)
+    matching = select(shown).distinct().where(*_visible(scope, request))
     for pattern in request.patterns:
         matching = matching.where(*_matches(pattern))
     page = matching.order_by(shown).limit(request.limit).offset(request.offset)
     return [tuple(namespace) for namespace in db.scalars(page)]
 
 
-def _score(query: QueryVector | None) -> ColumnElement[Any]:
+def _visible(scope: str, request: Read) -> list[ColumnElement[bool]]:
+    return [StoreItemRow.scope == scope, *(() if request.with_expired else (IS_LIVE,))]
+
+
+def _score(query: QueryVector) -> ColumnElement[Any]:
     """Score an item by its closest passage, unless the model has changed since the query."""
-    if query is None:
-        return null()
     distance = StorePassageRow.embedding.op("<=>", return_type=Float)(
         cast(literal(query.vector, StorePassageRow.embedding.type), StorePassageRow.embedding.type)
     )
@@ -147,20 +181,44 @@ def _matches(pattern: NamespacePattern) -> list[ColumnElement[bool]]:
     ]
 
 
-def _holds(comparison: Comparison) -> ColumnElement[bool]:
-    """Return a comparison as SQL. An item that lacks the field passes none, not even `$ne`."""
-    field: ColumnElement[Any] = cast(StoreItemRow.value, JSONB)
-    for name in comparison.path:
+def _holds(condition: Condition) -> ColumnElement[bool]:
+    if isinstance(condition, Comparison):
+        return _compare(condition)
+    parts = list(map(_holds, condition.parts))
+    if len(parts) == 1:
+        return parts[0]
+    return and_(true(), *parts) if isinstance(condition, AllOf) else or_(*parts)
+
+
+@lru_cache(maxsize=256)
+def _field(path: tuple[str, ...]) -> ColumnElement[Any]:
+    """Return the field at a path. Dots in a name lead inward, unless a field has that very name."""
+    value = cast(StoreItemRow.value, JSONB)
+    field: ColumnElement[Any] = value
+    for name in path:
         field = field.op("->", return_type=JSONB)(literal(name, Text))
-    as_text = func.jsonb_build_array(field).op("->>", return_type=Text)(0)
+    steps = [step for name in path for step in name.split(".")]
+    if len(steps) == len(path):
+        return field
+    return func.coalesce(field, value.op("#>", return_type=JSONB)(literal(steps, ARRAY(Text))))
+
+
+def _compare(comparison: Comparison) -> ColumnElement[bool]:
+    """Return a comparison as SQL. An item that lacks the field passes none, not even `$ne`."""
+    field = _field(comparison.path)
     operand = comparison.operand
     sides: tuple[ColumnElement[Any], ColumnElement[Any]]
     if comparison.operator in ("$eq", "$ne"):
         sides = (field, literal(operand, JSONB))
     elif isinstance(operand, str):
-        sides = (as_text.collate("C"), literal(operand, Text))
+        sides = (_as_text(field).collate("C"), literal(operand, Text))
     else:
+        as_text = _as_text(field)
         is_number = (func.jsonb_typeof(field) == "number") | as_text.regexp_match(_NUMBER)
         sides = (case((is_number, cast(as_text, Numeric))), cast(str(operand), Numeric))
     holds: ColumnElement[bool] = _OPERATORS[comparison.operator](*sides)
     return holds
+
+
+def _as_text(field: ColumnElement[Any]) -> ColumnElement[Any]:
+    return func.jsonb_build_array(field).op("->>", return_type=Text)(0)

@@ -1,6 +1,7 @@
 import asyncio
 import random
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,12 +10,13 @@ from langchain.tools import ToolRuntime, tool
 from langgraph.store.base import GetOp, Item, ListNamespacesOp, MatchCondition, PutOp, SearchOp
 from langgraph.store.memory import InMemoryStore
 from langgraph.store.postgres import PostgresStore
+from sqlalchemy import Engine, event
 
 from antahkarana import Antahkarana, InvalidInput, Unavailable
 from antahkarana.integrations.langchain import AntahkaranaStore
 from tests.integrations.drivers.langchain import ScriptedModel, as_message
 from tests.memory.test_embedders import endpoint  # noqa: F401
-from tests.support import connect, tables_holding
+from tests.support import connect, eventually, tables_holding
 
 NOTES = ("users", "42")
 LABELS = ["a", "ab", "a_", "%", "é"]
@@ -240,6 +242,11 @@ def test_batches_that_write_the_same_keys_at_once_are_each_whole(store):
         (PutOp(NOTES, "k", {}, ttl=-1), "ttl"),
         (SearchOp(NOTES, {"n": {"$in": [1]}}), "no operator '.in'"),
         (SearchOp(NOTES, {"n": {"$gt": None}}), "a number or a string"),
+        (SearchOp(NOTES, {"$not": {"n": 1}}), "no operator '.not'"),
+        (SearchOp(NOTES, {"$or": [{"n": {"$regex": "a"}}]}), "no operator '.regex'"),
+        (SearchOp(NOTES, {"$or": {"n": 1}}), "a list of one or more filters"),
+        (SearchOp(NOTES, {"$and": []}), "a list of one or more filters"),
+        (SearchOp(NOTES, {"$gt": 1}), "needs a field"),
         (SearchOp(NOTES, limit=-1), "limit"),
     ],
 )
@@ -249,9 +256,158 @@ def test_a_bad_operation_is_named_and_its_batch_writes_nothing(store, operation,
     assert store.search(()) == []
 
 
-def test_another_embedder_is_refused_and_not_ignored(client):
-    with pytest.raises(InvalidInput, match="Remove dims, embed"):
-        AntahkaranaStore(client, index={"dims": 3, "embed": "other:model"})
+def test_the_index_describes_our_embedder_and_another_is_refused(client, store):
+    index = store.index_config
+    assert (index["dims"], index["fields"], len(index["embed"].embed_query("a"))) == (
+        384,
+        ["$"],
+        384,
+    )
+    assert AntahkaranaStore(client, index=index).index_config == index
+    assert AntahkaranaStore(client, index=False).index_config is None
+    for other in ("other:model", lambda texts: [[1.0] * 384 for _ in texts]):
+        with pytest.raises(InvalidInput, match="Remove dims, embed"):
+            AntahkaranaStore(client, index={"dims": 384, "embed": other})
+
+
+def test_filters_take_or_and_and_dotted_keys(store):
+    store.put(NOTES, "a", {"n": 1, "owner": {"age": 30, "pets": ["cat"]}})
+    store.put(NOTES, "b", {"n": 2, "owner": {"age": 50}, "$ref": "x"})
+    store.put(NOTES, "c", {"n": 3, "owner.age": 50})
+    for where, expected in (
+        ({"$or": [{"n": 1}, {"n": {"$gt": 2}}]}, "ac"),
+        ({"$and": [{"n": {"$gt": 1}}, {"$or": [{"n": 1}, {"n": 2}]}]}, "b"),
+        ({"n": {"$or": [{"$lt": 2}, {"$gt": 2}]}, "owner.age": 30}, "a"),
+        ({"owner.age": {"$gt": 40}}, "bc"),
+        ({"owner.pets.0": "cat"}, "a"),
+        ({"$ref": {"$eq": "x"}}, "b"),
+    ):
+        assert "".join(sorted(keys(store.search(NOTES, filter=where)))) == expected, where
+
+
+def test_a_namespace_pattern_may_be_one_bare_label(store):
+    store.put(NOTES, "k", {})
+    assert store.batch([ListNamespacesOp((MatchCondition("suffix", "42"),))]) == [[NOTES]]
+
+
+def gather(*calls):
+    async def together():
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    return asyncio.run(together())
+
+
+@pytest.mark.parametrize(("count", "searches"), [(16, 4), (600, 0)])
+def test_gathered_calls_give_what_they_would_one_by_one(client, realm, count, searches):
+    ours, reference = (AntahkaranaStore(client, realm, index=False), InMemoryStore())
+    rng = random.Random(count)
+    for _ in range(5):
+        ops = []
+        for n in range(count):
+            key = rng.choice("abc")
+            kinds = [
+                PutOp(NOTES, key, {"n": n}),
+                PutOp(NOTES, key, None),
+                GetOp(NOTES, key),
+                SearchOp(NOTES),
+            ]
+            ops += rng.choices(kinds, [4, 2, 4, searches])
+        results = gather(*(ours.abatch([op]) for op in ops))
+        for op, [got] in zip(ops, results, strict=True):
+            assert values(got) == values(reference.batch([op])[0]), op
+        assert values(ours.search(NOTES)) == values(reference.search(NOTES))
+
+
+def values(result):
+    return (
+        {item.key: item.value for item in result}
+        if isinstance(result, list)
+        else result and result.value
+    )
+
+
+def test_gathered_calls_share_transactions_and_searches_see_earlier_writes(store):
+    def calls(n):
+        yield store.aput(NOTES, f"gone{n}", {})
+        yield store.aput(NOTES, "last", {"n": n}, index=False)
+        yield store.asearch(NOTES, filter={"n": {"$gte": 0}})
+        yield store.adelete(NOTES, f"gone{n}")
+        yield store.aget(NOTES, "last")
+
+    commits = []
+    event.listen(Engine, "commit", count := commits.append)
+    try:
+        results = gather(*(call for n in range(200) for call in calls(n)))
+    finally:
+        event.remove(Engine, "commit", count)
+    assert 0 < len(commits) <= 5
+    assert [item.value["n"] for item in results[4::5]] == list(range(200))
+    assert all(item.value["n"] >= n for n, [item] in enumerate(results[2::5]))
+    assert results[2][0].value is not results[7][0].value
+    assert keys(store.search(NOTES)) == ["last"]
+
+
+def test_a_gathered_call_has_its_own_error_and_its_own_context(client, realm):
+    owner = ContextVar("owner")
+    store = AntahkaranaStore(client, lambda _: owner.get(), index=False)
+
+    async def put(key, value, suffix=""):
+        owner.set(realm + suffix)
+        await store.aput((realm[-8:],), key, value)
+
+    too_long = random.Random(0).randbytes(5_000).hex()
+    results = gather(
+        put("erased", {}),
+        put("bad", {1: 1}),
+        put(too_long, {}),
+        put("kept", {}, "-2"),
+        store.asearch(NOTES, filter={"$nor": []}),
+        store.asearch(NOTES),
+    )
+    assert [n for n, result in enumerate(results) if isinstance(result, InvalidInput)] == [1, 2, 4]
+    client.erase(realm)
+    assert keys(store.search((realm[-8:],))) == ["kept"]
+
+
+def test_calls_that_wait_for_postgres_leave_the_default_threads_free(store, servers, realm):
+    async def story():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+        with connect(servers.database_url) as other, other.transaction():
+            other.execute(
+                "SELECT FROM antahkarana.store_items WHERE realm = %s FOR UPDATE", [realm]
+            )
+            puts = asyncio.gather(*(store.aput(NOTES, "k", {"n": n}) for n in range(50)))
+            await asyncio.sleep(0.05)
+            cancelled = asyncio.create_task(store.aput(NOTES, "cancelled", {}))
+            await asyncio.wait_for(asyncio.to_thread(int), 20)
+            cancelled.cancel()
+            assert not puts.done()
+        await puts
+        return values(await store.asearch(NOTES))
+
+    store.put(NOTES, "k", {})
+    assert asyncio.run(story()) == {"k": {"n": 49}}
+
+
+def test_the_sweeper_starts_and_stops_as_either_postgres_store_does(client, realm):
+    ttl = {"omit_expired": False, "sweep_interval_minutes": 0.001}
+    store = AntahkaranaStore(client, realm, index=False, ttl=ttl)
+    store.put(NOTES, "k", {}, ttl=0)
+    assert all((store.get(NOTES, "k"), store.search(NOTES), store.list_namespaces()))
+    sweeper = store.start_ttl_sweeper()
+    assert store.start_ttl_sweeper() is sweeper
+    eventually(lambda: not store.search(NOTES))
+    assert (store.stop_ttl_sweeper(), sweeper.result()) == (True, None)
+
+    async def story():
+        await store.setup()
+        task = await store.start_ttl_sweeper(60)
+        await store.aput(NOTES, "k", {}, ttl=0)
+        assert await store.sweep_ttl() >= 1
+        assert await store.stop_ttl_sweeper() is True
+        await task
+
+    asyncio.run(story())
 
 
 def test_an_agents_tools_find_in_one_run_what_they_saved_in_another(store):

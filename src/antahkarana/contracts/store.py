@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from antahkarana.contracts.values import Frozen, Json, Name, Offset, json_object, storable
+from antahkarana.contracts.values import Frozen, Json, Offset, json_object, storable
 
 MAX_ITEM_BYTES = 8 * 1024 * 1024
 ANY_LABEL = "*"
@@ -25,21 +25,31 @@ class ItemKey(Frozen, frozen=True):
     key: Key
 
 
-class GetItem(ItemKey, frozen=True):
+class Read(Frozen, frozen=True):
+    with_expired: bool = False
+    """Also return the items that have expired and are not yet deleted."""
+
+
+class GetItem(ItemKey, Read, frozen=True):
     refresh: bool
 
 
+class DeleteItem(ItemKey, frozen=True):
+    pass
+
+
 class PutItem(ItemKey, frozen=True):
-    realm: Name
-    value: ItemValue
+    realm: str
+    value: dict[str, Any]
+    """Already checked as an `ItemValue`, since `texts` are taken from it."""
     texts: tuple[str, ...]
     """What a query is compared with."""
     ttl: timedelta | None
 
 
-class SearchItems(Frozen, frozen=True):
+class SearchItems(Read, frozen=True):
     prefix: Namespace
-    filter: Json
+    filter: Json | None
     query: str | None
     limit: Count
     offset: Offset
@@ -51,8 +61,12 @@ class NamespacePattern(Frozen, frozen=True):
     labels: Namespace
 
 
-class ListNamespaces(Frozen, frozen=True):
+class ListNamespaces(Read, frozen=True):
     patterns: tuple[NamespacePattern, ...]
     max_depth: Offset | None
     limit: Count
     offset: Offset
+
+
+Change = PutItem | DeleteItem
+Request = GetItem | SearchItems | ListNamespaces | Change

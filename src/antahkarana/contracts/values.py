@@ -60,6 +60,8 @@ def json_object(
         if remaining < 0:
             raise too_large
         match node:
+            case str():  # the most common, and `Mapping()` is slow to rule out
+                return string(node)
             case Mapping() | list() | tuple() if depth > MAX_DEPTH:
                 raise ValueError(f"is nested deeper than {MAX_DEPTH} levels; flatten it")
             case Mapping() if all(isinstance(key, str) for key in node):
@@ -68,8 +70,6 @@ def json_object(
                 raise ValueError("has a key that is not a string")
             case list() | tuple():
                 return [copy(item, depth + 1) for item in node]
-            case str():
-                return string(node)
             case float() if not math.isfinite(node):
                 raise ValueError(f"holds {node}, which is not a number that JSON has")
             case int() if not -(2**63) <= node < 2**63:

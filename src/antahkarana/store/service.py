@@ -4,18 +4,20 @@ A `scope` is a set of items that no other scope sees.
 """
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from datetime import datetime, timedelta
 
-from antahkarana.contracts.errors import InvalidInput, Unavailable
+from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.store import (
+    Change,
+    DeleteItem,
     GetItem,
     ItemKey,
     ListNamespaces,
     Namespace,
-    Operator,
     PutItem,
+    Request,
     SearchItems,
 )
 from antahkarana.contracts.values import repaired
@@ -25,15 +27,20 @@ from antahkarana.models.db.base import clock
 from antahkarana.models.db.database import Database
 from antahkarana.models.store import store_items, store_search
 from antahkarana.models.store.store_items import Passage
-from antahkarana.models.store.store_search import Comparison, FoundItem, QueryVector
+from antahkarana.models.store.store_search import FoundItem, QueryVector
 from antahkarana.reading.words import opening, spans
+from antahkarana.store.filters import read_filter
 
 log = logging.getLogger(__name__)
 
 EMBEDDED_AT_ONCE = 32
 """How many of one item's passages a put embeds. The embedding cycle does the rest."""
 SWEEP_BATCH = 1_000
-OPERATORS: Mapping[str, Operator] = {name: name for name in get_args(Operator)}
+
+Found = FoundItem | list[FoundItem] | list[Namespace] | None
+"""The result of a get, a search, a listing or a change."""
+_SEARCHES = (SearchItems, ListNamespaces)
+_Key = tuple[Namespace, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,47 +50,19 @@ class StoreService:
     database: Database
     encoder: Encoder
 
-    def get(self, scope: str, request: GetItem) -> FoundItem | None:
-        """Return an item, and renew its time to live if the request says so."""
-        with self.database.begin() as db:
-            item = store_search.get(db, scope, request)
-            if item and item.expires_at and request.refresh:
-                store_items.refresh(db, [item.id])
-            return item
+    def batch(
+        self, scope: str, requests: Sequence[Request], *, gets_see_writes: bool = False
+    ) -> list[Found]:
+        """Run the reads, and then make all the changes or none. A key's last change wins.
 
-    def search(self, scope: str, request: SearchItems) -> list[FoundItem]:
-        """Return the items that pass a filter, by meaning if there is a query."""
-        comparisons = [
-            comparison
-            for name, wanted in request.filter.items()
-            for comparison in _comparisons((name,), wanted)
-        ]
-        query = self._query_vector(request.query) if request.query else None
-        with self.database.begin() as db:
-            items = store_search.search(db, scope, request, comparisons, query)
-            if request.refresh and (expiring := [item.id for item in items if item.expires_at]):
-                store_items.refresh(db, expiring)
-            return items
-
-    def namespaces(self, scope: str, request: ListNamespaces) -> list[Namespace]:
-        """List the namespaces that hold an item."""
-        with self.database.begin() as db:
-            return store_search.namespaces(db, scope, request)
-
-    def write(self, scope: str, changes: Sequence[PutItem | ItemKey]) -> None:
-        """Make all the changes or none. A bare key deletes its item. A key's last change wins."""
-        latest = {(change.namespace, change.key): change for change in changes}
-        texts = {key: _passages(item) for key, item in latest.items() if isinstance(item, PutItem)}
-        embeddings = self._embed([t for item in texts.values() for t in item[:EMBEDDED_AT_ONCE]])
-        with self.database.begin() as db:
-            model = self.encoder.current_model(db, pin=True) if embeddings else None
-            vectors = {text: e.half for text, e in embeddings.items() if e.model == model}
-            for key in sorted(latest):  # one order for all writers, so that none deadlock
-                if isinstance(change := latest[key], PutItem):
-                    passages = [Passage(text, vectors.get(text)) for text in texts[key]]
-                    store_items.put(db, scope, change, passages)
-                else:
-                    store_items.remove(db, scope, change)
+        With `gets_see_writes`, a get that follows a change of its key returns what that left.
+        """
+        results = self._search(scope, requests) | self._get(scope, requests)
+        changes = {_key(each): each for each in requests if isinstance(each, Change)}
+        now = self._write(scope, changes) if changes else None
+        if now and gets_see_writes:
+            results |= _gets_after_changes(requests, results, now)
+        return [results.get(n) for n in range(len(requests))]
 
     def sweep(self) -> int:
         """Delete the expired items of every scope, and say how many went."""
@@ -95,6 +74,63 @@ class StoreService:
             if count < SWEEP_BATCH:
                 return total
 
+    def _get(self, scope: str, requests: Sequence[Request]) -> dict[int, Found]:
+        """Answer the gets, by their positions, and renew the time to live where they say so."""
+        gets = {n: each for n, each in enumerate(requests) if isinstance(each, GetItem)}
+        if not gets:
+            return {}
+        wanted = list({_key(get): get for get in gets.values()}.values())
+        renewed = {_key(get) for get in gets.values() if get.refresh}
+        with self.database.begin() as db:
+            found = store_search.get(db, scope, wanted, all(get.with_expired for get in wanted))
+            if expiring := [item.id for item in found if item.expires_at and _key(item) in renewed]:
+                store_items.refresh(db, expiring)
+        items = {_key(item): item for item in found}
+        return {n: items.get(_key(get)) for n, get in gets.items()}
+
+    def _search(self, scope: str, requests: Sequence[Request]) -> dict[int, Found]:
+        """Answer the searches and listings, by their positions. A repeated one runs once."""
+        distinct = {id(each): each for each in requests if isinstance(each, _SEARCHES)}
+        if not distinct:
+            return {}
+        queries = [each.query for each in distinct.values() if isinstance(each, SearchItems)]
+        vectors = self._query_vectors([query for query in queries if query])
+        results: dict[int, Found] = {}
+        expiring = []
+        with self.database.begin() as db:
+            for name, each in distinct.items():
+                if isinstance(each, ListNamespaces):
+                    results[name] = store_search.namespaces(db, scope, each)
+                    continue
+                condition = read_filter(each.filter or {})
+                vector = vectors.get(each.query or "")
+                items = store_search.search(db, scope, each, condition, vector)
+                expiring += [item.id for item in items if item.expires_at and each.refresh]
+                results[name] = items
+            if expiring:
+                store_items.refresh(db, expiring)
+        return {n: results[id(each)] for n, each in enumerate(requests) if id(each) in results}
+
+    def _write(self, scope: str, changes: Mapping[_Key, Change]) -> datetime:
+        """Make the changes, and return their time."""
+        ordered = [changes[key] for key in sorted(changes)]  # for all writers, so none deadlock
+        texts = {_key(item): _passages(item) for item in ordered if isinstance(item, PutItem)}
+        embeddings = self._embed([t for item in texts.values() for t in item[:EMBEDDED_AT_ONCE]])
+        with self.database.begin() as db:
+            if texts:
+                model = self.encoder.current_model(db, pin=True) if embeddings else None
+                vectors = {text: e.half for text, e in embeddings.items() if e.model == model}
+                rows = store_items.put(db, scope, ordered)
+                passages = [
+                    Passage(row.id, text, vectors.get(text))
+                    for row, change in zip(rows, ordered, strict=True)
+                    for text in texts.get(_key(change), ())
+                ]
+                store_items.add_passages(db, passages)
+            if deleted := [item for item in ordered if isinstance(item, DeleteItem)]:
+                store_items.remove(db, scope, deleted)
+            return rows[0].updated_at if texts else clock(db)
+
     def _embed(self, texts: Sequence[str]) -> dict[str, Embedding]:
         try:
             return dict(zip(texts, self.encoder.embed(texts), strict=True))
@@ -102,38 +138,46 @@ class StoreService:
             log.warning("Items can't be embedded now, and are left to the cycle: %s", error)
             return {}
 
-    def _query_vector(self, query: str) -> QueryVector | None:
+    def _query_vectors(self, queries: Sequence[str]) -> dict[str, QueryVector]:
+        if not queries:
+            return {}
         with self.database.begin() as db:
             self.encoder.current_model(db)  # drops a model that another process has replaced
-        [embedding] = self.encoder.embed_or_none([opening(repaired(query))], query=True)
-        if embedding is None:
+        made = self.encoder.embed_or_none([opening(repaired(q)) for q in queries], query=True)
+        if not all(made):
             log.warning("The embedder is down, so a search gives the newest items, with no score.")
-            return None
-        return QueryVector(embedding.half, embedding.model)
+        return {q: QueryVector(e.half, e.model) for q, e in zip(queries, made, strict=True) if e}
+
+
+def _key(item: ItemKey | FoundItem) -> _Key:
+    return tuple(item.namespace), item.key
+
+
+def _gets_after_changes(
+    requests: Sequence[Request], before: Mapping[int, Found], now: datetime
+) -> dict[int, Found]:
+    """Answer each get that follows a change of its key, given what it found `before` any change."""
+    changes: dict[_Key, Change] = {}
+    results: dict[int, Found] = {}
+    for n, request in enumerate(requests):
+        if isinstance(request, GetItem):
+            if change := changes.get(_key(request)):
+                results[n] = _left_by(change, request, before[n], now)
+        elif isinstance(request, Change):
+            changes[_key(request)] = request
+    return results
+
+
+def _left_by(change: Change, get: GetItem, before: Found, now: datetime) -> FoundItem | None:
+    if isinstance(change, DeleteItem) or (change.ttl == timedelta(0) and not get.with_expired):
+        return None
+    created_at = before.created_at if isinstance(before, FoundItem) else now
+    expires_at = None if change.ttl is None else now + change.ttl
+    return FoundItem(
+        0, list(get.namespace), get.key, change.value, created_at, now, expires_at, None
+    )
 
 
 def _passages(item: PutItem) -> list[str]:
     pieces = (text[start:stop] for text in item.texts for start, stop in spans(text))
     return list(dict.fromkeys(piece for piece in pieces if piece.strip()))
-
-
-def _comparisons(path: tuple[str, ...], wanted: Any) -> Iterator[Comparison]:
-    """What a filter asks of one field. A mapping holds operators, or the fields within it."""
-    if not isinstance(wanted, dict):
-        yield Comparison(path, "$eq", wanted)
-        return
-    for name, operand in wanted.items():
-        if not name.startswith("$"):
-            yield from _comparisons((*path, name), operand)
-        elif name not in OPERATORS:
-            raise InvalidInput(
-                f"filter has no operator {name[:64]!r}. The operators are {', '.join(OPERATORS)}."
-            )
-        elif name in ("$eq", "$ne") or _is_ordered(operand):
-            yield Comparison(path, OPERATORS[name], operand)
-        else:
-            raise InvalidInput(f"filter's {name} needs a number or a string to compare with.")
-
-
-def _is_ordered(operand: object) -> bool:
-    return isinstance(operand, str | int | float) and not isinstance(operand, bool)
