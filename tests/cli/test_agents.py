@@ -20,9 +20,9 @@ def test_mcp_finds_in_one_connection_what_it_stored_in_another(mind, realm):
 
     async def story():
         async with Client(server) as client:
-            await client.call_tool(
-                "remember", {"text": "We deploy with Nomad.", "realm": foreign.realm}
-            )
+            note = {"text": "We deploy with Nomad."}
+            assert (await client.call_tool("remember", note | {"realm": foreign.realm})).is_error
+            await client.call_tool("remember", note)
             hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
             assert set(hints) == {
                 "remember",

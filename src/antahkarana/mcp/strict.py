@@ -1,6 +1,6 @@
-"""An MCP server that rejects ambiguous JSON, as the HTTP API does.
+"""An MCP server that rejects ambiguous JSON and unknown arguments, as the HTTP API does.
 
-Left alone, the MCP SDK accepts a repeated key and keeps its last value.
+Left alone, the MCP SDK keeps the last value of a repeated key, and ignores a misspelt argument.
 """
 
 import json
@@ -11,9 +11,18 @@ from typing import Any
 
 import anyio
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
-from mcp.types import INVALID_PARAMS, ErrorData, JSONRPCError
+from mcp.types import (
+    INVALID_PARAMS,
+    CallToolResult,
+    ErrorData,
+    InputRequiredResult,
+    JSONRPCError,
+    Tool,
+)
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.utils.json_text import read_json
@@ -23,6 +32,24 @@ OBJECT_ARGUMENTS = ("action", "facts", "metadata", "where")
 
 
 class StrictServer(MCPServer):
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema = tool.input_schema | {"additionalProperties": False}
+        return tools
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        if tool := self._tool_manager.get_tool(name):
+            known = tool.parameters["properties"]
+            if unknown := [argument for argument in arguments if argument not in known]:
+                raise ToolError(
+                    f"{name} has no argument {unknown[0][:64]!r}. "
+                    f"It takes {', '.join(known) or 'none'}."
+                )
+        return await super().call_tool(name, arguments, context)
+
     async def run_stdio_async(self) -> None:
         async def accepted_lines() -> AsyncIterator[str]:
             async for raw in anyio.wrap_file(sys.stdin.buffer):
