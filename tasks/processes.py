@@ -3,6 +3,7 @@
 import gc
 import json
 import logging
+import os
 import signal
 import socket
 import sys
@@ -79,6 +80,8 @@ def run_flower(servers: Servers, address: str, port: int, password: str) -> None
 
     if not password.isascii():
         raise InvalidInput(f"Flower can check only an ASCII password. Change {FLOWER_PASSWORD}.")
+    # Kubernetes sets this to tcp://… for a service named flower, and Flower reads it as a number.
+    os.environ.pop("FLOWER_PORT", None)
     app = build_app(start("flower", servers))
     # Flower would split this option at commas, so it is set after the others are parsed.
     parsed.add_parse_callback(lambda: setattr(parsed, "basic_auth", [f"antahkarana:{password}"]))

@@ -3,6 +3,7 @@
 Each of them reads URLs in its own way, and fails on options that another accepts.
 """
 
+import re
 import ssl
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -38,6 +39,12 @@ class RedisUrl:
 
     @classmethod
     def parse(cls, url: str) -> Self:
+        if re.match(r"[\w+-]*sentinel[\w+-]*://", str(url), re.IGNORECASE):
+            raise InvalidInput(
+                "Redis Sentinel is not supported: we connect to one address, and don't ask the "
+                "sentinels for the primary. Give a redis:// URL that always leads to the primary, "
+                "such as a managed endpoint or a proxy."
+            )
         try:
             options: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
             if options.get("connection_class") is SSLConnection:

@@ -10,6 +10,7 @@ import pytest
 import redis
 
 from antahkarana import InvalidInput
+from antahkarana.cli.processes import _port
 from antahkarana.local.programs import program
 from antahkarana.local.servers import free_ports
 from antahkarana.tasks.processes import run_flower
@@ -43,6 +44,7 @@ def test_flower_reads_queues_over_tls_and_takes_only_the_whole_password(client, 
         "ANTAHKARANA_FLOWER_PORT": str(ports["flower"]),
         "ANTAHKARANA_FLOWER_PASSWORD": "salt,pepper",
         "FLOWER_BASIC_AUTH": "antahkarana:the-host-apps",
+        "FLOWER_PORT": "tcp://127.0.0.1:5555",  # as Kubernetes sets it for a service
     }
 
     def get(path, password="salt,pepper"):
@@ -66,3 +68,7 @@ def test_flower_reads_queues_over_tls_and_takes_only_the_whole_password(client, 
 def test_a_password_that_flower_cannot_compare_is_refused(servers):
     with pytest.raises(InvalidInput, match="ASCII"):
         run_flower(servers, "127.0.0.1", 0, "sésame")
+
+
+def test_a_kubernetes_link_in_our_own_variable_is_no_port():
+    assert [_port(value) for value in ("tcp://127.0.0.1:80", "80")] == [5555, 80]

@@ -62,3 +62,9 @@ def test_the_apps_timeout_in_a_shared_url_is_not_ours():
 def test_a_url_that_makes_no_sense_is_refused(url):
     with pytest.raises(InvalidInput, match="Redis URL"):
         RedisUrl.parse(url)
+
+
+@pytest.mark.parametrize("url", ["sentinel://h:26379;sentinel://i:26379", "redis+sentinel://h/m"])
+def test_a_sentinel_url_is_refused_with_the_reason(url):
+    with pytest.raises(InvalidInput, match="Sentinel is not supported: we connect to one address"):
+        RedisUrl.parse(url)

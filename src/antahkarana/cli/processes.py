@@ -14,6 +14,7 @@ commands = typer.Typer()
 KEEP_ALIVE_SECONDS = 95
 """Longer than proxies keep an idle connection (Heroku: 90), so none sends on one as we close it."""
 _ALL_INTERFACES = ""
+_FLOWER_PORT = 5555
 
 
 @commands.command()
@@ -114,10 +115,17 @@ def _browser_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _port(value: str | int) -> int:
+    """Kubernetes sets our variable to tcp://… if a service is named antahkarana-flower."""
+    return _FLOWER_PORT if str(value).startswith("tcp://") else int(value)
+
+
 @commands.command()
 def flower(
     address: str = "127.0.0.1",
-    port: Annotated[int, typer.Option(envvar="ANTAHKARANA_FLOWER_PORT")] = 5555,
+    port: Annotated[
+        int, typer.Option(envvar="ANTAHKARANA_FLOWER_PORT", parser=_port, metavar="INTEGER")
+    ] = _FLOWER_PORT,
     password: Annotated[str | None, typer.Option(envvar="ANTAHKARANA_FLOWER_PASSWORD")] = None,
 ) -> None:
     """Run Flower. Its user is `antahkarana`. With no password given, one is made and printed."""

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
-from pydantic import HttpUrl, model_validator
+from pydantic import HttpUrl, field_validator, model_validator
 
 from antahkarana.contracts.values import Frozen, Name
 
@@ -79,7 +79,7 @@ class NewWebhook(Frozen, frozen=True):
     """The settings of a webhook to add."""
 
     url: HttpUrl
-    """Where events are posted."""
+    """Where events are posted. A `user:password@` in it is sent, and is shown as `***@`."""
     events: tuple[Event, ...] = tuple(Event)
     """The events to send. The default is all of them."""
     realm: Name | None = None
@@ -113,3 +113,10 @@ class Webhook(NewWebhook, frozen=True):
     """Nothing is sent before this time, because the receiver asked for a pause or is overloaded."""
     disabled_at: datetime | None = None
     """When the receiver answered that it is gone. It gets no more events."""
+
+    @field_validator("url")
+    @classmethod
+    def _hide_login(cls, url: HttpUrl) -> HttpUrl:
+        if not (url.username or url.password):
+            return url
+        return HttpUrl(f"{url.scheme}://***@{str(url).partition('@')[2]}")

@@ -26,6 +26,7 @@ from antahkarana.models.admin.outbox import EventRow, WebhookRow
 from antahkarana.models.db.base import clock
 from antahkarana.models.db.database import Database
 from antahkarana.models.gate import asks
+from antahkarana.utils import http
 from antahkarana.webhooks.chat_message import chat_message
 from antahkarana.webhooks.replies import Failure, read_failure
 
@@ -124,16 +125,7 @@ def _send(webhook: WebhookRow, event: EventRow, body: bytes) -> Failure | None:
         "webhook-signature": f"v1,{signature.decode()}",
     }
     try:
-        reply = urllib3.request(
-            "POST",
-            webhook.url,
-            body=body,
-            headers=headers,
-            timeout=TIMEOUT,
-            retries=False,
-            redirect=False,
-            preload_content=False,
-        )
+        reply = http.post(webhook.url, headers, body=body, timeout=TIMEOUT, preload_content=False)
     except urllib3.exceptions.HTTPError as error:
         return Failure(type(error).__name__)
     with closing(reply):  # its body could be endless, so it is never read whole

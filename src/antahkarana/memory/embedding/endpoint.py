@@ -11,7 +11,7 @@ from urllib3 import exceptions
 from antahkarana.contracts.errors import EmbedderDown
 from antahkarana.memory.embedding.interface import IN_BACKGROUND, Prefixes, TextRefused
 from antahkarana.memory.embedding.vectors import Embedding, unit
-from antahkarana.utils.lazy import PerProcess
+from antahkarana.utils import http
 from antahkarana.utils.model_servers import Address, remedy, retry_after
 from antahkarana.utils.settings import EMBEDDINGS_KEY, EMBEDDINGS_URL, MODEL
 
@@ -42,7 +42,6 @@ class EndpointEmbedder:
         self._model = model
         self._url = f"{address.base}/embeddings?{urlencode(address.query)}".removesuffix("?")
         self._headers = address.key_headers(key)
-        self._connections = PerProcess(urllib3.PoolManager)
         self._smaller_batch = BATCH
         self._smaller_until = 0.0
 
@@ -107,14 +106,17 @@ class EndpointEmbedder:
     def _post(self, texts: list[str]) -> urllib3.BaseHTTPResponse:
         seconds = BACKGROUND_READ_SECONDS if IN_BACKGROUND.get() else READ_SECONDS
         try:
-            return self._connections.get().request(
-                "POST",
+            return http.post(
                 self._url,
+                self._headers,
                 json={"model": self._model, "input": texts},
-                headers=self._headers,
                 timeout=urllib3.Timeout(connect=2, read=seconds),
-                retries=False,
             )
+        except (exceptions.ProxyError, exceptions.ProxySchemeUnknown):
+            raise EmbedderDown(
+                "The proxy to the embeddings endpoint can't be used. Check HTTP_PROXY and "
+                "HTTPS_PROXY, or add the endpoint's host to NO_PROXY."
+            ) from None
         except exceptions.ReadTimeoutError:
             raise _TooSlow(
                 f"The embeddings endpoint gave no answer in {seconds:g} s. Check its load."
