@@ -373,3 +373,134 @@ def test_notes_with_times_are_not_taken_for_a_chat(notes):
 def test_rows_with_our_own_fields_are_not_taken_for_mem0s():
     rows = [{"id": "1", "memory": "Likes tea", "realm": "alice"}]
     assert [note.realm for note in read(rows, columns={"text": "memory"}).notes] == ["alice"]
+
+
+def claude_message(uuid, parent, minute, text):
+    time = f"2026-03-04T12:{minute:02}:00Z"
+    return {
+        "uuid": uuid,
+        "parent_message_uuid": parent,
+        "sender": "human",
+        "created_at": time,
+        "text": text,
+    }
+
+
+@pytest.mark.parametrize(
+    ("current", "kept"), [(None, ["Hi", "Porto", "Good"]), ("c", ["Hi", "Oslo", "Cold"])]
+)
+def test_claude_gives_the_current_branch_and_no_abandoned_edit(current, kept):
+    messages = [
+        claude_message("a", "00000000-0000-4000-8000-000000000000", 0, "Hi"),
+        claude_message("b", "a", 1, "Oslo"),
+        claude_message("c", "b", 2, "Cold"),
+        claude_message("d", "a", 3, "Porto"),
+        claude_message("e", "not exported", 4, "Good"),
+    ]
+    export = read([{"chat_messages": messages, "current_leaf_message_uuid": current}])
+    assert ([note.text for note in export.notes], export.skipped) == (kept, {"OTHER_BRANCH": 2})
+
+
+def test_claude_code_keeps_what_the_user_typed_during_a_turn():
+    queued = [
+        {"prompt": "Use port 82."},
+        {"prompt": [{"type": "text", "text": "And TLS."}], "origin": {"kind": "human"}},
+        {"prompt": "Build done", "commandMode": "task-notification"},
+        {"prompt": "Review this", "commandMode": "prompt", "origin": {"kind": "peer"}},
+    ]
+    lines = [
+        {"type": "attachment", "sessionId": "s", "attachment": {"type": "queued_command"} | each}
+        for each in queued
+    ]
+    said = read(json_lines([*CLAUDE_CODE, *lines])).said
+    assert said[2:] == [("user", None, "Use port 82."), ("user", None, "And TLS.")]
+
+
+def test_slack_reads_blocks_without_repeating_the_text():
+    words = [
+        {"type": "user", "user_id": "U9"},
+        {"type": "text", "text": " is "},
+        {"type": "text", "text": "not", "style": {"bold": True}},
+        {"type": "text", "text": " in <b>: "},
+        {"type": "link", "url": "https://example.com", "text": "rota"},
+    ]
+    rich = [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": words}]}]
+    layout = [
+        {"type": "header", "text": {"type": "plain_text", "text": "Deploy failed"}},
+        {"type": "section", "fields": [{"type": "mrkdwn", "text": "Step: lint &amp; test"}]},
+        {"type": "actions", "elements": [{"type": "button", "text": {"text": "Retry"}}]},
+    ]
+    messages = [
+        {"text": "", "blocks": rich},
+        {"text": "As *typed*", "blocks": rich},
+        {"text": "Deploy failed", "blocks": layout},
+        {"text": "Alert", "blocks": layout},
+        {"bot_id": "B1", "attachments": [{"blocks": layout}]},
+    ]
+    export = read([{"type": "message", "ts": "1772625660.0"} | message for message in messages])
+    failed = "Deploy failed\nStep: lint & test"
+    assert [note.text for note in export.notes] == [
+        "@U9 is not in <b>: rota (https://example.com)",
+        "As *typed*",
+        failed,
+        f"Alert\n{failed}",
+        failed,
+    ]
+    assert export.notes[-1].metadata["role"] == "assistant"
+
+
+def test_a_year_that_may_come_first_or_last_is_not_guessed():
+    chat = "24-03-14 09:00 - Ana: Hej\n"
+    with pytest.raises(InvalidInput, match=r"24-03-14 in line 1 .*--dates ymd"):
+        read(chat)
+    days = [read(chat, dates=order).notes[0].occurred_at for order in ("ymd", "dmy")]
+    assert [f"{day:%Y-%m-%d}" for day in days] == ["2024-03-14", "2014-03-24"]
+    assert read(f"{chat}25-03-2014 09:00 - Ana: Hoi\n").notes[0].occurred_at.year == 2014
+
+
+def test_a_zip_inside_a_zip_is_named_with_what_to_do():
+    inner = {"chats.zip": zipped({"conversations.json": [CHATGPT]})}
+    with pytest.raises(InvalidInput, match=r"'chats\.zip'.*import each inner one"):
+        read(zipped(inner))
+    beside = read(zipped(inner | {"about.txt": "Your data"}))
+    assert beside.skipped_files == {"zipped (import each zip by itself)": 1}
+
+
+def test_telegram_is_refused_by_name_and_its_advice_keeps_a_sentence_whole():
+    text = ["The gate is ", {"type": "bold", "text": "not"}, " locked."]
+    message = {"date": "2026-03-04T12:00:00", "from": "Ana", "from_id": "user1", "text": text}
+    chat = {"name": "Ana", "type": "personal_chat", "messages": [message]}
+    with pytest.raises(InvalidInput, match=r"Telegram.*speaker=from --column occurred_at=date"):
+        read(chat)
+    export = read(chat, columns={"speaker": "from", "occurred_at": "date"})
+    assert export.said == [("Ana", "03-04 12:00", "The gate is not locked.")]
+
+
+def test_a_letta_agent_file_is_refused_by_name():
+    messages = [{"role": "system", "content": [{"type": "text", "text": "You are Letta."}]}]
+    first = {"agent_type": "memgpt_agent", "core_memory": [{"value": "Ana"}], "messages": messages}
+    second = {"agents": [{"system": "You are Letta.", "block_ids": [], "messages": messages}]}
+    for content in (first, second, json.dumps(json.dumps(second)), zipped({"a.af": second})):
+        with pytest.raises(InvalidInput, match="Letta agent file"):
+            read(content)
+
+
+@pytest.mark.parametrize(
+    ("key", "body"),
+    [("role", "content"), ("role", "text"), ("type", "content"), ("speaker", "text")],
+)
+def test_no_system_or_tool_message_is_kept(key, body):
+    roles = ("System", "developer", "human", "tool", "function", "ai")
+    export = read([{key: role, body: f"By {role}"} for role in roles])
+    assert [note.text for note in export.notes] == ["By human", "By ai"]
+    assert export.skipped == {"SYSTEM": 2, "TOOL": 2}
+
+
+@pytest.mark.parametrize("system", ["Be terse.", [{"type": "text", "text": "Be terse."}]])
+def test_a_system_prompt_beside_the_messages_is_not_kept(system):
+    [note] = read({"system": system, "messages": [{"role": "user", "content": "Hi"}]}).notes
+    assert (note.text, note.metadata) == ("Hi", {})
+
+
+def test_a_row_about_a_tool_or_a_developer_is_no_message():
+    assert len(read("text,type,role\nHammer,tool,\nAna codes,person,developer\n").notes) == 2

@@ -255,7 +255,7 @@ def test_the_encoding_option_overrides_detection(text, encoding):
 @pytest.mark.parametrize(
     ("content", "told"),
     [
-        (gzip.compress(b"text\nTea\n", mtime=0), "Save it as CSV"),
+        (gzip.compress(b"text\nTea\n", mtime=0), "unpack it if it is an archive"),
         ("text,Text\na,b\n", "twice"),
         ("Name,Channel\nBob,text\nCy,phone\n", "no column named text"),
         ("text\nこんにちは、世界\n".encode("shift_jis"), "--encoding"),

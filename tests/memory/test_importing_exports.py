@@ -55,3 +55,35 @@ def test_an_imported_relation_is_a_triplet(mind, realm):
     assert [mind.import_file(as_file(graph), realm=realm).added for _ in range(2)] == [2, 0]
     [triplet] = mind.triplets(realm=realm)
     assert (triplet.subject, triplet.predicate, triplet.object) == ("Ana", "works_at", "Acme")
+
+
+def test_a_chat_keeps_its_users_names_and_a_named_assistant_is_an_assistant(
+    client, realm, tmp_path
+):
+    said = [("user", "Ana", "I row."), ("user", "Ai", "I ski."), ("assistant", "Claude", "Good.")]
+    when = "2026-03-04T12:00:00Z"
+    shared = {"session": "s", "timestamp": when}
+    chat = [{"role": role, "name": name, "content": text} | shared for role, name, text in said]
+    (path := tmp_path / "chat.json").write_text(json.dumps(chat))
+    client.import_file(path, realm=realm)
+    stored = {row["text"]: (row["speaker"], row["metadata"]) for row in client.export(realm)}
+    assert stored == {
+        "I row.": ("Ana", {"name": "Ana", "role": "user"}),
+        "I ski.": ("Ai (user)", {"name": "Ai", "role": "user"}),
+        "Good.": ("assistant", {"name": "Claude", "role": "assistant"}),
+    }
+    earlier = f"{realm}:earlier"  # as earlier releases stored the same file
+    rows = [
+        {
+            "text": text,
+            "speaker": role,
+            "name": name,
+            "kind": "episode",
+            "session": "s",
+            "occurred_at": when,
+        }
+        for role, name, text in said
+    ]
+    (old := tmp_path / "old.json").write_text(json.dumps(rows))
+    assert client.import_file(old, realm=earlier).added == 3
+    assert [client.import_file(path, realm=each).added for each in (realm, earlier)] == [0, 0]

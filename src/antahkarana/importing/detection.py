@@ -16,6 +16,7 @@ from antahkarana.importing.exports import (
     mcp_memory,
     mem0,
     slack,
+    unsupported,
     whatsapp,
 )
 from antahkarana.importing.formats import general_reader
@@ -64,14 +65,22 @@ def choose_readers(
         for source in readable
         if exports[source.path] or not exports_only
     ]
-    if not readers:
+    zips = [source for source in visible if source.bundle and source.suffix == ".zip"]
+    if zips and not readers:
         raise InvalidInput(
-            f"The folder or zip has no file to import. Those end in {', '.join(suffixes)}. "
-            "If it holds another zip, unpack it first."
+            f"It holds another zip, {zips[0].name[:200]!r}, which is not opened. Unpack the outer "
+            "one if it is a zip, and import each inner one."
+        )
+    if not readers:
+        for source in (source for source in visible if source.suffix == ".af"):
+            unsupported.refuse_unsupported(source, "")
+        raise InvalidInput(
+            f"The folder or zip has no file to import. Those end in {', '.join(suffixes)}."
         )
     skipped = {
         "hidden": len(sources) - len(visible),
-        "of other types": len(visible) - len(readable),
+        "zipped (import each zip by itself)": len(zips),
+        "of other types": len(visible) - len(readable) - len(zips),
         "beside the export's conversations": len(readable) - len(readers),
     }
     return readers, +Counter(skipped)
@@ -93,7 +102,9 @@ def _other_reader(source: Source, text_names: Collection[str]) -> FormatReader:
         if _is_rich_text(source):
             return FormatReader(Format.NOTES, read_rich_text)
         if not _is_workbook(source):
-            return general_reader(source, source.head(), text_names)
+            head = source.head()
+            unsupported.refuse_unsupported(source, head)
+            return general_reader(source, head, text_names)
     from antahkarana.importing.workbooks import read_workbook  # openpyxl is slow to import
 
     return FormatReader(Format.XLSX, partial(read_workbook, text_names))

@@ -15,6 +15,12 @@ from antahkarana.importing.tables import Cell
 _CHAT = {"content": "text", "role": "speaker"}
 _CHAT |= dict.fromkeys(("timestamp", "createdat", "time", "date"), "occurred_at")
 _CHAT |= dict.fromkeys(("sessionid", "conversationid"), "session")
+_STYLES = (
+    *("plain", "bold", "italic", "underline", "strikethrough", "spoiler", "code", "pre"),
+    *("link", "text_link", "mention", "mention_name", "hashtag", "cashtag", "email", "phone"),
+    *("bot_command", "custom_emoji", "blockquote", "bank_card"),
+)
+"""Parts of these types are pieces of one sentence, as Telegram writes them."""
 _NULL_WORDS = ("", "-", "n/a", "#n/a", "na", "nan", "none", "null")
 
 
@@ -68,7 +74,8 @@ def _text(value: Any) -> Any:
     """A chat message can be a list of parts, of which some are pictures or tool calls."""
     if isinstance(value, list):
         parts = (part.get("text") if isinstance(part, dict) else part for part in value)
-        return "\n".join(part for part in parts if isinstance(part, str))
+        is_inline = any(isinstance(part, dict) and part.get("type") in _STYLES for part in value)
+        return ("" if is_inline else "\n").join(part for part in parts if isinstance(part, str))
     return _name(value)
 
 

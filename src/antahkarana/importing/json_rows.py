@@ -6,7 +6,8 @@ from typing import Any, TextIO
 
 from antahkarana.contracts.errors import InvalidInput
 from antahkarana.importing.json_cursor import Cursor, InvalidJson, ValueTooLong
-from antahkarana.importing.rows import ARGUMENTS, MAX_ROW, Row, normalize
+from antahkarana.importing.roles import PROMPT_KEYS
+from antahkarana.importing.rows import ARGUMENTS, MAX_ROW, Row, Skip, normalize
 
 _LISTS = ("messages", "memories", "conversations", "notes")
 
@@ -83,8 +84,11 @@ class JsonRows:
         rest = shared | {name: field for name, field in value.items() if name not in lists}
         if not lists and value:
             yield Row(line, rest, item=item, conversation=conversation)
-        for rows in lists.values():
+        for name, rows in lists.items():
             conversation = next(self._conversations)
+            if "messages" in value and normalize(name) in PROMPT_KEYS:
+                yield Row(line, item=item, skip=Skip.SYSTEM)
+                continue
             for n, element in enumerate(rows, 1):
                 yield from self._rows(element, line, n, rest, conversation)
 

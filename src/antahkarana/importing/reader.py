@@ -18,6 +18,7 @@ from antahkarana.importing.archives import open_sources
 from antahkarana.importing.detection import choose_readers
 from antahkarana.importing.fields import Fields, is_message
 from antahkarana.importing.repeats import Repeats
+from antahkarana.importing.roles import Roles, with_name, without_prompt
 from antahkarana.importing.rows import DocumentFile, Row, Skip, normalize
 from antahkarana.importing.sources import FormatReader, Source
 from antahkarana.importing.survey import Survey
@@ -41,6 +42,9 @@ class Entry:
     """These three are the row's own."""
     is_chat: bool = False
     """It is a message, and so an episode, though the file gives it no `kind`."""
+    known_as: Note | None = None
+    """The note before its name and role were told apart. That identifies it, as it did in earlier
+    releases, so that a file which they imported is not doubled."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class _File:
     reader: FormatReader
     dates: Dates
     survey: Survey = field(default_factory=Survey)
+    roles: Roles = field(default_factory=Roles)
 
     def rows(self) -> Iterator[Row]:
         name = self.source.name
@@ -89,6 +94,7 @@ class Reader:
             arguments = self._fields.to_arguments(row.fields)
             file.dates.observe(arguments.get("occurred_at"), row.place)
             file.survey.observe(row, arguments)
+            file.roles.observe(row.fields)
             for name in row.fields:
                 unseen.pop(normalize(name), None)
         file.dates.check_order()
@@ -114,10 +120,16 @@ class Reader:
             raise InvalidInput(f"{row.problem}.")
         if TABLE in row.fields:
             return Skip.NO_MEMORY
+        is_foreign = file.reader.format in _OWN_FORMATS and not (
+            STATE in row.fields or row.document
+        )
+        is_turn = is_message(row.fields)
+        if is_foreign and (reason := file.roles.reason_to_skip(row.fields, is_message=is_turn)):
+            return reason
         has_keys = file.survey.has_keys or file.reader.format is Format.JSON
         fields = self._fields.to_arguments(row.fields, has_keys=has_keys)
         kept = None
-        if is_message(row.fields):
+        if is_turn:
             if "text" not in fields and {*map(normalize, row.fields)} & _MESSAGE_BODY_KEYS:
                 return Skip.NO_TEXT
             fields.setdefault("session", session)
@@ -132,9 +144,7 @@ class Reader:
                 note, kept = kept.moved(note)
         if kept and kept.piece:
             parse(Place, Place.of(note.metadata)._asdict(), "metadata")
-        may_repeat = row.may_repeat or (
-            (note.key or is_message(row.fields)) and not note.occurred_at
-        )
+        may_repeat = row.may_repeat or ((note.key or is_turn) and not note.occurred_at)
         repeat = repeats.count(note.model_dump(mode="json")) if may_repeat else 0
         if note.kind is Kind.DOCUMENT and not (row.document or (kept and kept.piece)):
             raise InvalidInput(NOT_A_DOCUMENT)
@@ -148,7 +158,12 @@ class Reader:
             and not kept
             and (file.reader.format not in _OWN_FORMATS or "kind" not in map(normalize, row.fields))
         )
-        return Entry(note, kept, repeat, source_id, row.document, row.triplet, is_chat)
+        entry = Entry(note, kept, repeat, source_id, row.document, row.triplet, is_chat)
+        if not (is_foreign and is_turn):
+            return entry
+        said = without_prompt(note) if file.reader.format is Format.JSON else note
+        said = with_name(said, row.fields)
+        return entry if said is note else replace(entry, note=said, known_as=note)
 
     def _note(self, fields: dict[str, Any], dates: Dates) -> Note:
         if "occurred_at" in fields:

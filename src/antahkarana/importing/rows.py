@@ -23,6 +23,7 @@ class Skip(StrEnum):
     HIDDEN = "hidden"
     OTHER_BRANCH = "on other branches"
     SYSTEM = "system lines"
+    TOOL = "results of tools"
     SUMMARY = "summaries"
     SUBAGENT = "from subagents"
     MEDIA = "attachments"

@@ -25,15 +25,27 @@ class Dates:
         # Keyed by whether a date has dots, since 03.04.2026 and 03/04/2026 can differ in order.
         self._implied: dict[bool, set[DateOrder]] = {True: set(), False: set()}
         self._ambiguous: dict[bool, str] = {}
+        self._year_may_lead: str | None = None
+        """A date such as 24-03-14, and its place."""
+        self._year_trails = False
 
     def observe(self, value: object, place: str) -> None:
         if match := _NUMERIC.search(str(value)):
+            if match[2] == "-" and not _may_start_with_year(match[0]):
+                self._year_trails = True
+            elif match[2] == "-" and match[0][:2] != match[0][-2:]:
+                self._year_may_lead = self._year_may_lead or f"{match[0]} in {place}"
             if order := _implied_order(match):
                 self._implied[match[2] == "."].add(order)
             elif int(match[1]) != int(match[3]) and max(int(match[1]), int(match[3])) <= 12:
                 self._ambiguous.setdefault(match[2] == ".", f"{match[0]} in {place}")
 
     def check_order(self) -> None:
+        if self._year_may_lead and not (self._chosen or self._year_trails):
+            raise InvalidInput(
+                f"The date {self._year_may_lead} is ambiguous: its year may come first or last, "
+                "and no other date tells. Pass --dates ymd, --dates dmy or --dates mdy."
+            )
         for dotted, date in self._ambiguous.items():
             if self._order(dotted) is None:
                 both = self._implied[dotted]
@@ -89,6 +101,14 @@ class Dates:
         # A memory is of the past, so 65 is 1965.
         too_late = parsed.year > datetime.now(UTC).year + 1 and str(parsed.year) not in spelled
         return parsed.replace(year=parsed.year - 100) if too_late else parsed
+
+
+def _may_start_with_year(date: str) -> bool:
+    """Whether a date with dashes is also a day in the past if it is read as 2024-03-14 is."""
+    with suppress(ValueError):
+        day = datetime.strptime(date.replace(" ", ""), "%y-%m-%d").replace(tzinfo=UTC)
+        return 2000 <= day.year <= datetime.now(UTC).year
+    return False
 
 
 def _implied_order(date: re.Match[str]) -> DateOrder | None:

@@ -1,16 +1,13 @@
-"""ChatGPT's conversations.json, or its numbered parts.
-
-A conversation is a tree: editing a message or asking for another reply starts a branch.
-"""
+"""ChatGPT's conversations.json, or its numbered parts."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.request import digest
 from antahkarana.contracts.transfer import Format
+from antahkarana.importing.exports.branches import current_branch
 from antahkarana.importing.exports.records import (
     Record,
     Shape,
@@ -73,7 +70,8 @@ def _recognizes(source: Source, head: str) -> bool:
 
 def _rows(record: Record) -> Iterator[Row]:
     chat = parse(_Conversation, record.value, "conversation")
-    branch = _current_branch(chat)
+    parents = {key: node.parent for key, node in chat.mapping.items()}
+    branch = current_branch(parents, chat.current_node, lambda key: _seconds(chat.mapping[key]))
     session = chat.conversation_id or chat.id
     session = session or f"chatgpt-{digest([chat.create_time, branch[:2]]).hex()[:10]}"
     time = chat.create_time
@@ -90,23 +88,6 @@ def _rows(record: Record) -> Iterator[Row]:
     for node_id in chat.mapping.keys() - set(branch):
         if chat.mapping[node_id].message:
             yield record.skipped(Skip.OTHER_BRANCH)
-
-
-def _current_branch(chat: _Conversation) -> list[str]:
-    """The ids from the root to the current node, or else to the newest leaf."""
-    nodes = chat.mapping
-    node_id = chat.current_node
-    if node_id not in nodes:
-        parents = {node.parent for node in nodes.values()}
-        leaves = [key for key in reversed(nodes) if key not in parents]
-        node_id = max(leaves, key=lambda key: _seconds(nodes[key]), default=None)
-    branch: dict[str, None] = {}
-    while node_id is not None and node_id in nodes:
-        if node_id in branch:
-            raise InvalidInput("the conversation's messages are each other's parents")
-        branch[node_id] = None
-        node_id = nodes[node_id].parent
-    return list(reversed(branch))
 
 
 def _seconds(node: _Node) -> float:

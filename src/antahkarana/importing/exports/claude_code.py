@@ -50,6 +50,19 @@ class _Turn(_Kind):
     is_summary: bool | None = Field(None, alias="isCompactSummary")
 
 
+class _Origin(Shape):
+    kind: str = "human"
+
+
+class _Queued(Shape):
+    """What came in while Claude was working: the user's words, or another program's."""
+
+    prompt: list[Part] | str | None = None
+    mode: str | None = Field(None, alias="commandMode")
+    origin: _Origin | None = None
+    is_meta: bool | None = Field(None, alias="isMeta")
+
+
 def _recognizes(source: Source, head: str) -> bool:
     return any(
         record.get("type") in _OPENING_TYPES
@@ -64,11 +77,12 @@ def _recognizes(source: Source, head: str) -> bool:
 
 
 def _rows(record: Record) -> Iterator[Row]:
-    kind = parse(_Kind, record.value, "record").type
+    value = _queued_as_turn(record.value)
+    kind = parse(_Kind, value, "record").type
     if kind not in _SPEAKERS:
         yield record.skipped(Skip.SUMMARY if kind == "summary" else Skip.SYSTEM)
         return
-    turn = parse(_Turn, record.value)
+    turn = parse(_Turn, value)
     text = "\n\n".join(text_parts(turn.message.content))
     text = (_INSERTED.sub("", text) if kind == "user" else text).strip()
     if reason := _reason_to_skip(turn, text):
@@ -78,6 +92,19 @@ def _rows(record: Record) -> Iterator[Row]:
     source_id = turn.uuid and f"claude-code:{turn.uuid}:{turn.timestamp}"
     fields = episode(text, kind, turn.timestamp, turn.session, project=turn.cwd)
     yield record.row(fields, source_id=source_id)
+
+
+def _queued_as_turn(value: object) -> object:
+    """A message that the user typed during a turn is recorded only as an attachment."""
+    match value:
+        case {"type": "attachment", "attachment": {"type": "queued_command"} as attachment, **rest}:
+            queued = parse(_Queued, attachment, "attachment")
+            is_typed = (
+                queued.mode in (None, "prompt") and (queued.origin or _Origin()).kind == "human"
+            )
+            if is_typed and not queued.is_meta:
+                return rest | {"type": "user", "message": {"content": queued.prompt}}
+    return value
 
 
 def _reason_to_skip(turn: _Turn, text: str) -> Skip | None:

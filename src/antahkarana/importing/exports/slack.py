@@ -18,6 +18,7 @@ from antahkarana.importing.exports.records import (
     read_records,
     read_values,
 )
+from antahkarana.importing.exports.slack_blocks import with_blocks
 from antahkarana.importing.rows import Row, Skip
 from antahkarana.importing.sources import Bundle, ExportReader, Source
 from antahkarana.utils.parsing import parse
@@ -40,6 +41,7 @@ _MARKUP = re.compile(r"<([@#!]|(?=[a-z][\w+.-]*:))([^<>|]+)(?:\|([^<>]*))?>")
 class _Attachment(Shape):
     text: str | None = None
     fallback: str | None = None
+    blocks: list[Any] | None = None
 
 
 class _Message(Shape):
@@ -52,6 +54,7 @@ class _Message(Shape):
     username: str | None = None
     bot_profile: dict[str, Any] | None = None
     attachments: list[_Attachment] | None = None
+    blocks: list[Any] | None = None
     files: list[Any] | None = None
 
 
@@ -97,8 +100,12 @@ def _rows(names: Mapping[str, str], channel: str, record: Record) -> Iterator[Ro
     message = parse(_Message, record.value, "message")
     is_bot = message.subtype == "bot_message" or bool(message.bot_id)
     # A bot often puts its words in attachments. A person's are previews of links.
-    cards = (card.fallback or card.text or "" for card in message.attachments or () if is_bot)
-    text = _plain(message.text or "\n".join(cards), names)
+    cards = (
+        with_blocks(card.fallback or card.text or "", card.blocks or [])
+        for card in message.attachments or ()
+        if is_bot
+    )
+    text = _plain(with_blocks(message.text or "", message.blocks or []) or "\n".join(cards), names)
     if reason := _reason_to_skip(message, text):
         yield record.skipped(reason)
         return
@@ -107,8 +114,9 @@ def _rows(names: Mapping[str, str], channel: str, record: Record) -> Iterator[Ro
     session = f"{channel or 'slack'}:{message.thread_ts or time.date()}"
     bot_name = message.username or _name(message.bot_profile)
     speaker = names.get(message.user or "") or bot_name or message.user or message.bot_id
+    role = "assistant" if is_bot else None
     yield record.row(
-        episode(text, speaker, time.isoformat(), session, channel=channel, bot=is_bot),
+        episode(text, speaker, time.isoformat(), session, channel=channel, bot=is_bot, role=role),
         source_id=f"slack:{message.user}:{message.ts}",
     )
 

@@ -25,7 +25,7 @@ from antahkarana.memory.documents.importing import import_document, is_revised_h
 from antahkarana.memory.documents.revising import Change
 from antahkarana.memory.graph import add_triplet
 from antahkarana.memory.service import MemoryService
-from antahkarana.memory.speakers import is_assistant
+from antahkarana.memory.speakers import USERS, is_assistant, user_named, with_role
 from antahkarana.memory.write.drafts import Draft, batches, embedded, redacted
 from antahkarana.models.memory import editing, links, memories, tombstones, triplets
 from antahkarana.models.memory.memories import MemoryRow
@@ -94,6 +94,8 @@ class _Tally:
         for row in rows:
             self.counts["rows"] += 1
             if isinstance(row, Entry):
+                row = _with_role(row)
+                known_as = row.known_as and _without_secrets(replace(row, note=row.known_as)).note
                 row = _without_secrets(row)
                 self.realms = list(dict.fromkeys([*self.realms, row.note.realm]))[:MAX_NAMED]
                 self.keys = list(dict.fromkeys([*self.keys, *row.note.metadata]))[:MAX_NAMED]
@@ -109,6 +111,7 @@ class _Tally:
                     kept=row.kept,
                     repeat=row.repeat,
                     source_id=row.source_id,
+                    known_as=known_as,
                     triplet=row.triplet,
                     has_day=bool(row.note.occurred_at) and (not row.kept or row.kept.has_day),
                     read=read,
@@ -136,6 +139,18 @@ class _Tally:
         self.counts["bad"] += 1
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(problem)
+
+
+def _with_role(entry: Entry) -> Entry:
+    """Let a message's role, and not its name, decide whether it is an assistant's."""
+    note = entry.note
+    if entry.kept or entry.document or not (note.speaker and "role" in note.metadata):
+        return entry
+    if str(note.metadata["role"]).lower() in USERS:
+        said = note.model_copy(update={"speaker": user_named(note.speaker, "")})
+    else:
+        said = with_role(note)
+    return replace(entry, note=said, known_as=entry.known_as or note)
 
 
 def _without_secrets(entry: Entry) -> Entry:

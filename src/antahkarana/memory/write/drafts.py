@@ -58,6 +58,8 @@ class Draft:
     """Tells it from the equal drafts before it, where each is a memory of its own."""
     source_id: str | None = None
     """Its id in the product it was imported from. That, and not its fields, then identifies it."""
+    known_as: Note | None = None
+    """The note whose fields identify it, if that is not its own."""
     triplet: tuple[str, str, str] | None = None
     labels: Labels | None = None
     """What its sentences are. None until they have been embedded."""
@@ -138,7 +140,7 @@ class Draft:
         so that a note can gain a field."""
         if self.source_id:
             return digest([self.source_id, self.repeat])
-        fields = said_in_utc(self.note).model_dump(
+        fields = said_in_utc(self.known_as or self.note).model_dump(
             mode="json", exclude={"text", "realm", "pinned"}, exclude_defaults=True
         )
         return bytes.fromhex(self.kept.digest) if self.kept else digest([fields, self.repeat])
