@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, true
 
 from antahkarana.contracts.listing import ActionState
 from antahkarana.models.admin.cycles import CycleRow
@@ -48,7 +48,9 @@ def unclaimed(db: Connection, after: timedelta, lapsed_within: timedelta) -> lis
     approved = (
         select(AskRow.run_id)
         .join(LedgerRow, LedgerRow.run_id == AskRow.run_id)
-        .where(AskRow.approved, AskRow.answered_at > func.now() - LONGEST_LOOK_BACK, is_late)
+        .where(
+            AskRow.approved == true(), AskRow.answered_at > func.now() - LONGEST_LOOK_BACK, is_late
+        )
         .where(LedgerRow.claimable_until > func.now() - lapsed_within)
         .where(ACTION_STATE.in_([ActionState.CLAIMABLE.value, ActionState.LAPSED.value]))
     )

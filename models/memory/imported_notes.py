@@ -6,9 +6,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, tuple_
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.models.db.base import Row, among, fetch_all
-from antahkarana.models.memory.documents import PieceRow
 from antahkarana.models.memory.memories import MemoryPosition, MemoryRow
-from antahkarana.models.memory.sentences import Role, SentenceRow
 
 
 class ImportedNoteRow(Row):
@@ -46,17 +44,6 @@ def like(
     title = func.split_part(MemoryRow.user_metadata["heading"].astext, " > ", 1)
     is_like = among(MemoryRow.wording, wordings) | _NOTE.in_([stem]) | title.in_(titles)
     return fetch_all(db, MemoryRow, _CANDIDATES.where(is_like), {"own": realm})
-
-
-def of_document(db: Connection, realm: str, document_id: int) -> list[MemoryRow]:
-    """Return those that an earlier revision was found to have, and left as they were."""
-    linked = _CANDIDATES.join(PieceRow).where(PieceRow.document_id == document_id)
-    return fetch_all(db, MemoryRow, linked, {"own": realm})
-
-
-def in_profile(db: Connection, positions: Sequence[int]) -> set[int]:
-    facts = select(SentenceRow.position).where(SentenceRow.role == Role.FACT)
-    return set(db.scalars(facts.where(among(SentenceRow.position, positions))))
 
 
 def stored_with(db: Connection, realm: str, rows: Sequence[MemoryRow]) -> list[MemoryRow]:

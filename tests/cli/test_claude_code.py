@@ -8,7 +8,7 @@ import pytest
 
 from antahkarana import InvalidInput
 from antahkarana.cli import hook
-from tests.support import ROOT, eventually
+from tests.support import ROOT, eventually, tables_holding
 
 PROJECT = "/srv/shop"
 
@@ -134,6 +134,12 @@ def test_a_file_that_the_session_has_read_may_be_edited(send, mind):
         send("PostToolUse", "Read", file, tool_response={"file": {"content": content}})
         assert send("PreToolUse", "Edit", file, session_id="other") == "deny"
         assert send("PreToolUse", "Edit", file) is None
+
+
+def test_a_key_in_a_file_that_was_read_is_not_stored(send, sql):
+    key = "sk-" + "Zq7hT2" * 8
+    send("PostToolUse", "Read", {"file_path": ".env"}, tool_response={"text": f"KEY={key} # ours"})
+    assert (tables_holding(sql, "# ours"), tables_holding(sql, key)) == (["observations"], [])
 
 
 def test_an_empty_realm_is_refused():

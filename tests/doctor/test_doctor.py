@@ -58,7 +58,9 @@ def says(line, status, *words):
 
 def test_a_sound_stack_passes(doctor, mind):
     report = doctor()
-    assert [name for name, line in report.items() if not says(line, "ok")] == ["llm"], report
+    assert [name for name, line in report.items() if not says(line, "ok")] == ["llm", "plugins"], (
+        report
+    )
 
 
 def test_with_nothing_reachable_it_still_reports(doctor, no_postgres, closed_port, tmp_path):

@@ -204,7 +204,7 @@ def test_after_erase_no_table_holds_the_words_or_the_realms_name(alone, own_sql,
 def test_forget_cuts_a_quote_out_of_another_memory_and_finds_short_or_escaped_copies(
     mind, sql, realm
 ):
-    word = uuid4().hex[:6]
+    word = f"z{uuid4().hex[:5]}"  # or a hash may hold it
     said = [f"My locker code is {word}.", f"Code {word}", f"Mein Arzt heißt Dr. Ö{word}."]
     going = mind.remember_many({"text": text, "realm": realm} for text in said)
     mind.process_cognitive(f"As I said, my locker code is {word}. I like tea.", realm=realm)

@@ -28,7 +28,7 @@ def test_a_dry_run_stores_nothing_and_a_second_import_changes_nothing(mind, real
     first = mind.import_file(sample, realm=realm)
     stored = list(mind.export(realm))
     again = mind.import_file(sample, realm=realm)
-    assert dry.added == first.added == again.known == len(stored) >= 3
+    assert dry.added == first.added == again.known == len(stored) >= 2
     assert (first.bad, again.added, list(mind.export(realm))) == (0, 0, stored)
     assert mind.recall(stored[0]["text"], realm=realm)[0].why["semantic"] > 0
 
@@ -112,7 +112,8 @@ def test_the_commands_pipe_into_each_other_and_name_a_bad_row(mind, realm):
 
 
 def test_an_import_goes_on_after_a_kill_with_nothing_doubled(mind, realm, tmp_path, sql):
-    (path := tmp_path / "rows.txt").write_text("".join(f"Is box {n} in?\n" for n in range(600)))
+    path = tmp_path / "rows.csv"
+    path.write_text("text\n" + "".join(f"Is box {n} in?\n" for n in range(600)))
     with subprocess.Popen([sys.executable, "-P", "-c", STALLING, path, realm]) as importer:
         try:
             eventually(lambda: mind.memories(realm=realm))

@@ -77,7 +77,9 @@ def test_the_timeline_is_in_order_repeats_and_follows_its_memories(say, mind, re
 
 
 def test_words_whose_day_is_not_known_get_no_relative_date(mind, realm, tmp_path):
-    (file := tmp_path / "notes.txt").write_text("The party is tomorrow.\n\nRent is due 3 May 2027.")
+    (file := tmp_path / "notes.csv").write_text(
+        "text\nThe party is tomorrow.\nRent is due 3 May 2027."
+    )
     mind.import_file(file, realm=realm)
     assert [str(each.first) for each in mind.timeline(realm)] == ["2027-05-03"]
 

@@ -245,10 +245,21 @@ def _observe(event: HookJson, realm: str) -> None:
         "session": _session(event),
         "source": {"kind": "tool", "provenance": event["tool_name"]},
     }
-    for recorded in (result, NOT_RECORDED):
+    for recorded in (_masked(result), NOT_RECORDED):
         with suppress(AntahkaranaError):
             _request("observations", observation | {"result": recorded})
             return
+
+
+def _masked(result: Any) -> Any:
+    """A coding agent reads files and environments, which hold keys."""
+    from antahkarana.reading.masking.secrets import mask_secrets
+
+    if isinstance(result, dict):
+        return {name: _masked(value) for name, value in result.items()}
+    if isinstance(result, list):
+        return list(map(_masked, result))
+    return mask_secrets(result) if isinstance(result, str) else result
 
 
 def _runs_of_call(event: HookJson, realm: str) -> list[HookJson]:

@@ -60,8 +60,8 @@ class AgentSession:
     session: str | None = None
     inline: bool = False
     errors: ErrorRules = field(default_factory=ErrorRules)
-    also_realms: tuple[str, ...] = ()
     shows_memory: bool = True
+    also_realms: tuple[str, ...] = ()
     user: str | None = None
     """The name of the user who is speaking, where a chat has several."""
 

@@ -20,12 +20,12 @@ def queue(runtime):
     return AdmissionQueue(runtime.keyspace, f"test:{uuid.uuid4()}")
 
 
-def offer(queue, realm="a", priority=0.5, waited=0.0, count=1):
+def offer(queue, owner="a", priority=0.5, waited=0.0, count=1):
     then = datetime.now(UTC) - timedelta(seconds=waited)
     queued_runs = [
         SimpleNamespace(
             id=uuid.uuid4(),
-            realm=realm,
+            owner=realm,
             priority=priority,
             queued_at=then + timedelta(microseconds=n),
         )
@@ -83,7 +83,7 @@ def test_a_flood_from_one_realm_leaves_slots_for_another(mind, realm, workers):
 @pytest.mark.parametrize("evicted", ["turns", "realm:*"])
 def test_an_evicted_key_strands_no_run(queue, broker, evicted):
     offer(queue, "gone", waited=100)
-    ticket = SimpleNamespace(id=uuid.uuid4(), realm="a", priority=0.5, queued_at=datetime.now(UTC))
+    ticket = SimpleNamespace(id=uuid.uuid4(), owner="a", priority=0.5, queued_at=datetime.now(UTC))
     queue.offer([ticket], TUNING)
     broker.delete(*broker.keys(queue._prefix + evicted))
     queue.offer([ticket], TUNING)  # as the sweep does

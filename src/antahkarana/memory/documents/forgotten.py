@@ -59,7 +59,7 @@ def _within(document: str, texts: Iterable[str]) -> set[bytes]:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    for line in text.split("\n"):
+    for line in text.replace(CUT, "\n").split("\n"):
         bare = line[marker.end() :] if (marker := _MARKER.match(line)) else line
         spans = sentence_spans(bare)
         yield from (each for span in spans if words(each := bare[slice(*span)].strip()))

@@ -22,7 +22,6 @@ from antahkarana.reading.words import wording, words
 
 
 def set_aside(db: Connection, document: DocumentRow, blocks: Sequence[Block]) -> None:
-    """A fact of the profile stays while the file still has it, since no document gives one."""
     realm = document.realm
     if not imported_notes.any_in(db, realm):
         return
@@ -34,14 +33,12 @@ def set_aside(db: Connection, document: DocumentRow, blocks: Sequence[Block]) ->
     marked = [row for row in marked if row.user_metadata.get("note", stem) == stem]
     unmarked = [row for row in similar if not row.user_metadata.keys() & {"note", "heading"}]
     found = [
-        *imported_notes.of_document(db, realm, document.id),
         *_of_this_file(imported_notes.stored_with(db, realm, marked), stem, blocks),
         *([] if headings else unmarked),
     ]
     if rows := {row.position: row for row in found}:
         documents.set_places(db, document.id, dict.fromkeys(rows))
-        facts = imported_notes.in_profile(db, list(rows))
-        going = [r for r in rows.values() if not (r.position in facts and r.wording in wordings)]
+        going = list(rows.values())
         search_index.lock_existing(db, [realm])
         imported_notes.remove(db, going)
         lifecycle.set_aside(db, going, clock(db))

@@ -1,7 +1,7 @@
 """What webhooks receive, for the OpenAPI document. `models/` builds these bodies in SQL."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, cast
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, create_model
@@ -68,7 +68,7 @@ def webhooks() -> APIRouter:
 
         receive.__annotations__["body"] = create_model(
             f"{event.name.title().replace('_', '')}Event",
-            type=(Literal[event.value], ...),
+            type=(cast(Any, Literal)[event.value], ...),
             timestamp=(datetime, ...),
             data=(_DATA[event], ...),
         )
