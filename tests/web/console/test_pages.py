@@ -66,7 +66,9 @@ def test_every_page_and_form_keeps_to_the_role_and_the_realm(mind, visitor, refu
     for role, refused in (("app", 3), ("approver", 2), ("admin", 0)):
         for own in (realm, None):
             replies = list(walk(visitor(role=role, realm=own)))
-            assert sum(reply.status_code == 403 for *_, reply in replies) == refused
+            forbidden = [path for _, path, reply in replies if reply.status_code == 403]
+            # A bound admin can't lift an operator's halt.
+            assert len(forbidden) == (refused or bool(own)), forbidden
             assert {path for _, path, r in replies if r.status_code == 404} == {"/console/nowhere"}
         assert len(mind.approvals()) == (role == "app")
     changed = mind.memory(memory.id)

@@ -59,7 +59,12 @@ def test_one_search_finds_a_run_or_an_ask_by_what_its_page_shows(mind, visitor, 
         for filters in ({"realm": realm.upper()}, {"agent": "Support"}, {"action": "REFUND"}):
             assert listed(ana, path, **filters) == [held]
     assert listed(visitor(realm=realm), "/console", realm=realm.upper()) == [held]
-    assert listed(visitor(realm="stranger"), "/console/runs", text=held) == []
+    stranger = visitor(realm="stranger")
+    assert listed(stranger, "/console/runs", text=held) == []
+    waiting = [
+        each.get("/console/waiting", params={"ask": held}).json() for each in (ana, stranger)
+    ]
+    assert waiting == [[held], []]
     for path in ("/console", f"/console/runs/{held}"):
         assert "Said by Zoë Quist · On behalf of team-lead" in ana.read(path)
     mind.result(mind.approve(held, by="bo", reason="Goodwill", arguments={"amount": 90}).trace_id)
@@ -124,6 +129,13 @@ def test_only_those_who_may_answer_get_buttons(mind, visitor, refund):
             assert (f"{held}/approve" in page.text) == may_answer
             assert (f'name="ask-{held}"' in page.text) == (may_answer and path == "/console")
             assert ("It takes a member of finance" in words(page)) != may_answer
+
+
+def test_lift_is_offered_only_to_a_key_that_may_lift(mind, visitor, realm):
+    operators = mind.halt(realm, action="ship", by="olga")
+    admin = visitor(role="admin", realm=realm)
+    page = admin.submit("/console/halts", action="refund").text
+    assert (page.count("/lift"), f"{operators.id}/lift" in page) == (1, False)
 
 
 def test_a_persons_no_does_not_look_like_a_rules_denial(mind, visitor, refund, realm):

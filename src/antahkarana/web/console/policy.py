@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from antahkarana.contracts.access import Role
-from antahkarana.contracts.errors import InvalidInput
+from antahkarana.contracts.errors import InvalidInput, NotAnApprover, NotFound
 from antahkarana.contracts.history import NewHalt, RuleSummary
 from antahkarana.runs.browsing import FULLEST
 from antahkarana.utils.parsing import parse
@@ -57,13 +57,21 @@ def _page(
         other_checks=[rule for rule in counts if rule not in declared],
         limits=caller.services.browsing.limits(realm),
         halts=standing,
-        may_lift={each.id for each in standing if each.by},
+        may_lift={each.id for each in standing if each.by and _may_lift(caller, each.id)},
         warnings={each.id: caller.services.gate.warning_about(each) for each in own},
         lifted=[h for h in rules.halts(caller, lifted=True, limit=20) if h.lifted_at],
         is_admin=caller.key.role.covers(Role.ADMIN),
         error=error,
         sent=sent or {},
     )
+
+
+def _may_lift(caller: Caller, halt_id: str) -> bool:
+    try:
+        caller.owned("halt", halt_id)
+    except (NotAnApprover, NotFound):
+        return False
+    return True
 
 
 @router.post("/console/halts")
