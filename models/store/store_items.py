@@ -101,14 +101,15 @@ _PUT = Prepared("""
     RETURNING id, updated_at
 """)
 _REMOVE = Prepared("""
-    DELETE FROM antahkarana.store_items WHERE id = ANY(ARRAY(
+    WITH removed AS (DELETE FROM antahkarana.store_items WHERE id = ANY(ARRAY(
         SELECT item.id
         FROM json_to_recordset(CAST(:keys AS json)) AS given (namespace text[], key text),
         LATERAL (
             SELECT id FROM antahkarana.store_items
             WHERE scope = :scope AND namespace = given.namespace AND key = given.key FOR UPDATE
         ) item
-    ))
+    )))
+    SELECT now()
 """)
 _DROP_PASSAGES = Prepared(
     "DELETE FROM antahkarana.store_passages WHERE item_id = ANY(CAST(:ids AS bigint[]))"
@@ -149,9 +150,10 @@ def add_passages(db: Connection, passages: Sequence[Passage]) -> None:
         db.execute(_ADD_PASSAGE, [passage._asdict() for passage in passages])
 
 
-def remove(db: Connection, scope: str, items: Sequence[ItemKey]) -> None:
-    """Delete items, locking them in the order given."""
-    _REMOVE.run(db, {"scope": scope, "keys": keys_as_json(items)})
+def remove(db: Connection, scope: str, items: Sequence[ItemKey]) -> datetime:
+    """Delete items, locking them in the order given. Returns the transaction's time."""
+    now: datetime = _REMOVE.scalar(db, {"scope": scope, "keys": keys_as_json(items)})
+    return now
 
 
 def keys_as_json(items: Sequence[ItemKey]) -> str:

@@ -3,8 +3,9 @@
 from datetime import timedelta
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
+from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.values import Frozen, Json, Offset, json_object, storable
 
 MAX_ITEM_BYTES = 8 * 1024 * 1024
@@ -12,12 +13,17 @@ ANY_LABEL = "*"
 
 Namespace = tuple[str, ...]
 Operator = Literal["$eq", "$ne", "$gt", "$gte", "$lt", "$lte"]
-ItemValue = Annotated[
-    dict[str, Any], BeforeValidator(lambda value: json_object(value, limit=MAX_ITEM_BYTES))
-]
 Minutes = Annotated[float, Field(ge=0, le=10**8, allow_inf_nan=False)]
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Key = Annotated[str, AfterValidator(storable)]
+
+
+def item_value(value: object) -> dict[str, Any]:
+    """Return a copy of a value, or raise `InvalidInput` if the store can't keep it as it is."""
+    try:
+        return json_object(value, limit=MAX_ITEM_BYTES)
+    except ValueError as error:
+        raise InvalidInput(f"value {error}.") from None
 
 
 class ItemKey(Frozen, frozen=True):
@@ -41,7 +47,7 @@ class DeleteItem(ItemKey, frozen=True):
 class PutItem(ItemKey, frozen=True):
     realm: str
     value: dict[str, Any]
-    """Already checked as an `ItemValue`, since `texts` are taken from it."""
+    """Already checked by `item_value`, since `texts` are taken from it."""
     texts: tuple[str, ...]
     """What a query is compared with."""
     ttl: timedelta | None

@@ -51,39 +51,52 @@ def json_object(
     value: object, string: Callable[[str], str] = storable, limit: int = MAX_JSON_BYTES
 ) -> dict[str, Any]:
     """Copy a JSON object, giving up as soon as it is too deep or too large."""
-    too_large = ValueError(f"is over the limit of {limit // 1024:,} KB; send less")
-    remaining = limit
+    if not isinstance(value, Mapping):
+        raise ValueError(f"must be a mapping, not {type(value).__name__}")
+    copier = _JsonCopier(string, limit)
+    copied: dict[str, Any] = copier.copy(value, 1)
+    # No character and no number takes more than 32 bytes, so most values need no measuring.
+    if 32 * copier.size > limit:
+        text = json.dumps(copied, ensure_ascii=False, separators=(",", ":"))
+        if len(text.encode()) > limit:
+            raise copier.too_large()
+    return copied
 
-    def copy(node: object, depth: int) -> Any:
-        nonlocal remaining
-        remaining -= len(node) + 1 if isinstance(node, str) else 1
-        if remaining < 0:
-            raise too_large
+
+class _JsonCopier:
+    def __init__(self, string: Callable[[str], str], limit: int) -> None:
+        self._string = string
+        self._limit = limit
+        self.size = 0
+        """The values and the characters so far."""
+
+    def too_large(self) -> ValueError:
+        return ValueError(f"is over the limit of {self._limit // 1024:,} KB; send less")
+
+    def copy(self, node: object, depth: int) -> Any:
+        self.size += len(node) + 1 if isinstance(node, str) else 1
+        if self.size > self._limit:
+            raise self.too_large()
         match node:
-            case str():  # the most common, and `Mapping()` is slow to rule out
-                return string(node)
-            case Mapping() | list() | tuple() if depth > MAX_DEPTH:
-                raise ValueError(f"is nested deeper than {MAX_DEPTH} levels; flatten it")
-            case Mapping() if all(isinstance(key, str) for key in node):
-                return {copy(key, depth): copy(item, depth + 1) for key, item in node.items()}
-            case Mapping():
-                raise ValueError("has a key that is not a string")
-            case list() | tuple():
-                return [copy(item, depth + 1) for item in node]
+            case str():
+                text = self._string(node)
+                self.size += max(0, len(text) - len(node))  # masking may lengthen it
+                return text
             case float() if not math.isfinite(node):
                 raise ValueError(f"holds {node}, which is not a number that JSON has")
             case int() if not -(2**63) <= node < 2**63:
                 raise ValueError("holds an integer beyond 64 bits; send it as a string")
             case int() | float() | None:
                 return node
+            case Mapping() | list() | tuple() if depth > MAX_DEPTH:
+                raise ValueError(f"is nested deeper than {MAX_DEPTH} levels; flatten it")
+            case list() | tuple():
+                return [self.copy(item, depth + 1) for item in node]
+            case Mapping() if all(isinstance(key, str) for key in node):
+                return {self.copy(k, depth): self.copy(item, depth + 1) for k, item in node.items()}
+            case Mapping():
+                raise ValueError("has a key that is not a string")
         raise ValueError(f"holds a {type(node).__name__}; convert it to a string or a number")
-
-    if not isinstance(value, Mapping):
-        raise ValueError(f"must be a mapping, not {type(value).__name__}")
-    copied: dict[str, Any] = copy(value, 1)
-    if len(json.dumps(copied, ensure_ascii=False, separators=(",", ":")).encode()) > limit:
-        raise too_large
-    return copied
 
 
 def _midnight(value: object) -> object:

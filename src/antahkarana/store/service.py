@@ -4,9 +4,11 @@ A `scope` is a set of items that no other scope sees.
 """
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
 
 from antahkarana.contracts.errors import Unavailable
 from antahkarana.contracts.store import (
@@ -57,11 +59,21 @@ class StoreService:
 
         With `gets_see_writes`, a get that follows a change of its key returns what that left.
         """
-        results = self._search(scope, requests) | self._get(scope, requests)
+        results = self._search(scope, requests)
+        gets = {n: each for n, each in enumerate(requests) if isinstance(each, GetItem)}
         changes = {_key(each): each for each in requests if isinstance(each, Change)}
-        now = self._write(scope, changes) if changes else None
-        if now and gets_see_writes:
-            results |= _gets_after_changes(requests, results, now)
+        if gets or changes:
+            texts = {
+                key: _passages(new) for key, new in changes.items() if isinstance(new, PutItem)
+            }
+            vectors = self._embed([t for item in texts.values() for t in item[:EMBEDDED_AT_ONCE]])
+            with self.database.begin() as db:
+                found = _get(db, scope, gets.values())
+                now = self._write(db, scope, changes, texts, vectors) if changes else None
+                _renew(db, found, gets.values())  # last, so that no write waits holding its locks
+            results |= {n: found.get(_key(get)) for n, get in gets.items()}
+            if now and gets_see_writes:
+                results |= _gets_after_changes(requests, results, now)
         return [results.get(n) for n in range(len(requests))]
 
     def sweep(self) -> int:
@@ -73,20 +85,6 @@ class StoreService:
             total += count
             if count < SWEEP_BATCH:
                 return total
-
-    def _get(self, scope: str, requests: Sequence[Request]) -> dict[int, Found]:
-        """Answer the gets, by their positions, and renew the time to live where they say so."""
-        gets = {n: each for n, each in enumerate(requests) if isinstance(each, GetItem)}
-        if not gets:
-            return {}
-        wanted = list({_key(get): get for get in gets.values()}.values())
-        renewed = {_key(get) for get in gets.values() if get.refresh}
-        with self.database.begin() as db:
-            found = store_search.get(db, scope, wanted, all(get.with_expired for get in wanted))
-            if expiring := [item.id for item in found if item.expires_at and _key(item) in renewed]:
-                store_items.refresh(db, expiring)
-        items = {_key(item): item for item in found}
-        return {n: items.get(_key(get)) for n, get in gets.items()}
 
     def _search(self, scope: str, requests: Sequence[Request]) -> dict[int, Found]:
         """Answer the searches and listings, by their positions. A repeated one runs once."""
@@ -111,25 +109,29 @@ class StoreService:
                 store_items.refresh(db, expiring)
         return {n: results[id(each)] for n, each in enumerate(requests) if id(each) in results}
 
-    def _write(self, scope: str, changes: Mapping[_Key, Change]) -> datetime:
+    def _write(
+        self,
+        db: Connection,
+        scope: str,
+        changes: Mapping[_Key, Change],
+        texts: Mapping[_Key, Sequence[str]],
+        embeddings: Mapping[str, Embedding],
+    ) -> datetime:
         """Make the changes, and return their time."""
         ordered = [changes[key] for key in sorted(changes)]  # for all writers, so none deadlock
-        texts = {_key(item): _passages(item) for item in ordered if isinstance(item, PutItem)}
-        embeddings = self._embed([t for item in texts.values() for t in item[:EMBEDDED_AT_ONCE]])
-        with self.database.begin() as db:
-            if texts:
-                model = self.encoder.current_model(db, pin=True) if embeddings else None
-                vectors = {text: e.half for text, e in embeddings.items() if e.model == model}
-                rows = store_items.put(db, scope, ordered)
-                passages = [
-                    Passage(row.id, text, vectors.get(text))
-                    for row, change in zip(rows, ordered, strict=True)
-                    for text in texts.get(_key(change), ())
-                ]
-                store_items.add_passages(db, passages)
-            if deleted := [item for item in ordered if isinstance(item, DeleteItem)]:
-                store_items.remove(db, scope, deleted)
-            return rows[0].updated_at if texts else clock(db)
+        deleted = [item for item in ordered if isinstance(item, DeleteItem)]
+        if len(deleted) == len(ordered):
+            return store_items.remove(db, scope, deleted)
+        model = self.encoder.current_model(db, pin=True) if embeddings else None
+        vectors = {text: e.half for text, e in embeddings.items() if e.model == model}
+        rows = store_items.put(db, scope, ordered)
+        passages = [
+            Passage(row.id, text, vectors.get(text))
+            for row, change in zip(rows, ordered, strict=True)
+            for text in texts.get(_key(change), ())
+        ]
+        store_items.add_passages(db, passages)
+        return store_items.remove(db, scope, deleted) if deleted else rows[0].updated_at
 
     def _embed(self, texts: Sequence[str]) -> dict[str, Embedding]:
         try:
@@ -151,6 +153,19 @@ class StoreService:
 
 def _key(item: ItemKey | FoundItem) -> _Key:
     return tuple(item.namespace), item.key
+
+
+def _get(db: Connection, scope: str, gets: Collection[GetItem]) -> dict[_Key, FoundItem]:
+    wanted = list({_key(get): get for get in gets}.values())
+    with_expired = all(get.with_expired for get in wanted)
+    items = store_search.get(db, scope, wanted, with_expired) if wanted else []
+    return {_key(item): item for item in items}
+
+
+def _renew(db: Connection, found: Mapping[_Key, FoundItem], gets: Collection[GetItem]) -> None:
+    items = (found.get(_key(get)) for get in gets if get.refresh)
+    if expiring := [item.id for item in items if item and item.expires_at]:
+        store_items.refresh(db, expiring)
 
 
 def _gets_after_changes(

@@ -31,13 +31,13 @@ from antahkarana.contracts.store import (
     Change,
     DeleteItem,
     GetItem,
-    ItemValue,
     ListNamespaces,
     Minutes,
     Namespace,
     PutItem,
     Request,
     SearchItems,
+    item_value,
 )
 from antahkarana.contracts.values import Names
 from antahkarana.integrations.langchain.store_index import describe_index, indexed_fields
@@ -156,10 +156,10 @@ class AntahkaranaStore(BaseStore):
 
     def _request(self, op: Op) -> Request:
         validate_op_namespace(op)
+        if isinstance(op, PutOp):
+            return self._change(op)
         read = {"with_expired": (self.ttl_config or {}).get("omit_expired") is False}
         match op:
-            case PutOp():
-                return self._change(op)
             case GetOp():
                 get = {"namespace": op.namespace, "key": op.key, "refresh": op.refresh_ttl}
                 return parse(GetItem, get | read)
@@ -190,7 +190,7 @@ class AntahkaranaStore(BaseStore):
         key = {"namespace": op.namespace, "key": op.key}
         if op.value is None:
             return parse(DeleteItem, key)
-        value = parse(ItemValue, op.value, "value")
+        value = item_value(op.value)
         item = {
             "realm": self._scope or parse_realm(resolve(self._realm, tuple(op.namespace))),
             "value": value,
