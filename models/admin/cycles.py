@@ -24,6 +24,7 @@ from sqlalchemy.dialects.postgresql import distinct_on, insert
 from sqlalchemy.orm import Mapped, mapped_column
 
 from antahkarana.contracts.health import Change
+from antahkarana.models.admin import tenants
 from antahkarana.models.db.base import (
     BigInt,
     CreatedAt,
@@ -148,12 +149,12 @@ def latest(db: Connection, realm: str | None) -> dict[str, CycleRow]:
 
 def totals(db: Connection, cycle_id: UUID, realm: str | None) -> dict[str, int]:
     sums = select(ChangeRow.what, func.sum(ChangeRow.count)).group_by(ChangeRow.what)
-    wanted = equal_to({ChangeRow.cycle_id: cycle_id, ChangeRow.realm: realm})
+    wanted = [ChangeRow.cycle_id == cycle_id, *tenants.within(db, ChangeRow.realm, realm)]
     return dict(db.execute(sums.where(*wanted)).all())
 
 
 def logged(db: Connection, cycle_id: UUID, realm: str | None, limit: int) -> list[ChangeRow]:
-    wanted = equal_to({ChangeRow.cycle_id: cycle_id, ChangeRow.realm: realm})
+    wanted = [ChangeRow.cycle_id == cycle_id, *tenants.within(db, ChangeRow.realm, realm)]
     return fetch_all(
         db, ChangeRow, select(ChangeRow).where(*wanted).order_by(ChangeRow.id).limit(limit)
     )

@@ -261,7 +261,7 @@ def test_what_an_earlier_release_imported_is_replaced_when_its_file_is(spare, tm
             metadata = '{"heading": "Fees"}' WHERE text ~ '^(I keep|我|Ines)'
         """)
     assert command("db", "upgrade", env=spare).returncode == 0
-    (tmp_path / "prices.md").write_text("# Fees\n\nI keep bees.\n\nHoney is free.")
+    (tmp_path / "prices.md").write_text("# Fees\n\nI keep bees.\n\n我每天早上喝红茶")
     with Antahkarana(*spare.values()) as mind:
         mind.import_file(tmp_path / "prices.md", realm="kim")
         current = texts(mind, "kim")

@@ -51,7 +51,7 @@ NAMED_TUNING = """
 """The tuning's fields that the docs name. A release may drop any other."""
 INTERNAL = re.compile(
     r"Impulse\.|Impression\.(impulse|round|elapsed_ms)|Objection\.(key|basis)|\.fingerprint"
-    r"|\.likeness|Action\.(argument_types|resume_error)|Seams\."
+    r"|\.likeness|Action\.(argument_types|resume_error)|Seams\.|\w+Section\."
     r"|(Job|Calls|(Async)?(Documents|Tenants|StandingApprovals)|StoreService"
     r"|Claimed|Held|Refused|Repeated)\.__init__"
     r"|Capability\.__init__\((id|description|defer_loading)="

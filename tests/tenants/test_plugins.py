@@ -8,6 +8,7 @@ import httpx2
 import pytest
 
 from antahkarana import Antahkarana, InvalidInput
+from antahkarana.integrations.langchain import AntahkaranaStore
 from antahkarana.local import control
 from antahkarana.local.home import Home
 from antahkarana.utils import plugins
@@ -88,6 +89,7 @@ def test_a_redacted_value_is_in_no_table_log_or_webhook(tmp_path, loaded, monkey
             mind.documents.put("codes", f"# {said}\n\n{said}")
             mind.observe("lookup", {"q": said}, {"found": said})
             mind.relate("kim", "has", "ZX-90417")
+            AntahkaranaStore(mind, realm="default").put(("notes",), "code", {"said": said})
             mind.add_goal(said)
             mind.start_focus(said)
             mind.context(said)

@@ -46,7 +46,9 @@ class Settings(Generic[Context]):
         agent = resolve(self.agent, context)
         others = self.also_realms(context) if callable(self.also_realms) else self.also_realms
         also_realms = parse(OtherRealms, others, "also_realms")
-        return AgentSession(self.mind, realm, agent, name, self.inline, self.errors, also_realms)
+        return AgentSession(
+            self.mind, realm, agent, name, self.inline, self.errors, also_realms=also_realms
+        )
 
 
 def _parse_realm(realm: object) -> str:

@@ -20,7 +20,7 @@ def queue(runtime):
     return AdmissionQueue(runtime.keyspace, f"test:{uuid.uuid4()}")
 
 
-def offer(queue, owner="a", priority=0.5, waited=0.0, count=1):
+def offer(queue, realm="a", priority=0.5, waited=0.0, count=1):
     then = datetime.now(UTC) - timedelta(seconds=waited)
     queued_runs = [
         SimpleNamespace(

@@ -49,6 +49,7 @@ from antahkarana.store.service import Found
 from antahkarana.store.sweeper import Sweeper
 from antahkarana.utils.lazy import cached_property
 from antahkarana.utils.parsing import parse
+from antahkarana.utils.plugins import redact_json
 
 SWEEP_MINUTES = 5
 MANY_REALMS = ""
@@ -190,7 +191,7 @@ class AntahkaranaStore(BaseStore):
         key = {"namespace": op.namespace, "key": op.key}
         if op.value is None:
             return parse(DeleteItem, key)
-        value = item_value(op.value)
+        value = redact_json(item_value(op.value))
         item = {
             "realm": self._scope or parse_realm(resolve(self._realm, tuple(op.namespace))),
             "value": value,
