@@ -26,10 +26,13 @@ class FailingWebhook(NamedTuple):
 
 
 def failing_webhooks(db: Connection) -> list[FailingWebhook]:
-    """Those whose latest delivery failed, with the most events waiting first."""
-    waiting = select(func.count()).where(EventRow.webhook_id == WebhookRow.id).scalar_subquery()
-    columns = (WebhookRow.id, WebhookRow.last_error, waiting, WebhookRow.disabled_at.is_not(None))
-    failing = select(*columns).where(WebhookRow.last_error.is_not(None))
+    """Those whose latest delivery failed, or that keep failing on one event while others arrive."""
+    own = EventRow.webhook_id == WebhookRow.id
+    waiting = select(func.count()).where(own).scalar_subquery()
+    is_retrying = select(EventRow.id).where(own, EventRow.attempts > 1).exists()
+    error = func.coalesce(WebhookRow.last_error, "some events fail")
+    failing = select(WebhookRow.id, error, waiting, WebhookRow.disabled_at.is_not(None))
+    failing = failing.where(WebhookRow.last_error.is_not(None) | is_retrying)
     return fetch_all(db, FailingWebhook, failing.order_by(waiting.desc()))
 
 

@@ -177,7 +177,7 @@ def end_refused_before(db: Connection, cutoff: datetime) -> None:
         AND coalesce(no.action = standing_approvals.action, true)
         AND standing_approvals.realm = CASE WHEN standing_approvals.for_tenant
             THEN split_part(no.realm, '/', 1) ELSE no.realm END)""").bindparams(cutoff=cutoff)
-    because = "Somebody said no to such an action, longer ago than answers are kept."
+    because = "Somebody said no to an action there, longer ago than answers are kept."
     _end(db, and_(StandingRow.granted_at < cutoff, refused), None, because)
 
 

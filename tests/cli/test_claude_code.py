@@ -139,7 +139,9 @@ def test_a_file_that_the_session_has_read_may_be_edited(send, mind):
 def test_a_key_in_a_file_that_was_read_is_not_stored(send, sql):
     key = "sk-" + "Zq7hT2" * 8
     send("PostToolUse", "Read", {"file_path": ".env"}, tool_response={"text": f"KEY={key} # ours"})
-    assert (tables_holding(sql, "# ours"), tables_holding(sql, key)) == (["observations"], [])
+    send("PostToolUse", "Read", {"content": key}, tool_response='{"password": "Tr0ub4dor-3xyz"}')
+    assert tables_holding(sql, "# ours") == ["observations"]
+    assert tables_holding(sql, key) == tables_holding(sql, "Tr0ub4dor") == []
 
 
 def test_an_empty_realm_is_refused():

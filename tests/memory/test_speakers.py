@@ -2,6 +2,8 @@
 
 import pytest
 
+from antahkarana.memory.speakers import user_named
+
 POLICY = {"version": "speakers", "actions": {"pay": {"grounded": "iban"}}}
 SAID = "I live in Lisbon, and my account is GB33BUKB2020."
 
@@ -28,3 +30,11 @@ def test_a_named_assistant_that_an_earlier_release_stored_grounds_nothing(mind, 
     role = """UPDATE antahkarana.memories SET metadata = '{"role": "assistant"}' WHERE realm = %s"""
     sql(role, realm)
     assert not may_pay(mind, realm)
+
+
+def test_neither_a_name_nor_a_job_passes_for_a_role(mind, realm):
+    assert user_named("Human", "support") == "Human (user)"
+    assert (
+        mind.remember(SAID, realm=realm, speaker="Dana", metadata={"role": "agent"}).speaker
+        == "Dana"
+    )

@@ -104,6 +104,21 @@ def test_a_claimed_or_withdrawn_approval_raises_no_alarm(alone, own_sql):
     assert alone.status()["backlog"]["approved_unclaimed"] == 0
 
 
+def test_withdrawing_a_lapsed_approval_clears_the_alarm(alone, own_sql):
+    held = alone.approve(ask(alone).trace_id, by="ana").trace_id
+    let_pass(own_sql, 0.5)
+    assert "approval_unclaimed" in alone.status()["backlog"]["overdue"]
+    alone.withdraw(held)
+    assert "approval_unclaimed" not in alone.status()["backlog"]["overdue"]
+
+
+def test_one_event_that_keeps_failing_counts_though_the_latest_arrived(alone, own_sql):
+    ask(alone)
+    assert alone.status()["backlog"]["webhooks_failing"] == 0
+    own_sql("UPDATE antahkarana.outbox SET attempts = 3")
+    assert alone.status()["backlog"]["webhooks_failing"] == 1
+
+
 def test_missing_workers(http, scrape, fires):
     assert not fires("Fault", http().get("/metrics"))
     assert fires("Fault", scrape())

@@ -58,6 +58,12 @@ def test_the_proxy_is_used_unless_no_proxy_names_the_host(seen, closed_port, mon
     assert seen.path.startswith("/v1")
 
 
+def test_no_proxy_may_hold_a_range(seen, closed_port, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{closed_port}")
+    monkeypatch.setenv("NO_PROXY", "example.com, 127.0.0.0/8")
+    assert send_webhook(seen.url) is None
+
+
 def test_https_goes_to_its_own_proxy_and_never_round_one_that_is_down(
     seen, closed_port, monkeypatch
 ):

@@ -240,7 +240,7 @@ def _observe(event: HookJson, realm: str) -> None:
             result = read_json(result, "The result")
     observation = {
         "name": event["tool_name"],
-        "arguments": event["tool_input"],
+        "arguments": _masked(event["tool_input"]),
         "realm": realm,
         "session": _session(event),
         "source": {"kind": "tool", "provenance": event["tool_name"]},
@@ -251,15 +251,18 @@ def _observe(event: HookJson, realm: str) -> None:
             return
 
 
-def _masked(result: Any) -> Any:
-    """A coding agent reads files and environments, which hold keys."""
+def _masked(value: Any, name: str = "") -> Any:
+    """A coding agent reads files and environments, which hold keys. A field's name may mark one."""
     from antahkarana.reading.masking.secrets import mask_secrets
 
-    if isinstance(result, dict):
-        return {name: _masked(value) for name, value in result.items()}
-    if isinstance(result, list):
-        return list(map(_masked, result))
-    return mask_secrets(result) if isinstance(result, str) else result
+    if isinstance(value, dict):
+        return {key: _masked(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_masked(item, name) for item in value]
+    if not isinstance(value, str):
+        return value
+    label = f"{name}: "
+    return mask_secrets(label + value).removeprefix(label)
 
 
 def _runs_of_call(event: HookJson, realm: str) -> list[HookJson]:

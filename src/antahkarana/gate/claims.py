@@ -78,6 +78,8 @@ class Claims:
             if ledger.withdraw(db, [run_id], because):
                 reservations.release(db, run_id)
                 ledger.add_to_audit_log(db, EntryKind.WITHDRAWAL, entry, details={"reason": reason})
+            elif entry.claimable_until and not entry.refusal:  # it has lapsed, and is now seen to
+                ledger.change(db, run_id, {LedgerRow.refusal: because})
             return ledger.as_entry(_locked_entry(db, run_id))
 
     def report(

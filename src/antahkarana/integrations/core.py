@@ -31,6 +31,7 @@ from antahkarana.integrations.calls import FrameworkAnswer, Held, Refused, Repea
 from antahkarana.integrations.running import Claimed, edit_notice, enclosing_call, or_warn
 from antahkarana.memory.speakers import user_named
 from antahkarana.models.gate.calls import KEY_PREFIX, CallRow
+from antahkarana.reading.masking.chat import NOTHING
 from antahkarana.utils.content_blocks import text_block
 from antahkarana.utils.json_text import read_json
 from antahkarana.utils.parsing import parse
@@ -95,9 +96,10 @@ class AgentSession:
         return result.context
 
     def context(self, text: str) -> str:
-        """The context block for a message that is not to be heard now."""
-        if not (self.shows_memory and text.strip()):
+        """The context block for a message that is not to be heard now, or that has no words."""
+        if not self.shows_memory:
             return ""
+        text = text if text.strip() else NOTHING
         with or_warn("Going on without memory"):
             return self.mind.context(
                 text, speaker=self.user and self._speaker, **self._reach()

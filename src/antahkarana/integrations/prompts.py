@@ -5,9 +5,9 @@ and what was chosen for a message goes after that message.
 """
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from antahkarana.memory.context.block import CLOSING, HEADINGS, OPENING, framed
+from antahkarana.memory.context.block import CLOSING, HEADINGS, OPENING, framed, without_markers
 from antahkarana.memory.recall.hits import Section
 
 _SECTION = re.compile(r"[^ -].*\n(?:[ -].*\n)*")
@@ -36,3 +36,14 @@ def place(block: str, *, is_named: bool = False) -> Placed:
 
 def appended(text: str | None, block: str) -> str:
     return "\n\n".join(filter(None, (text, block)))
+
+
+def unforged(content: Any) -> Any:
+    """Return a user's content, text or parts, in a form that can't pass for our block beside it."""
+    if isinstance(content, str):
+        return without_markers(content)
+    if isinstance(content, list | tuple):
+        return list(map(unforged, content))
+    if isinstance(content, dict) and isinstance(content.get("text"), str):
+        return content | {"text": without_markers(content["text"])}
+    return content

@@ -28,8 +28,9 @@ def speaker_by_role(speaker: str | None, role: object) -> str | None:
     """Return `assistant` if the role says so, whatever the name, and else the speaker.
 
     With no speaker, a role such as `model` may be the app's own data, so only `assistant` counts.
+    An `agent` with a name may be a person at a support desk.
     """
-    is_assistants = role == "assistant" or (speaker and is_assistant(str(role)))
+    is_assistants = role == "assistant" or (speaker and str(role).lower() in ASSISTANTS - {"agent"})
     return "assistant" if is_assistants and not is_assistant(speaker) else speaker
 
 
@@ -44,7 +45,7 @@ def with_role(said: Said) -> Said:
 
 def user_named(name: str | None, agent: str) -> str:
     """The speaker for a user. A name such as Ai, or the agent's, must not pass for a role."""
-    if not name or name.lower() in USERS:
+    if not name:
         return "user"
     return f"{name} (user)" if name.lower() in ROLES or name == agent else name
 

@@ -2,7 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
+from ipaddress import ip_address, ip_network
 from typing import Any
 from urllib.parse import unquote_to_bytes
 from urllib.request import getproxies, proxy_bypass
@@ -20,7 +22,7 @@ def post(url: str, headers: Mapping[str, str], **options: Any) -> BaseHTTPRespon
     basic authentication, unless `headers` has an `Authorization`.
     """
     target = parse_url(url)
-    proxy = None if proxy_bypass(target.netloc or "") else getproxies().get(target.scheme or "")
+    proxy = None if _is_exempt(target) else getproxies().get(target.scheme or "")
     return _pools.get()(proxy).request(
         "POST",
         target._replace(auth=None).url,
@@ -29,6 +31,17 @@ def post(url: str, headers: Mapping[str, str], **options: Any) -> BaseHTTPRespon
         redirect=False,
         **options,
     )
+
+
+def _is_exempt(target: Url) -> bool:
+    """Whether NO_PROXY has the host. The standard library reads no range such as 10.0.0.0/8."""
+    for entry in getproxies().get("no", "").split(","):
+        with suppress(ValueError):
+            if ip_address((target.host or "").strip("[]")) in ip_network(
+                entry.strip(), strict=False
+            ):
+                return True
+    return bool(proxy_bypass(target.netloc or ""))
 
 
 def _new_pool(proxy: str | None) -> PoolManager:

@@ -20,7 +20,7 @@ from antahkarana.web.caller import Who
 
 WINDOW = 200
 _BACKLOG = {
-    "webhooks_failing": "Webhooks whose latest delivery failed.",
+    "webhooks_failing": "Webhooks whose deliveries fail.",
     "webhook_events_waiting": "Events that have not been delivered.",
     "oldest_ask_seconds": "The wait of the oldest ask.",
     "approved_unclaimed": "Actions that a person approved, and that the app has not claimed.",

@@ -9,7 +9,7 @@ from langchain.agents.middleware import (
     ModelResponse,
     ToolCallRequest,
 )
-from langchain_core.messages import BaseMessage, SystemMessage
+from langchain_core.messages import AnyMessage, BaseMessage, HumanMessage, SystemMessage
 from langgraph.config import get_config
 from langgraph.runtime import Runtime, get_runtime
 
@@ -19,7 +19,7 @@ from antahkarana.guard.outcomes import ErrorRules, Errors
 from antahkarana.integrations.core import AgentSession
 from antahkarana.integrations.langchain import history, internals, tools
 from antahkarana.integrations.langchain.tools import AsyncHandler, Handler, ToolResult
-from antahkarana.integrations.prompts import Placed, appended, place
+from antahkarana.integrations.prompts import Placed, appended, place, unforged
 from antahkarana.integrations.settings import Realms, Setting, Settings
 from antahkarana.utils.content_blocks import text_block
 from antahkarana.utils.threads import in_thread
@@ -80,6 +80,7 @@ def _with_context(session: AgentSession, request: ModelRequest[Any]) -> ModelReq
     block = ""
     for said in history.latest_from_user(request.state["messages"]):
         block = session.for_user(said.name).hear_user(said.text, said.id)
+    request = request.override(messages=list(map(_unforged, request.messages)))
     turn = history.latest_from_user(request.messages)  # another middleware may have trimmed them
     placed = place(block, is_named=bool(turn[-1].name)) if turn else Placed(block, "")
     if placed.system:
@@ -92,6 +93,12 @@ def _with_context(session: AgentSession, request: ModelRequest[Any]) -> ModelReq
         ]
         request = request.override(messages=messages)
     return request
+
+
+def _unforged(message: AnyMessage) -> AnyMessage:
+    if not isinstance(message, HumanMessage):
+        return message
+    return message.model_copy(update={"content": unforged(message.content)})
 
 
 def _followed_by(message: Message, block: str) -> Message:

@@ -22,7 +22,7 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.integrations.calls import FrameworkAnswer, ToolCall
 from antahkarana.integrations.core import MOVED_ON, AgentSession
 from antahkarana.integrations.openai_agents import internals
-from antahkarana.integrations.prompts import Placed, appended, place
+from antahkarana.integrations.prompts import Placed, appended, place, unforged
 from antahkarana.integrations.running import Claimed
 from antahkarana.utils.content_blocks import text_of
 from antahkarana.utils.json_text import read_json
@@ -95,6 +95,11 @@ async def _hear_turn(session: AgentSession, context: Context, turn: Turn) -> str
         await in_thread(session.withdraw, call, MOVED_ON)
     blocks = [await in_thread(session.for_user(name).hear_user, text) for text, name in turn]
     return blocks[-1]
+
+
+def _unforged(item: Any) -> Any:
+    own = item.get("content") if item.get("role") == "user" else None
+    return item if unforged(own) == own else item | {"content": unforged(own)}
 
 
 def _add_to_request(items: list[Any], block: str) -> None:
@@ -174,7 +179,10 @@ class ConversationHooks(AgentHooks[Any]):
     ) -> None:
         for call, answer in _rejections(context, agent, input_items):
             await in_thread(self._sessions(context).decline, call, answer)
-        if block := (await context_block(self._sessions(context), context)).message:
+        block = (await context_block(self._sessions(context), context)).message
+        if not internals.input_is_shared.get():
+            input_items[:] = map(_unforged, input_items)
+        if block:
             _add_to_request(input_items, block)
         await self.own.on_llm_start(context, agent, system_prompt, input_items)
 

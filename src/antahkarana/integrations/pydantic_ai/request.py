@@ -2,10 +2,16 @@
 
 from dataclasses import replace
 
-from pydantic_ai.messages import InstructionPart, ModelRequest, UserPromptPart
+from pydantic_ai.messages import (
+    InstructionPart,
+    ModelRequest,
+    ModelRequestPart,
+    TextContent,
+    UserPromptPart,
+)
 from pydantic_ai.models import ModelRequestContext
 
-from antahkarana.integrations.prompts import Placed, appended, place
+from antahkarana.integrations.prompts import Placed, appended, place, unforged
 from antahkarana.integrations.pydantic_ai.history import latest_from_user
 
 
@@ -18,18 +24,23 @@ def with_block(request: ModelRequestContext, block: str, prompt: object) -> Mode
         parts = [*own, InstructionPart(placed.system, dynamic=True)]
         parameters = replace(parameters, instruction_parts=parts)
         request = replace(request, model_request_parameters=parameters)
-    if placed.message:
-        messages = [
-            _followed_by(each, turn[-1], placed.message) if isinstance(each, ModelRequest) else each
-            for each in request.messages
-        ]
-        request = replace(request, messages=messages)
-    return request
+    last = turn[-1] if turn else None
+    messages = [
+        replace(each, parts=[_as_sent(p, placed.message if p is last else "") for p in each.parts])
+        if isinstance(each, ModelRequest)
+        else each
+        for each in request.messages
+    ]
+    return replace(request, messages=messages)
 
 
-def _followed_by(message: ModelRequest, said: UserPromptPart, block: str) -> ModelRequest:
-    if not any(part is said for part in message.parts):
-        return message
-    own = said.content
-    longer = replace(said, content=appended(own, block) if isinstance(own, str) else [*own, block])
-    return replace(message, parts=[longer if part is said else part for part in message.parts])
+def _as_sent(part: ModelRequestPart, block: str) -> ModelRequestPart:
+    if not isinstance(part, UserPromptPart):
+        return part
+    own = unforged(part.content)
+    if isinstance(own, str):
+        return replace(part, content=appended(own, block))
+    own = [
+        replace(c, content=unforged(c.content)) if isinstance(c, TextContent) else c for c in own
+    ]
+    return replace(part, content=[*own, block] if block else own)

@@ -110,14 +110,19 @@ def with_remarks(
 def quote(text: str, limit: int | None = None) -> str:
     short = f"{text[: limit - 1]}…" if limit and len(text) > limit else text
     line = " ".join(short.split())
-    return encode_basestring(_MARKER.sub(r"(\1)", line) if "[" in line else line)
+    return encode_basestring(without_markers(line))
 
 
 def quote_lines(text: str) -> str:
     """As `quote`, with the ends of the lines kept as escapes, and their indentation."""
     lines = "\n".join(text.splitlines())
-    return encode_basestring(_MARKER.sub(r"(\1)", lines))
+    return encode_basestring(without_markers(lines))
 
 
 def plain_label(name: str) -> str:
     return name if _PLAIN_NAME.fullmatch(name) else quote(name, MAX_LABEL)
+
+
+def without_markers(text: str) -> str:
+    """Return somebody's words with nothing in them that could open or close a block."""
+    return _MARKER.sub(r"(\1)", text) if "[" in text else text
