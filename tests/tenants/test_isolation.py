@@ -98,7 +98,7 @@ def untouched(mind, theirs):
         whole = [each for realm in realms for each in mind.export(realm, everything=True)]
         rows = [each for each in whole if each.get("antahkarana_table") in WATCHED]
         texts = [(each["id"], each["text"], each["pinned"]) for each in whole if "text" in each]
-        return rows, texts, mind.tenants.get(theirs["name"])
+        return sorted(map(str, rows)), texts, mind.tenants.get(theirs["name"])
 
     before = record()
     yield
