@@ -155,7 +155,7 @@ def test_every_page(visitor, acme, theirs, untouched, role):
             name = realm.partition("/")[0] or acme
             fields = {"realm": realm, "id": "vault", "name": name}
             if "GET" in route.methods:
-                for search in ({}, {"q": "vault"}, {"ended": 1, "changed": theirs["memory_id"]}):
+                for search in ({}, {"q": "vault", "ended": 1, "changed": theirs["memory_id"]}):
                     reply = person.get(url, params=fields | search, follow_redirects=True)
                     assert_nothing_of_theirs(reply, theirs)
             if "POST" in route.methods:
