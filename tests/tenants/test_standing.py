@@ -164,6 +164,13 @@ def test_a_delegate_answers_for_a_person_and_both_are_recorded(mind, http, refun
     assert http("delegate", acme).post("/sdk/cognitive/answers", json=early).is_success
 
 
+@pytest.mark.parametrize("name", ["olga", "OLGA"])
+def test_a_tenants_delegate_cannot_answer_for_the_operator(mind, http, refund, acme, name):
+    mind.apply_policy(with_small(approvers="operators"))
+    url = f"/sdk/cognitive/traces/{refund(200).trace_id}/approve"
+    assert http("delegate", acme).post(url, json={"by": name}).status_code == 403
+
+
 def test_an_ask_outlasts_its_escalation(mind, refund):
     mind.apply_policy(with_small(escalate={"after": "2d", "to": "managers"}))
     ask = mind.approval(refund(200).trace_id)
