@@ -53,6 +53,11 @@ def read_blocks(text: str, *, is_markdown: bool) -> Iterator[Block]:
             yield from (Block("row", row, n) for n, row in rows if row)
 
 
+def without_bullet(line: str) -> str:
+    """Return a list item's line without its bullet or number."""
+    return line[item.end() :] if (item := _ITEM.match(line)) else line
+
+
 def _label_cells(header: str, row: str) -> str:
     """Put its column's name before each cell. The parser's own cells omit those past the header."""
     if "|" not in row:

@@ -4,21 +4,19 @@ An edit nearby changes a piece's hash, so each of its sentences leaves a tombsto
 one counts only in the same document.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import Connection
 
 from antahkarana.contracts.documents import Place
 from antahkarana.contracts.memory import Kind, Note
-from antahkarana.importing.blocks import Block
+from antahkarana.importing.blocks import Block, without_bullet
 from antahkarana.models.memory import copies, tombstones
 from antahkarana.models.memory.memories import MemoryRow
 from antahkarana.reading.sentences import sentence_spans
 from antahkarana.reading.words import wording, words
 
 CUT = "[forgotten]"
-_MARKER = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 
 
 def sentence_wordings(memory: MemoryRow, left: str = "") -> set[bytes]:
@@ -60,6 +58,6 @@ def _within(document: str, texts: Iterable[str]) -> set[bytes]:
 
 def _sentences(text: str) -> Iterator[str]:
     for line in text.replace(CUT, "\n").split("\n"):
-        bare = line[marker.end() :] if (marker := _MARKER.match(line)) else line
+        bare = without_bullet(line)
         spans = sentence_spans(bare)
         yield from (each for span in spans if words(each := bare[slice(*span)].strip()))

@@ -17,6 +17,7 @@ from antahkarana.contracts.errors import InvalidInput
 from antahkarana.contracts.memory import Kind, Note
 from antahkarana.contracts.request import digest
 from antahkarana.importing.blocks import Block, read_blocks
+from antahkarana.importing.documents.converted import MAX_TITLE
 from antahkarana.importing.documents.files import Converted
 from antahkarana.memory import forgetting
 from antahkarana.memory.documents import cutting, forgotten, scraps
@@ -31,7 +32,6 @@ from antahkarana.utils import plugins
 from antahkarana.utils.visible import visible_text
 
 MAX_PIECES = 20_000
-MAX_TITLE = 300
 
 
 @dataclass(frozen=True)
