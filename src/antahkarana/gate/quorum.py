@@ -142,11 +142,6 @@ def _without_basis(key: str) -> str:
     return f"{key.rpartition(':')[0]}:"
 
 
-def is_among(name: str, members: Iterable[str]) -> bool:
-    """Whether a name counts as one of these people's, however it is spelt."""
-    return _person(name) in map(_person, members)
-
-
 def _person(name: str) -> str:
     """Normalise a name, so that one person can't count twice by spelling it another way."""
     return " ".join(name.casefold().split())

@@ -17,7 +17,6 @@ from antahkarana.contracts.memory import Memory
 from antahkarana.contracts.request import DEFAULT
 from antahkarana.contracts.tenants import first_part
 from antahkarana.gate import halting
-from antahkarana.gate.quorum import is_among
 from antahkarana.gate.voting import Reply
 from antahkarana.utils.parsing import parse_id
 
@@ -117,7 +116,7 @@ class Caller:
             return reply
         if not self.reaches(None):
             groups = self.services.browsing.rulebook().policy.approvers
-            if any(is_among(reply.by, members) for members in groups.values()):
+            if any(reply.by in members for members in groups.values()):
                 raise HTTPException(403, "A bound key can't answer for the policy's own approvers.")
         return replace(reply, via=self.key.name)
 
